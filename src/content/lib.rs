@@ -1,0 +1,27 @@
+//! Authored data: tank specs and maps.
+//!
+//! A file becomes a [`Source`], which is text however it was saved. [`Map::parse`] and
+//! [`Specs::parse`] then check every number once, so nothing downstream meets a NaN or an absurd
+//! size. Each refusal is a [`FileError`] with the file, the line and the cause.
+
+mod check;
+mod colour;
+mod locate;
+mod map;
+mod props;
+mod source;
+mod specs;
+
+pub use colour::Colour;
+pub use map::{
+    Base, Gate, Ground, Look, Map, Pad, PadKind, Prop, Road, Roughness, Row, Scatter, Shape, Sun,
+};
+pub use props::{Footprint, PropKind, Solid, Toughness};
+pub use source::{FileError, Source};
+pub use specs::{
+    Abilities, Ability, Armour, Class, Dimensions, Guns, Modes, Pads, Skill, SkillSpec, Specs,
+    TankSpec,
+};
+
+/// The most tanks in one match.
+pub const MAX_SEATS: u32 = 64;

@@ -1,0 +1,101 @@
+//! Turns a file into text, and a fault in that text into a message that points at it.
+
+use std::{fs::File, io::Read, path::Path};
+
+use serde::de::DeserializeOwned;
+
+use crate::locate;
+
+const MAX_FILE_BYTES: u64 = 4 << 20;
+
+/// Why a file was refused.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{file}{}: {cause}", .line.map(|line| format!(", line {line}")).unwrap_or_default())]
+pub struct FileError {
+    pub file: String,
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+/// The text of an authored file, and the name to blame it by.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Source {
+    name: String,
+    text: String,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}');
+        Self { name: name.into(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let name = path.display().to_string();
+        let refuse = |cause: String| FileError { file: name.clone(), line: None, cause };
+        if path.is_dir() {
+            return Err(refuse("this is a folder; name a file inside it".into()));
+        }
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| refuse(format!("cannot be read: {error}")))?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            let limit = MAX_FILE_BYTES >> 20;
+            return Err(refuse(format!("is larger than the limit of {limit} MiB")));
+        }
+        match decode_text(&bytes) {
+            Some(text) => Ok(Self::new(name, &text)),
+            None => Err(refuse("is not a text file; save it as UTF-8".into())),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Blames the value at `path`, written as in `props[3].at`.
+    pub fn fault(&self, path: &str, cause: impl std::fmt::Display) -> FileError {
+        FileError {
+            file: self.name.clone(),
+            line: Some(locate::line_of(&self.text, path)),
+            cause: format!("`{path}` {cause}"),
+        }
+    }
+
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
+        let options = ron::Options::default()
+            .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+        // The parser wants a line comment to end with a newline, even on the last line.
+        let text = format!("{}\n", self.text);
+        options.from_str(&text).map_err(|error| {
+            let last_line = self.text.trim_end().lines().count().max(1);
+            let (line, cause) = if self.text.trim().is_empty() {
+                (1, "the file is empty".to_owned())
+            } else if locate::ends_early(&self.text) && error.span.end.line >= last_line {
+                (
+                    last_line,
+                    "the file ends before its last closing bracket; was it cut short?".to_owned(),
+                )
+            } else {
+                (error.span.end.line.min(last_line), error.code.to_string())
+            };
+            FileError { file: self.name.clone(), line: Some(line), cause }
+        })
+    }
+}
+
+/// Reads UTF-8, UTF-16 or Windows-1252, as editors save them. `None` means that it is not text.
+fn decode_text(bytes: &[u8]) -> Option<String> {
+    let marked = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    let encoding = marked.unwrap_or(match bytes {
+        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
+        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
+        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
+    });
+    let (text, _) = encoding.decode_with_bom_removal(bytes);
+    // Old DOS tools end a file with Ctrl-Z, and text pasted from a page brings no-break spaces.
+    let text = text.trim_end_matches('\u{1a}').replace('\u{a0}', " ");
+    (!text.contains('\0')).then_some(text)
+}
