@@ -1,0 +1,68 @@
+//! All that the rules derive from a map's text: ground, colliders, sites and the grid for paths.
+
+mod colliders;
+mod earthworks;
+mod fixtures;
+mod footing;
+mod furnishing;
+mod lattice;
+mod scenery;
+mod sites;
+mod survey;
+mod terrain;
+
+use content::{FileError, Map, Source};
+use glam::Vec2;
+
+pub(crate) use colliders::{Colliders, Part};
+pub use fixtures::{Breakage, Fixtures, GateState};
+pub(crate) use footing::Footing;
+pub use furnishing::{PlacedGate, PlacedProp};
+pub use lattice::Lattice;
+pub(crate) use lattice::SPACING_M;
+pub(crate) use scenery::Scenery;
+pub use scenery::Surface;
+pub use sites::Sites;
+pub use terrain::Terrain;
+
+use crate::nav::NavGrid;
+
+#[derive(Debug, Clone)]
+pub struct Arena {
+    pub map: Map,
+    pub terrain: Terrain,
+    pub props: Vec<PlacedProp>,
+    pub gates: Vec<PlacedGate>,
+    pub sites: Sites,
+    pub(crate) footing: Footing,
+    pub(crate) solids: Colliders,
+    pub(crate) breakables: Colliders,
+    pub(crate) nav: NavGrid,
+}
+
+impl Arena {
+    /// Refuses a map in which any spawn or objective cannot be driven to.
+    pub fn build(source: &Source) -> Result<Self, FileError> {
+        let map = Map::parse(source)?;
+        let terrain = earthworks::generate(&map);
+        let footing = Footing::new(&terrain);
+        let sites = Sites::new(&map);
+        let furnishing::Furnishings { props, gates, solids, breakables } =
+            furnishing::furnish(&map, source, &terrain, &footing, &sites)?;
+        let nav = NavGrid::new(&terrain, &footing, &solids);
+        let mut arena =
+            Self { map, terrain, props, gates, sites, footing, solids, breakables, nav };
+        survey::survey(&mut arena, source)?;
+        Ok(arena)
+    }
+
+    /// The distance to the nearest thing that can stop a tank, up to a tank's length or so.
+    pub(crate) fn room_m(&self, at: Vec2) -> f32 {
+        self.solids.near(at).map(|solid| solid.room(at).0).fold(self.footing.room(at).0, f32::min)
+    }
+}
+
+/// What to multiply a written place by, to get each of its copies.
+fn signs(map: &Map) -> impl Iterator<Item = f32> + use<> {
+    [1.0, -1.0].into_iter().take(if map.mirrored { 2 } else { 1 })
+}

@@ -1,0 +1,125 @@
+//! The victim's side of a hit: check the claim, apply it once, and see that it is scored.
+
+use content::Ability;
+use glam::Vec3Swizzles;
+
+use super::Voice;
+use crate::{
+    Claim, Hit, Module, PeerId, Refusal, Request, Score, TICK_S, TICKS_PER_S, Tank, What, World,
+    tank::gun::LONGEST_FLIGHT_S,
+};
+
+/// What two peers may honestly disagree by, on a slow link.
+const CLOCK_SLACK_S: f32 = 0.25;
+const DELAY_SLACK_S: f32 = 3.0;
+const POSITION_SLACK_M: f32 = 60.0;
+const JOLT_PER_DAMAGE: f32 = 0.002;
+
+pub(super) fn settle(from: PeerId, claim: &Claim, voice: &mut Voice) -> Result<Score, Refusal> {
+    let world = &voice.world;
+    let (shooter, victim) = check(from, voice.id, claim, world)?;
+    let (specs, now, spec) = (world.specs(), world.now(), world.spec_of(victim));
+    let mut state = victim.state;
+
+    let (zone, module) = (claim.plate.zone(spec), claim.plate.module(spec));
+    let mut factor = zone.damage_factor(&specs.armour);
+    if claim.ricocheted {
+        factor *= specs.armour.ricochet_factor;
+    }
+    if state.is_using(Ability::Harden, specs, now) {
+        factor *= specs.abilities.harden_damage_factor;
+    }
+    let damage = ((world.spec_of(shooter).damage as f32 * factor).round() as u32).min(state.health);
+    state.health -= damage;
+    match module {
+        Some(Module::Track) => {
+            state.timers.track_broken_until = now.after(specs.armour.track_repair_s)
+        }
+        Some(Module::Engine) => {
+            state.timers.engine_damaged_until = now.after(specs.armour.engine_repair_s)
+        }
+        None => {}
+    }
+    let (at, direction) = claim.plate.placed(&victim.pose, spec);
+    state.body.jolt(direction.xz(), (damage as f32 * JOLT_PER_DAMAGE).min(1.0));
+    let killed = state.health == 0;
+    if killed {
+        state.timers.destroyed = Some(now);
+        (state.body.speed_m_s, state.body.turn_rad_s) = (0.0, 0.0);
+    }
+
+    let centre = victim.pose.hull_centre(spec);
+    let Claim { shooter, victim, fired, .. } = *claim;
+    voice.announce_state(state);
+    let hit = voice.announce_event(
+        at,
+        What::Hit(Hit { shooter, victim, fired, direction, zone, module, damage }),
+    );
+    if killed {
+        voice.announce_event(centre, What::Destroyed { victim, killer: shooter });
+    }
+    Ok(Score { hit, round: state.round, shooter, victim, damage, killed })
+}
+
+fn check<'a>(
+    from: PeerId,
+    me: PeerId,
+    claim: &Claim,
+    world: &'a World,
+) -> Result<(&'a Tank, &'a Tank), Refusal> {
+    let require = |holds: bool, refusal: Refusal| if holds { Ok(()) } else { Err(refusal) };
+    let ledger = world.ledger();
+    require(ledger.owner_of(claim.victim) == Some(me), Refusal::NotMine)?;
+    require(ledger.owner_of(claim.shooter) == Some(from), Refusal::NotTheirs)?;
+    let shooter = world.tank(claim.shooter).ok_or(Refusal::Outdated)?;
+    let victim = world.living(claim.victim).filter(|victim| victim.state.life == claim.life);
+    let victim = victim.filter(|_| ledger.is_battle()).ok_or(Refusal::Outdated)?;
+    let age_s = world.now().seconds_since(claim.fired);
+    require(age_s <= LONGEST_FLIGHT_S + DELAY_SLACK_S, Refusal::Outdated)?;
+    require(
+        age_s >= -CLOCK_SLACK_S && claim.plate.is_possible(world.spec_of(victim)),
+        Refusal::Impossible,
+    )?;
+    require(shooter.side != victim.side, Refusal::FriendlyFire)?;
+    require(world.now() >= victim.state.timers.protected_until, Refusal::Protected)?;
+
+    let gun = world.spec_of(shooter);
+    let reach_m = gun.shell_m_s * (age_s + CLOCK_SLACK_S) + POSITION_SLACK_M;
+    // A shooter that has come back since is no longer where it fired from.
+    let respawned = shooter.state.timers.spawned > claim.fired;
+    require(respawned || shooter.at().distance(victim.at()) <= reach_m, Refusal::TooFar)?;
+
+    // Earlier hits are read from the world, so they still count after the victim changes owner.
+    let fastest_reload_s =
+        (gun.reload_s * world.specs().pads.reload_factor).min(world.specs().modes.respawn_s);
+    let too_soon = world.events().any(|event| {
+        matches!(event.what, What::Hit(hit) if hit.shooter == claim.shooter
+            && hit.fired.seconds_since(claim.fired).abs() < fastest_reload_s - TICK_S)
+    });
+    require(!too_soon, Refusal::TooSoon)?;
+    Ok((shooter, victim))
+}
+
+/// Scores that the coordinator's log does not show yet. Sending them again until it does means
+/// that none is lost when the coordinator changes.
+#[derive(Debug, Default)]
+pub(super) struct Reports(Vec<Score>);
+
+impl Reports {
+    pub(super) fn send(&mut self, score: Score, voice: &mut Voice) {
+        self.0.push(score);
+        voice.ask(Request::Score(score));
+    }
+
+    pub(super) fn resend(&mut self, voice: &mut Voice) {
+        if voice.world.now().is_turn(0, TICKS_PER_S) {
+            let ledger = voice.world.ledger();
+            self.0.retain(|score| {
+                ledger.is_battle()
+                    && ledger.round == score.round
+                    && !ledger.scored.contains(&score.hit)
+            });
+            self.0.iter().for_each(|&score| voice.ask(Request::Score(score)));
+        }
+    }
+}

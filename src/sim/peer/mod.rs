@@ -1,0 +1,153 @@
+//! One participant in a match. It simulates the tanks that it owns and hears about the rest.
+
+mod crew;
+mod damage;
+mod shells;
+mod spawning;
+mod spotting;
+mod voice;
+
+use std::collections::BTreeMap;
+
+use content::Skill;
+
+pub(crate) use spotting::is_visible;
+pub(crate) use voice::Voice;
+
+use self::{crew::Crew, damage::Reports, shells::Shells};
+use crate::{
+    Controls, Fact, Order, Outgoing, PeerId, Pilot, Refusal, Request, TankId, World,
+    bots::Surroundings, crowd::Crowd, nav::PathFinder, referee,
+};
+
+/// `handle_*` takes what other peers said, [`Peer::step`] moves time on, and [`Peer::poll`] gives
+/// what to tell them.
+#[derive(Debug)]
+pub struct Peer {
+    voice: Voice,
+    crews: BTreeMap<TankId, Crew>,
+    /// The length of the log when `crews` last followed it.
+    crewed_at: u32,
+    autopilot: Option<Skill>,
+    shells: Shells,
+    reports: Reports,
+    crowd: Crowd,
+    paths: PathFinder,
+}
+
+impl Peer {
+    /// `world` is a new one, or a copy of another peer's to join a match under way.
+    pub fn new(id: PeerId, world: World) -> Self {
+        Self {
+            voice: Voice::new(id, world),
+            crews: BTreeMap::new(),
+            crewed_at: 0,
+            autopilot: None,
+            shells: Shells::default(),
+            reports: Reports::default(),
+            crowd: Crowd::default(),
+            paths: PathFinder::default(),
+        }
+    }
+
+    /// Has a bot drive this peer's player's tank.
+    pub fn with_autopilot(self, skill: Skill) -> Self {
+        Self { autopilot: Some(skill), ..self }
+    }
+
+    pub fn id(&self) -> PeerId {
+        self.voice.id
+    }
+
+    pub fn world(&self) -> &World {
+        &self.voice.world
+    }
+
+    /// The tank that this peer's player drives.
+    pub fn player(&self) -> Option<TankId> {
+        let mut seats = self.world().ledger().seats().iter();
+        seats
+            .find(|seat| {
+                seat.present
+                    && seat.entrant.owner == self.id()
+                    && seat.entrant.pilot == Pilot::Player
+            })
+            .map(|seat| seat.id)
+    }
+
+    /// Only the coordinator gives orders, but for [`Order::TakeOver`].
+    pub fn order(&mut self, order: Order) -> Result<(), Refusal> {
+        referee::carry_out(order, &mut self.voice)
+    }
+
+    pub fn handle_fact(&mut self, fact: &Fact) {
+        self.voice.world.apply(fact);
+    }
+
+    pub fn handle_request(&mut self, from: PeerId, request: Request) -> Result<(), Refusal> {
+        match request {
+            Request::Claim(claim) => {
+                let score = damage::settle(from, &claim, &mut self.voice)?;
+                self.reports.send(score, &mut self.voice);
+                if let Some(crew) = self.crews.get_mut(&claim.victim) {
+                    crew.notice_attacker(claim.shooter, &self.voice.world);
+                }
+                Ok(())
+            }
+            _ if !self.voice.is_coordinator() => Err(Refusal::NotMine),
+            Request::Score(score) => referee::score(from, score, &mut self.voice),
+            Request::Touch { tank, object } => referee::touch(from, tank, object, &mut self.voice),
+            Request::Break { tank, round, prop, falls_toward } => {
+                referee::break_prop(from, tank, round, prop, falls_toward, &mut self.voice)
+            }
+        }
+    }
+
+    /// Advances one tick. `controls` are for the player's tank.
+    pub fn step(&mut self, controls: &Controls) {
+        let now = self.world().now() + 1;
+        self.voice.world.advance_to(now);
+        self.follow_roster();
+        self.crowd.refresh(&self.voice.world);
+        // Shells go first, so that one fired in this step is still at the muzzle when it is shown.
+        self.shells.fly(&mut self.voice, &self.crowd);
+        self.answer_self();
+        let mut surroundings = Surroundings::new(&self.crowd, &mut self.paths);
+        for crew in self.crews.values_mut() {
+            crew.step(controls, &mut self.voice, &mut surroundings, &mut self.shells);
+        }
+        self.reports.resend(&mut self.voice);
+        self.answer_self();
+        if self.voice.is_coordinator() {
+            referee::step(&mut self.voice);
+        }
+    }
+
+    pub fn poll(&mut self) -> Option<Outgoing> {
+        self.voice.outbox.pop_front()
+    }
+
+    fn answer_self(&mut self) {
+        while let Some(request) = self.voice.to_self.pop_front() {
+            // A refusal is an ordinary answer: a protected tank, a pad that another took first.
+            let _ = self.handle_request(self.id(), request);
+        }
+    }
+
+    /// Crews the tanks that the log has given this peer, and lets go of those that it has taken.
+    fn follow_roster(&mut self) {
+        let (id, world) = (self.voice.id, &self.voice.world);
+        let ledger = world.ledger();
+        if std::mem::replace(&mut self.crewed_at, ledger.length) == ledger.length {
+            return;
+        }
+        self.crews.retain(|&tank, crew| ledger.seat(tank).is_some_and(|seat| crew.serves(seat)));
+        for seat in ledger.seats().iter().filter(|seat| seat.present && seat.entrant.owner == id) {
+            let skill = match seat.entrant.pilot {
+                Pilot::Bot(skill) => Some(skill),
+                Pilot::Player => self.autopilot,
+            };
+            self.crews.entry(seat.id).or_insert_with(|| Crew::new(seat, skill, world));
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Capture the flag. A capture does not need one's own flag at home: with dozens of tanks that
+//! rule turns most of a match into a stand-off.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use crate::{FlagChange, FlagState, Mode, Ruling, Tank, Team, What, World, peer::Voice};
+
+/// What `tank` would do to the flag of `team`, and where it must be to do it.
+pub(super) fn effect_of_touch(tank: &Tank, team: Team, world: &World) -> Option<(Ruling, Vec2)> {
+    let own_team = tank.side.team().filter(|_| world.rules().mode == Mode::Ctf)?;
+    let carried = FlagState::Carried { tank: tank.id(), life: tank.state.life };
+    let (change, state, at) = match world.ledger().flags[team as usize] {
+        FlagState::Dropped { at, .. } if team == own_team => {
+            (FlagChange::Returned, FlagState::Home, at)
+        }
+        FlagState::Home | FlagState::Dropped { .. } if team != own_team => {
+            (FlagChange::Taken, carried, world.flag_at(team))
+        }
+        flag if flag == carried => {
+            (FlagChange::Captured, FlagState::Home, world.arena().sites.flags[own_team as usize])
+        }
+        _ => return None,
+    };
+    Some((Ruling::FlagChanged { team, change, by: Some(tank.id()), state }, at))
+}
+
+pub(super) fn step(voice: &mut Voice) {
+    for team in Team::BOTH {
+        let world = &voice.world;
+        let (change, by, state) = match world.ledger().flags[team as usize] {
+            FlagState::Carried { tank, life }
+                if world.living(tank).is_none_or(|carrier| carrier.state.life != life) =>
+            {
+                // A carrier that has left, or is somewhere new already, leaves its flag where it died.
+                let died_at = world.events().rev().find_map(|event| {
+                    matches!(event.what, What::Destroyed { victim, .. } if victim == tank)
+                        .then_some(event.at.xz())
+                });
+                let wreck = world.tank(tank).filter(|wreck| wreck.state.life == life).map(Tank::at);
+                match wreck.or(died_at) {
+                    Some(at) => {
+                        let returns = world.now().after(world.specs().modes.flag_return_s);
+                        (FlagChange::Dropped, Some(tank), FlagState::Dropped { at, returns })
+                    }
+                    None => (FlagChange::Returned, None, FlagState::Home),
+                }
+            }
+            FlagState::Dropped { returns, .. } if world.now() >= returns => {
+                (FlagChange::Returned, None, FlagState::Home)
+            }
+            _ => continue,
+        };
+        let at = world.arena().terrain.ground(world.flag_at(team));
+        voice.rule(at, Ruling::FlagChanged { team, change, by, state });
+    }
+}

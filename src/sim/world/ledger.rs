@@ -1,0 +1,248 @@
+//! What the coordinator's log adds up to. Every peer keeps it, so any of them can take over.
+
+use std::{collections::HashSet, sync::Arc};
+
+use content::PadKind;
+use glam::Vec2;
+
+use crate::{
+    Breakage, Entrant, EventId, Fixtures, FlagChange, GateState, Mode, PeerId, Ruling, Score, Side,
+    Stage, TankId, Team, Tick,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Phase {
+    /// Before the first round.
+    Waiting,
+    Countdown {
+        until: Tick,
+    },
+    Battle {
+        began: Tick,
+        until: Tick,
+    },
+    /// No winner is a draw.
+    Results {
+        winner: Option<Side>,
+        lasted_s: f32,
+        until: Tick,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub enum FlagState {
+    #[default]
+    Home,
+    Carried {
+        tank: TankId,
+        life: u32,
+    },
+    Dropped {
+        at: Vec2,
+        returns: Tick,
+    },
+}
+
+/// A tug of war that moves at a steady rate between two rulings.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct PointState {
+    pub owner: Option<Team>,
+    pub since: Tick,
+    /// At `since`: 1 is wholly blue's, and -1 wholly orange's.
+    pub grip: f32,
+    pub grip_per_s: f32,
+}
+
+impl PointState {
+    pub fn grip_at(&self, time_s: f64) -> f32 {
+        let elapsed_s = (time_s - self.since.as_seconds()).max(0.0) as f32;
+        (self.grip + self.grip_per_s * elapsed_s).clamp(-1.0, 1.0)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Tally {
+    pub kills: u32,
+    pub deaths: u32,
+    pub damage: u32,
+    pub captures: u32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Seat {
+    pub id: TankId,
+    pub entrant: Entrant,
+    /// A seat that is left stays on the scoreboard until the round ends.
+    pub present: bool,
+    pub epoch: u32,
+    pub tally: Tally,
+    pub(crate) pickup: Option<Pickup>,
+}
+
+impl Seat {
+    pub fn side(&self) -> Side {
+        self.entrant.team.map_or(Side::Alone(self.id), Side::Team)
+    }
+}
+
+/// A pad that the coordinator has granted, for the tank's owner to apply.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Pickup {
+    pub index: u32,
+    pub kind: PadKind,
+    pub life: u32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ledger {
+    pub coordinator: PeerId,
+    /// From 1; 0 until the first countdown.
+    pub round: u32,
+    pub phase: Phase,
+    /// Both indexed by team.
+    pub team_scores: [u32; 2],
+    pub flags: [FlagState; 2],
+    pub points: [PointState; 3],
+    pub fixtures: Fixtures,
+    /// The number of rulings applied, and so the index of the next.
+    pub(crate) length: u32,
+    pub(crate) next_tank: TankId,
+    pub(crate) scored: HashSet<EventId>,
+    /// In order of id.
+    seats: Vec<Seat>,
+}
+
+impl Ledger {
+    pub(super) fn new(coordinator: PeerId, stage: &Stage) -> Self {
+        Self {
+            coordinator,
+            round: 0,
+            phase: Phase::Waiting,
+            team_scores: [0; 2],
+            flags: Default::default(),
+            points: Default::default(),
+            fixtures: Fixtures::new(&stage.arena),
+            length: 0,
+            next_tank: TankId(0),
+            scored: HashSet::new(),
+            seats: Vec::new(),
+        }
+    }
+
+    pub fn seats(&self) -> &[Seat] {
+        &self.seats
+    }
+
+    pub fn seat(&self, id: TankId) -> Option<&Seat> {
+        Some(&self.seats[super::position_of(&self.seats, id, |seat| seat.id).ok()?])
+    }
+
+    pub(crate) fn is_battle(&self) -> bool {
+        matches!(self.phase, Phase::Battle { .. })
+    }
+
+    pub(crate) fn owner_of(&self, id: TankId) -> Option<PeerId> {
+        self.seat(id).filter(|seat| seat.present).map(|seat| seat.entrant.owner)
+    }
+
+    fn change_seat(&mut self, id: TankId, change: impl FnOnce(&mut Seat)) {
+        if let Ok(position) = super::position_of(&self.seats, id, |seat| seat.id) {
+            change(&mut self.seats[position]);
+        }
+    }
+
+    /// A ruling about something that does not exist changes nothing, but still takes its index.
+    pub(super) fn apply(&mut self, ruling: &Ruling, tick: Tick, stage: &Stage, mode: Mode) {
+        match *ruling {
+            Ruling::Seated { tank, ref entrant } if tank == self.next_tank => {
+                self.next_tank.0 += 1;
+                self.seats.push(Seat {
+                    id: tank,
+                    entrant: entrant.clone(),
+                    present: true,
+                    epoch: 0,
+                    tally: Tally::default(),
+                    pickup: None,
+                });
+            }
+            Ruling::Seated { .. } => {}
+            Ruling::Unseated { tank } => self.change_seat(tank, |seat| seat.present = false),
+            Ruling::HandedOver { tank, owner, pilot } => self.change_seat(tank, |seat| {
+                (seat.entrant.owner, seat.entrant.pilot) = (owner, pilot);
+                seat.epoch += 1;
+            }),
+            Ruling::CoordinatorChanged { peer } => self.coordinator = peer,
+            Ruling::PhaseChanged(phase) => {
+                if let Phase::Countdown { .. } = phase {
+                    self.open_round(stage);
+                }
+                self.phase = phase;
+            }
+            Ruling::Scored(score) => self.count(score, mode),
+            Ruling::PointsHeld { gained } => {
+                self.team_scores =
+                    [0, 1].map(|team| self.team_scores[team].saturating_add(gained[team]));
+            }
+            Ruling::PointChanged { point, state } => set(&mut self.points, point, state),
+            Ruling::FlagChanged { team, change, by, state } => {
+                self.flags[team as usize] = state;
+                if let (FlagChange::Captured, Some(tank)) = (change, by) {
+                    self.team_scores[team.other() as usize] += 1;
+                    self.change_seat(tank, |seat| seat.tally.captures += 1);
+                }
+            }
+            Ruling::PadTaken { pad, tank, life } => {
+                set(&mut self.fixtures.pads_ready_at, pad, tick.after(stage.specs.pads.refill_s));
+                let index = self.length;
+                let pickup = stage.arena.sites.pads.get(pad).map(|pad| Pickup {
+                    index,
+                    kind: pad.kind,
+                    life,
+                });
+                self.change_seat(tank, |seat| seat.pickup = pickup);
+            }
+            Ruling::GateMoved { gate, open } => {
+                set(&mut self.fixtures.gates, gate, GateState { open, since: Some(tick) });
+            }
+            Ruling::PropBroken { prop, falls_toward } => {
+                let broken = Arc::make_mut(&mut self.fixtures.broken);
+                set(broken, prop, Some(Breakage { tick, falls_toward }));
+            }
+        }
+        self.length += 1;
+    }
+
+    fn open_round(&mut self, stage: &Stage) {
+        let staying = self.seats.drain(..).filter(|seat| seat.present);
+        *self = Self {
+            seats: staying.map(|seat| Seat { tally: Tally::default(), ..seat }).collect(),
+            round: self.round + 1,
+            length: self.length,
+            next_tank: self.next_tank,
+            ..Self::new(self.coordinator, stage)
+        };
+    }
+
+    fn count(&mut self, score: Score, mode: Mode) {
+        if !self.scored.insert(score.hit) {
+            return;
+        }
+        let kills = u32::from(score.killed);
+        self.change_seat(score.victim, |seat| seat.tally.deaths += kills);
+        self.change_seat(score.shooter, |seat| {
+            seat.tally.kills += kills;
+            seat.tally.damage = seat.tally.damage.saturating_add(score.damage);
+        });
+        if let (Mode::Tdm, Some(team)) =
+            (mode, self.seat(score.shooter).and_then(|seat| seat.entrant.team))
+        {
+            self.team_scores[team as usize] += kills;
+        }
+    }
+}
+
+fn set<T>(list: &mut [T], index: usize, value: T) {
+    if let Some(slot) = list.get_mut(index) {
+        *slot = value;
+    }
+}
