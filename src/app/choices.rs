@@ -1,0 +1,81 @@
+//! What a player picks for a solo match, in the menu or with flags.
+
+use std::path::PathBuf;
+
+use content::{Class, MAX_SEATS, Skill};
+use rand::{TryRng, rngs::SysRng};
+use session::{Lineup, Player, Session};
+use sim::{Mode, Rules};
+
+use crate::{Error, Library};
+
+pub const MAX_BOTS: u32 = MAX_SEATS - 1;
+pub const MAX_NAME_CHARS: usize = 24;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Choices {
+    pub name: String,
+    pub class: Class,
+    /// A name or a file.
+    pub map: PathBuf,
+    pub tanks: Option<PathBuf>,
+    pub mode: Mode,
+    /// `None` fills the map's seats.
+    pub bots: Option<u32>,
+    pub skill: Skill,
+    pub duration_s: f32,
+    /// `None` is the mode's usual limit, and 0 is no limit.
+    pub score_limit: Option<u32>,
+    /// `None` is a new one each time.
+    pub seed: Option<u64>,
+}
+
+impl Default for Choices {
+    fn default() -> Self {
+        Self {
+            name: "Player".into(),
+            class: Class::default(),
+            map: "quarry".into(),
+            tanks: None,
+            mode: Mode::default(),
+            bots: None,
+            skill: Skill::default(),
+            duration_s: 8.0 * 60.0,
+            score_limit: None,
+            seed: None,
+        }
+    }
+}
+
+impl Choices {
+    /// With `autopilot`, a bot drives the player's tank.
+    pub fn start(&self, library: &Library, autopilot: bool) -> Result<Session, Error> {
+        let stage = library.stage(&self.map, self.tanks.as_deref())?;
+        let player = Player {
+            name: clean_name(&self.name).unwrap_or_else(|_| Self::default().name),
+            class: self.class,
+            autopilot: autopilot.then_some(self.skill),
+        };
+        let bots = self.bots.unwrap_or(stage.arena.map.tanks - 1).min(MAX_BOTS);
+        let lineup = Lineup { player: Some(player), bots, skills: Some([self.skill; 2]) };
+        let score_limit =
+            self.score_limit.unwrap_or_else(|| self.mode.usual_score_limit(lineup.tanks()));
+        let rules = Rules {
+            mode: self.mode,
+            duration_s: self.duration_s,
+            score_limit: (score_limit > 0).then_some(score_limit),
+            // 32 bits are enough, and survive a JSON reader that has only doubles.
+            seed: self.seed.unwrap_or_else(|| SysRng.try_next_u32().unwrap_or_default().into()),
+        };
+        Ok(Session::solo(stage, rules, &lineup))
+    }
+}
+
+/// A name without the spaces around it, or why it will not do.
+pub fn clean_name(name: &str) -> Result<String, String> {
+    let name = name.trim();
+    if name.is_empty() || name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control) {
+        return Err(format!("a name is one line of 1 to {MAX_NAME_CHARS} characters"));
+    }
+    Ok(name.to_owned())
+}

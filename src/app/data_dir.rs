@@ -1,0 +1,30 @@
+//! Where a user's own files are kept.
+
+use std::path::PathBuf;
+
+use crate::Error;
+
+/// It is not created until something is saved.
+#[derive(Debug, Clone)]
+pub struct DataDir(PathBuf);
+
+impl DataDir {
+    /// `chosen`, or the platform's usual place.
+    pub fn locate(chosen: Option<PathBuf>) -> Result<Self, Error> {
+        let usual =
+            || Some(directories::ProjectDirs::from("", "", "Hulldown")?.data_dir().to_owned());
+        match chosen.or_else(usual) {
+            Some(path) if path.is_file() => Err(Error::DataDirIsFile(path)),
+            Some(path) => Ok(Self(path)),
+            None => Err(Error::NoHome),
+        }
+    }
+
+    pub(crate) fn settings_file(&self) -> PathBuf {
+        self.0.join("settings.toml")
+    }
+
+    pub fn maps_folder(&self) -> PathBuf {
+        self.0.join("maps")
+    }
+}

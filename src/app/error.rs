@@ -1,0 +1,19 @@
+//! Why something that the user asked for cannot be done.
+
+use std::{io, path::PathBuf};
+
+use content::FileError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("there is no map named `{name}`; choose one of {}, or give the path of a .ron file", .known.join(", "))]
+    UnknownMap { name: String, known: Vec<String> },
+    #[error("there is no home folder to keep settings in; name a folder with --data-dir")]
+    NoHome,
+    #[error("{} is a file, so it cannot be the data folder; name a folder with --data-dir", .0.display())]
+    DataDirIsFile(PathBuf),
+    #[error("cannot save {}: {source}; name a writable folder with --data-dir", .path.display())]
+    Save { path: PathBuf, source: io::Error },
+}

@@ -1,0 +1,28 @@
+//! What the window and the command line share: the built-in assets, the data folder, settings,
+//! and the step from a player's choices to a running session.
+
+mod assets;
+mod choices;
+mod data_dir;
+mod error;
+mod library;
+mod settings;
+
+pub use assets::Assets;
+pub use choices::{Choices, MAX_BOTS, MAX_NAME_CHARS, clean_name};
+pub use data_dir::DataDir;
+pub use error::Error;
+pub use library::Library;
+pub use settings::Settings;
+
+use session::{Outcome, Session};
+
+/// All that the command line hands to the window.
+pub struct Launch {
+    pub library: Library,
+    pub settings: Settings,
+    /// A match to go straight into, in place of the main menu.
+    pub session: Option<Session>,
+    /// Called as each match ends.
+    pub on_outcome: Box<dyn FnMut(&Outcome) + Send + Sync>,
+}

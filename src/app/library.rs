@@ -1,0 +1,96 @@
+//! Finds maps and tank specs: built in, in the data folder, or at a path.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use content::{Source, Specs};
+use sim::{Arena, Stage};
+
+use crate::{Assets, DataDir, Error};
+
+#[derive(Debug, Clone)]
+pub struct Library {
+    pub assets: Assets,
+    pub data_dir: DataDir,
+}
+
+enum Shelf {
+    BuiltIn(&'static [u8]),
+    File(PathBuf),
+}
+
+impl Library {
+    /// The built-in maps, then those in the data folder.
+    pub fn map_names(&self) -> Vec<String> {
+        self.maps().into_iter().map(|(name, _)| name).collect()
+    }
+
+    pub fn built_in_map_names(&self) -> impl Iterator<Item = &'static str> {
+        self.assets.under("assets/maps").filter_map(|(file, _)| file.strip_suffix(".ron"))
+    }
+
+    fn maps(&self) -> Vec<(String, Shelf)> {
+        let built_in = self.assets.under("assets/maps");
+        let mut maps: Vec<(String, Shelf)> = built_in
+            .filter_map(|(file, bytes)| {
+                Some((file.strip_suffix(".ron")?.to_owned(), Shelf::BuiltIn(bytes)))
+            })
+            .collect();
+        let entries =
+            std::fs::read_dir(self.data_dir.maps_folder()).into_iter().flatten().flatten();
+        let mut files: Vec<PathBuf> =
+            entries.map(|entry| entry.path()).filter(|path| is_ron(path)).collect();
+        files.sort();
+        for path in files {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            // An edited copy of a built-in map keeps its name, and must not be hidden by it.
+            let is_taken = maps.iter().any(|(known, _)| known.eq_ignore_ascii_case(&name));
+            maps.push((if is_taken { format!("{name} (yours)") } else { name }, Shelf::File(path)));
+        }
+        maps
+    }
+
+    /// `map` is a name in any case, or a path.
+    pub fn map_source(&self, map: &Path) -> Result<Source, Error> {
+        let wanted = map.to_string_lossy().to_lowercase();
+        match self.maps().into_iter().find(|(name, _)| name.to_lowercase() == wanted) {
+            Some((name, Shelf::BuiltIn(bytes))) => {
+                Ok(built_in_source(&format!("{name}.ron"), bytes))
+            }
+            Some((_, Shelf::File(path))) => Ok(Source::read(&path)?),
+            None if map.is_file() || is_ron(map) || map.components().count() > 1 => {
+                Ok(Source::read(map)?)
+            }
+            None => {
+                Err(Error::UnknownMap { name: map.display().to_string(), known: self.map_names() })
+            }
+        }
+    }
+
+    /// The built-in specs, unless a file is given.
+    pub fn specs(&self, file: Option<&Path>) -> Result<Specs, Error> {
+        let source = match file {
+            Some(path) => Source::read(path)?,
+            None => built_in_source(
+                "tanks.ron",
+                self.assets.get("assets/tanks.ron").unwrap_or_default(),
+            ),
+        };
+        Ok(Specs::parse(&source)?)
+    }
+
+    pub fn stage(&self, map: &Path, tanks: Option<&Path>) -> Result<Stage, Error> {
+        let specs = Arc::new(self.specs(tanks)?);
+        Ok(Stage { arena: Arc::new(Arena::build(&self.map_source(map)?)?), specs })
+    }
+}
+
+fn built_in_source(name: &str, bytes: &[u8]) -> Source {
+    Source::new(name, &String::from_utf8_lossy(bytes))
+}
+
+fn is_ron(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+}

@@ -1,0 +1,123 @@
+//! What the menus remember between runs, in a file that can be edited by hand.
+
+use std::{fs, io, ops::RangeInclusive, path::Path};
+
+use serde::de::DeserializeOwned;
+use toml::{Table, Value};
+
+use crate::{Choices, DataDir, Error, MAX_BOTS, clean_name};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Settings {
+    /// The last solo set-up. Only what the menu offers is kept.
+    pub solo: Choices,
+    pub sensitivity: f32,
+    pub invert_look: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { solo: Choices::default(), sensitivity: 1.0, invert_look: false }
+    }
+}
+
+impl Settings {
+    pub const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
+
+    /// A wrong value falls back alone. The second result has a sentence for each.
+    pub fn load(data_dir: &DataDir) -> (Self, Vec<String>) {
+        let path = data_dir.settings_file();
+        let mut settings = Self::default();
+        let complaints = match read_table(&path) {
+            Ok(table) => table
+                .into_iter()
+                .filter_map(|(key, value)| {
+                    let cause = settings.set(&key, value).err()?;
+                    Some(format!("{}: `{key}` is ignored: {}", path.display(), cause.trim()))
+                })
+                .collect(),
+            Err(cause) => vec![format!("{} is ignored: {}", path.display(), cause.trim())],
+        };
+        (settings, complaints)
+    }
+
+    fn set(&mut self, key: &str, value: Value) -> Result<(), String> {
+        let solo = &mut self.solo;
+        match key {
+            "name" => solo.name = clean_name(&typed::<String>(value)?)?,
+            "class" => solo.class = typed(value)?,
+            "map" => solo.map = typed(value)?,
+            "mode" => solo.mode = typed(value)?,
+            "skill" => solo.skill = typed(value)?,
+            "bots" => solo.bots = Some(within(typed(value)?, 0..=MAX_BOTS)?),
+            "sensitivity" => self.sensitivity = within(typed(value)?, Self::SENSITIVITY)?,
+            "invert_look" => self.invert_look = typed(value)?,
+            _ => return Err("there is no such setting".into()),
+        }
+        Ok(())
+    }
+
+    /// Keys that this version does not know are kept, and a file that cannot be read is moved aside.
+    pub fn save(&self, data_dir: &DataDir) -> Result<(), Error> {
+        let path = data_dir.settings_file();
+        self.write(&path).map_err(|source| Error::Save { path, source })
+    }
+
+    fn write(&self, path: &Path) -> io::Result<()> {
+        let mut table = read_table(path).or_else(|_| {
+            fs::rename(path, path.with_extension("toml.unreadable")).map(|()| Table::new())
+        })?;
+        let solo = &self.solo;
+        let values: [(&str, Option<Value>); 8] = [
+            ("name", clean_name(&solo.name).ok().map(Value::from)),
+            ("class", Some(solo.class.id().into())),
+            ("map", solo.map.to_str().map(Value::from)),
+            ("mode", Some(solo.mode.id().into())),
+            ("skill", Some(solo.skill.id().into())),
+            ("bots", solo.bots.map(Value::from)),
+            ("sensitivity", Some(((f64::from(self.sensitivity) * 100.0).round() / 100.0).into())),
+            ("invert_look", Some(self.invert_look.into())),
+        ];
+        for (key, value) in values {
+            match value {
+                Some(value) => table.insert(key.into(), value),
+                None => table.remove(key),
+            };
+        }
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        // Written beside and renamed, so that a crash or a full disk leaves the old file whole.
+        let draft = path.with_extension(format!("toml.{}", std::process::id()));
+        fs::write(&draft, table.to_string()).and_then(|()| fs::rename(&draft, path)).inspect_err(
+            |_| {
+                let _ = fs::remove_file(&draft);
+            },
+        )
+    }
+}
+
+fn read_table(path: &Path) -> Result<Table, String> {
+    if !path.exists() {
+        return Ok(Table::new());
+    }
+    let source = content::Source::read(path).map_err(|error| error.cause)?;
+    source.text().parse().map_err(|error: toml::de::Error| {
+        let line =
+            error.span().map_or(0, |span| source.text()[..span.start].matches('\n').count()) + 1;
+        format!("line {line}: {}", error.message())
+    })
+}
+
+fn typed<T: DeserializeOwned>(value: Value) -> Result<T, String> {
+    value.try_into().map_err(|error: toml::de::Error| error.message().to_owned())
+}
+
+fn within<T: PartialOrd + std::fmt::Display>(
+    value: T,
+    limits: RangeInclusive<T>,
+) -> Result<T, String> {
+    if limits.contains(&value) {
+        Ok(value)
+    } else {
+        Err(format!("it must be from {} to {}", limits.start(), limits.end()))
+    }
+}

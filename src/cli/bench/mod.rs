@@ -1,0 +1,104 @@
+//! `bench`: figures measured on this machine.
+
+mod balance;
+mod fights;
+mod speed;
+
+use std::{error::Error, path::PathBuf};
+
+use app::Library;
+use clap::{Args, Subcommand};
+use content::Skill;
+use indicatif::ParallelProgressIterator;
+use rayon::prelude::*;
+use session::{Lineup, Session};
+use sim::{Mode, Rules, Stage};
+
+use crate::{output::Output, time};
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Bench {
+    /// The cost of the rules and bots at 16, 64 and 256 tanks, on one core
+    Sim {
+        /// A name or a file
+        #[arg(long, value_name = "NAME|FILE", default_value = "tundra")]
+        map: PathBuf,
+        /// Match time to simulate at each size
+        #[arg(long, value_name = "TIME", default_value = "2:00", value_parser = time::parse_duration_s)]
+        duration: f32,
+    },
+    /// Whether each map makes a real fight in each mode: kills, captures, stuck bots
+    Fights {
+        #[command(flatten)]
+        subject: Subject,
+        /// Full-length matches for each map and mode
+        #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=1000))]
+        matches: u32,
+    },
+    /// Whether skill wins, and neither a side of a map nor a class does
+    Balance {
+        #[command(flatten)]
+        subject: Subject,
+        /// Full-length matches of hard against easy in all, and of equal skill on each map
+        #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+        matches: u32,
+    },
+}
+
+/// What to try, so that authors can measure their own maps and numbers.
+#[derive(Debug, Args)]
+pub(crate) struct Subject {
+    /// A name or a file; may be repeated [default: the built-in maps]
+    #[arg(long, value_name = "NAME|FILE")]
+    map: Vec<PathBuf>,
+    /// Your own copy of tanks.ron
+    #[arg(long, value_name = "FILE")]
+    tanks: Option<PathBuf>,
+}
+
+impl Bench {
+    pub(crate) fn run(self, library: &Library, output: Output) -> Result<(), Box<dyn Error>> {
+        match self {
+            Self::Sim { map, duration } => {
+                let report = speed::measure(&library.stage(&map, None)?, duration);
+                output.print(&report, &report)?;
+            }
+            Self::Fights { subject, matches } => {
+                let report = fights::measure(&subject.stages(library)?, matches);
+                output.print(&report, &report)?;
+            }
+            Self::Balance { subject, matches } => {
+                let report = balance::measure(&subject.stages(library)?, matches);
+                output.print(&report, &report)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Subject {
+    fn stages(mut self, library: &Library) -> Result<Vec<Stage>, app::Error> {
+        if self.map.is_empty() {
+            self.map.extend(library.built_in_map_names().map(PathBuf::from));
+        }
+        self.map.iter().map(|map| library.stage(map, self.tanks.as_deref())).collect()
+    }
+}
+
+/// A match as the menu would start it, with every seat of the map taken by a bot.
+fn full_match(stage: &Stage, mode: Mode, skills: [Skill; 2], seed: u64) -> Session {
+    let bots = stage.arena.map.tanks;
+    let duration_s = app::Choices::default().duration_s;
+    let rules = Rules { mode, duration_s, score_limit: Some(mode.usual_score_limit(bots)), seed };
+    Session::solo(stage.clone(), rules, &Lineup { player: None, bots, skills: Some(skills) })
+}
+
+/// Runs jobs on every core behind a progress bar, and keeps their order.
+fn play_all<J: Sync, R: Send>(jobs: &[J], play: impl Fn(&J) -> R + Sync) -> Vec<R> {
+    jobs.par_iter().with_max_len(1).progress().map(&play).collect()
+}
+
+/// The value below which `share` of a sorted list lies.
+fn percentile(sorted: &[f32], share: f32) -> Option<f32> {
+    sorted.get((sorted.len().saturating_sub(1) as f32 * share).round() as usize).copied()
+}

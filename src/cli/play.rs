@@ -1,0 +1,78 @@
+//! `play`, and the main menu.
+
+use std::{
+    error::Error,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use app::{Choices, Launch, Library, Settings};
+use session::Outcome;
+
+use crate::{
+    Window,
+    output::{self, Output, Table},
+    time,
+};
+
+pub(crate) fn headless(
+    choices: &Choices,
+    library: &Library,
+    output: Output,
+) -> Result<(), Box<dyn Error>> {
+    let outcome = choices.start(library, true)?.play_out(|_| {});
+    Ok(output.print(&outcome, scoreboard(&outcome))?)
+}
+
+pub(crate) fn in_window(
+    window: Window,
+    choices: Option<Choices>,
+    library: Library,
+    settings: Settings,
+    output: Output,
+) -> Result<(), Box<dyn Error>> {
+    // A bad map is refused here, before any window opens.
+    let session = choices.map(|choices| choices.start(&library, false)).transpose()?;
+    let has_printed = Arc::new(AtomicBool::new(false));
+    let printed = has_printed.clone();
+    // A window can see many matches or none, and JSON is one document: the first match's, or null.
+    let on_outcome = Box::new(move |outcome: &Outcome| {
+        if !printed.swap(true, Ordering::Relaxed) || !output.json {
+            output.print(outcome, scoreboard(outcome)).unwrap_or_else(output::note);
+        }
+    });
+    window(Launch { library, settings, session, on_outcome })?;
+    if output.json && !has_printed.load(Ordering::Relaxed) {
+        output.print(&None::<Outcome>, "")?;
+    }
+    Ok(())
+}
+
+fn scoreboard(outcome: &Outcome) -> String {
+    let mut table =
+        Table::new(&["name", "team", "class"], &["kills", "deaths", "damage", "captures"]);
+    for player in &outcome.players {
+        let (team, class) = (player.team.unwrap_or("-"), player.class.id());
+        table.row(&[
+            &player.name,
+            &team,
+            &class,
+            &player.kills,
+            &player.deaths,
+            &player.damage,
+            &player.captures,
+        ]);
+    }
+    let verdict =
+        outcome.winner.as_ref().map_or("A draw".to_owned(), |winner| format!("Winner: {winner}"));
+    let score = outcome
+        .team_scores
+        .map_or(String::new(), |[blue, orange]| format!(" (blue {blue}, orange {orange})"));
+    format!(
+        "{verdict}{score}, after {}. Seed {}.\n\n{table}",
+        time::clock(outcome.duration_s),
+        outcome.seed
+    )
+}

@@ -1,0 +1,67 @@
+//! A match whose one peer is its coordinator and owns every tank.
+
+use sim::{Controls, Frame, Order, Peer, PeerId, Rules, Stage, World};
+
+use crate::{Lineup, Outcome};
+
+#[derive(Debug)]
+pub struct Session {
+    peer: Peer,
+}
+
+impl Session {
+    /// Seats everyone and starts the countdown.
+    pub fn solo(stage: Stage, rules: Rules, lineup: &Lineup) -> Self {
+        let id = PeerId(0);
+        let mut peer = Peer::new(id, World::new(stage, rules, id));
+        if let Some(skill) = lineup.player.as_ref().and_then(|player| player.autopilot) {
+            peer = peer.with_autopilot(skill);
+        }
+        let mut session = Self { peer };
+        for entrant in lineup.entrants(id, rules.seed) {
+            session.order(Order::Seat(entrant));
+        }
+        session.open_round();
+        // The first step spawns the tanks, so that the first frame has them.
+        session.step(&Controls::default());
+        session
+    }
+
+    fn order(&mut self, order: Order) {
+        self.peer.order(order).expect("a lone peer is the coordinator");
+    }
+
+    pub fn open_round(&mut self) {
+        self.order(Order::OpenRound);
+    }
+
+    pub fn step(&mut self, controls: &Controls) {
+        self.peer.step(controls);
+        // Nobody else is there to be told.
+        while self.peer.poll().is_some() {}
+    }
+
+    /// Steps with nobody at the controls until the round ends, showing `watch` every tick.
+    pub fn play_out(&mut self, mut watch: impl FnMut(&World)) -> Outcome {
+        loop {
+            self.step(&Controls::default());
+            watch(self.world());
+            if let Some(outcome) = self.outcome() {
+                return outcome;
+            }
+        }
+    }
+
+    pub fn world(&self) -> &World {
+        self.peer.world()
+    }
+
+    pub fn frame(&self) -> Frame {
+        self.world().frame(self.peer.player())
+    }
+
+    /// While the results are showing.
+    pub fn outcome(&self) -> Option<Outcome> {
+        Outcome::of(self.world())
+    }
+}

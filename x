@@ -1,0 +1,151 @@
+#!/usr/bin/env bash
+# Sets this machine up for Hulldown, builds it and runs it.
+#
+#   ./x play              open the main menu
+#   ./x play FLAGS        go straight into a match; see ./x play --help
+#   ./x headless ARGS     run hulldown-headless, which is built without Bevy
+#   ./x test [FILTER]     run the tests
+#   ./x lint              check formatting, and run clippy and shellcheck
+#
+# Builds go to $CARGO_TARGET_DIR, by default ~/.cache/hulldown/target.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/hulldown/target}
+PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+
+# Each need is a Debian package, and how to tell on any Linux that it is met.
+to_compile=('gcc=command cc' 'libc6-dev=header stdio.h')
+to_play=(
+  'pkg-config=command pkg-config' 'libudev-dev=module libudev' 'libwayland-dev=module wayland-client'
+  'libvulkan1=library libvulkan.so.1' 'mesa-vulkan-drivers=driver vulkan'
+  'libx11-xcb1=library libX11-xcb.so.1' 'libxkbcommon-x11-0=library libxkbcommon-x11.so.0'
+  'libxcursor1=library libXcursor.so.1' 'libxi6=library libXi.so.6'
+)
+to_test=('xvfb=command Xvfb' 'xdotool=command xdotool' 'imagemagick=command import')
+to_lint=('shellcheck=command shellcheck')
+
+say() { echo "x: $*" >&2; }
+fail() { say "$*" && exit 1; }
+has() { command -v "$1" >/dev/null; }
+
+is_met() {
+  case $1 in
+    command) has "$2" ;;
+    header) echo "#include <$2>" | cc -E - ;;
+    module) pkg-config --exists "$2" ;;
+    library) grep -qF "$2" <<<"$(PATH=$PATH:/sbin:/usr/sbin ldconfig -p)" ;;
+    driver) compgen -G "/usr/share/$2/icd.d/*.json" || compgen -G "/etc/$2/icd.d/*.json" ;;
+  esac >/dev/null 2>&1
+}
+
+install_packages() {
+  local as_root=()
+  if ((EUID != 0)); then
+    has sudo || fail "there is no sudo here; as root, run: apt-get install $*"
+    as_root=(sudo)
+  fi
+  say "installing missing system packages${as_root[*]:+ with sudo}: $*"
+  # One unreachable source fails the update, and need not fail the install.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
+}
+
+need() {
+  [[ $(uname) == Linux ]] || return 0
+  local need kind name packages=() names=()
+  for need in "$@"; do
+    read -r kind name <<<"${need#*=}"
+    is_met "$kind" "$name" || { packages+=("${need%%=*}") && names+=("the $kind $name (Debian's ${need%%=*})"); }
+  done
+  ((${#packages[@]})) || return 0
+  if has apt-get; then
+    install_packages "${packages[@]}"
+  else
+    say "install these with your package manager, then run this again:"
+    printf '  %s\n' "${names[@]}" >&2
+    exit 1
+  fi
+}
+
+need_rust() {
+  local wanted found
+  wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+  found=$(rustc --version 2>/dev/null | cut -d ' ' -f 2) || true
+  [[ -n $found && $(printf '%s\n' "$wanted" "$found" | sort -V | head -n 1) == "$wanted" ]] && return
+  say "Rust $wanted or later is needed, and this machine has ${found:-none}"
+  if ! has rustup && has apt-cache; then
+    install_packages ca-certificates curl
+    say "installing rustup from https://sh.rustup.rs"
+    curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs |
+      sh -s -- -y --no-modify-path --default-toolchain none >&2 || true
+  fi
+  has rustup || fail "install Rust from https://rustup.rs, then run this again"
+  say "using Rust $wanted through rustup"
+  rustup toolchain install "$wanted" --no-self-update >&2
+  export RUSTUP_TOOLCHAIN=$wanted
+  PATH=$(dirname "$(rustup which cargo)"):$PATH
+}
+
+# Checkouts share the target folder, and cargo judges a source by its age alone: it would take a
+# newer build of another checkout for this one's. Dependencies are kept.
+claim_target() {
+  local stamp=$CARGO_TARGET_DIR/checkout
+  if [[ ! -d $CARGO_TARGET_DIR ]]; then
+    say "the first build compiles every dependency; with Bevy, that takes 5 to 20 minutes"
+  elif [[ $(cat "$stamp" 2>/dev/null) != "$root" ]]; then
+    run_cargo clean --workspace --quiet
+  fi
+  mkdir -p "$CARGO_TARGET_DIR"
+  echo "$root" >"$stamp"
+}
+
+prepare() {
+  need "${to_compile[@]}" "$@"
+  need_rust
+  claim_target
+}
+
+# Not from the root, so that a path among the arguments means what the user meant.
+run_cargo() { cargo "$1" --locked --manifest-path "$root/Cargo.toml" "${@:2}"; }
+
+describes_a_match() {
+  while (($#)); do
+    case $1 in
+      --data-dir) shift 2 || return 0 ;;
+      --data-dir=* | --json) shift ;;
+      *) return 0 ;;
+    esac
+  done
+  return 1
+}
+
+case ${1:-} in
+  play)
+    prepare "${to_play[@]}"
+    describes_a_match "${@:2}" || shift
+    run_cargo run -- "$@"
+    ;;
+  headless)
+    prepare
+    run_cargo run --no-default-features --bin hulldown-headless -- "${@:2}"
+    ;;
+  test)
+    prepare "${to_play[@]}" "${to_test[@]}"
+    run_cargo test --workspace "${@:2}"
+    ;;
+  lint)
+    prepare "${to_play[@]}" "${to_lint[@]}"
+    if ! { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1; then
+      say "installing rustfmt and clippy through rustup"
+      rustup component add rustfmt clippy >&2
+    fi
+    cargo fmt --manifest-path "$root/Cargo.toml" --all --check
+    run_cargo clippy --workspace --all-targets -- --deny warnings
+    shellcheck "$root/x" "$root/.ci/run"
+    ;;
+  *)
+    sed -n '2,/^set /s/^# \{0,1\}//p' "${BASH_SOURCE[0]}" >&2
+    [[ ${1:-} == -h || ${1:-} == --help || ${1:-} == help ]] || exit 2
+    ;;
+esac
