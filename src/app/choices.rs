@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use content::{Class, MAX_SEATS, Skill};
 use rand::{TryRng, rngs::SysRng};
 use session::{Lineup, Player, Session};
-use sim::{Mode, Rules};
+use sim::{Controls, Mode, Rules, TICKS_PER_S};
 
 use crate::{Error, Library};
 
@@ -68,6 +68,17 @@ impl Choices {
             seed: self.seed.unwrap_or_else(|| SysRng.try_next_u32().unwrap_or_default().into()),
         };
         Ok(Session::solo(stage, rules, &lineup))
+    }
+
+    /// Bots fighting over the middle of the chosen map, already under way, to show behind a menu.
+    pub fn exhibition(&self, library: &Library) -> Result<Session, Error> {
+        const WARM_UP_S: u32 = 25;
+        let stage = library.stage(&self.map, self.tanks.as_deref())?;
+        let lineup = Lineup { player: None, bots: 24, skills: Some([Skill::Normal; 2]) };
+        let rules = Rules { mode: Mode::Control, duration_s: 3600.0, score_limit: None, seed: 0 };
+        let mut session = Session::solo(stage, rules, &lineup);
+        (0..WARM_UP_S * TICKS_PER_S).for_each(|_| session.step(&Controls::default()));
+        Ok(session)
     }
 }
 

@@ -13,7 +13,7 @@ pub use choices::{Choices, MAX_BOTS, MAX_NAME_CHARS, clean_name};
 pub use data_dir::DataDir;
 pub use error::Error;
 pub use library::Library;
-pub use settings::Settings;
+pub use settings::{Graphics, Settings};
 
 use session::{Outcome, Session};
 
@@ -23,6 +23,8 @@ pub struct Launch {
     pub settings: Settings,
     /// A match to go straight into, in place of the main menu.
     pub session: Option<Session>,
-    /// Called as each match ends.
-    pub on_outcome: Box<dyn FnMut(&Outcome) + Send + Sync>,
+    pub on_outcome: OnOutcome,
 }
+
+/// Called as each match ends.
+pub type OnOutcome = Box<dyn FnMut(&Outcome) + Send + Sync>;

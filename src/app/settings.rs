@@ -2,7 +2,7 @@
 
 use std::{fs, io, ops::RangeInclusive, path::Path};
 
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
 use toml::{Table, Value};
 
 use crate::{Choices, DataDir, Error, MAX_BOTS, clean_name};
@@ -13,11 +13,36 @@ pub struct Settings {
     pub solo: Choices,
     pub sensitivity: f32,
     pub invert_look: bool,
+    pub graphics: Graphics,
+    pub fullscreen: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Graphics {
+    /// High, unless the picture is drawn in software.
+    Auto,
+    Low,
+    High,
+}
+
+impl Graphics {
+    pub const ALL: [Self; 3] = [Self::Auto, Self::Low, Self::High];
+
+    fn id(self) -> &'static str {
+        ["auto", "low", "high"][self as usize]
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { solo: Choices::default(), sensitivity: 1.0, invert_look: false }
+        Self {
+            solo: Choices::default(),
+            sensitivity: 1.0,
+            invert_look: false,
+            graphics: Graphics::Auto,
+            fullscreen: false,
+        }
     }
 }
 
@@ -52,6 +77,8 @@ impl Settings {
             "bots" => solo.bots = Some(within(typed(value)?, 0..=MAX_BOTS)?),
             "sensitivity" => self.sensitivity = within(typed(value)?, Self::SENSITIVITY)?,
             "invert_look" => self.invert_look = typed(value)?,
+            "graphics" => self.graphics = typed(value)?,
+            "fullscreen" => self.fullscreen = typed(value)?,
             _ => return Err("there is no such setting".into()),
         }
         Ok(())
@@ -68,7 +95,7 @@ impl Settings {
             fs::rename(path, path.with_extension("toml.unreadable")).map(|()| Table::new())
         })?;
         let solo = &self.solo;
-        let values: [(&str, Option<Value>); 8] = [
+        let values: [(&str, Option<Value>); _] = [
             ("name", clean_name(&solo.name).ok().map(Value::from)),
             ("class", Some(solo.class.id().into())),
             ("map", solo.map.to_str().map(Value::from)),
@@ -77,6 +104,8 @@ impl Settings {
             ("bots", solo.bots.map(Value::from)),
             ("sensitivity", Some(((f64::from(self.sensitivity) * 100.0).round() / 100.0).into())),
             ("invert_look", Some(self.invert_look.into())),
+            ("graphics", Some(self.graphics.id().into())),
+            ("fullscreen", Some(self.fullscreen.into())),
         ];
         for (key, value) in values {
             match value {

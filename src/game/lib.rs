@@ -1,1 +1,108 @@
+//! The Hulldown window.
+//!
+//! It opens on the title, with a match of bots running behind the menu. Starting a battle loads a
+//! session and its meshes off the main thread, waits for the shaders, and lets the match's own
+//! thread go. From then on each frame runs the same [`Step`]s: read the devices, take a `Frame`
+//! from the match, place the camera, send the controls, and make the scene look like the frame.
+//!
+//! Nothing after `battle` knows where the frame came from.
 
+mod battle;
+mod camera;
+mod effects;
+mod graphics;
+mod input;
+mod journal;
+mod loading;
+mod menus;
+mod models;
+mod preferences;
+mod preflight;
+mod readout;
+mod scene;
+mod ui;
+mod window;
+
+use app::Launch;
+use bevy::{log::LogPlugin, prelude::*};
+
+#[derive(States, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Screen {
+    Title,
+    Setup,
+    Loading,
+    Battle,
+}
+
+/// A menu over the screen. During a battle, it holds the match still.
+#[derive(States, Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+enum Overlay {
+    #[default]
+    None,
+    Pause,
+    Settings,
+}
+
+/// The parts of `Update`, in order. All but the first two run only once there is a match.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Step {
+    Input,
+    Load,
+    Frame,
+    Camera,
+    Controls,
+    Scene,
+    Effects,
+}
+
+/// The built-in files and the user's maps.
+#[derive(Resource, Deref)]
+struct Library(app::Library);
+
+/// Returns when the window is closed, or with a sentence on why it could not open.
+pub fn run(launch: Launch) -> Result<(), String> {
+    let Launch { library, settings, session, on_outcome } = launch;
+    preflight::check_display()?;
+    let adapter = preflight::find_adapter()?;
+
+    let mut app = App::new();
+    let engine = DefaultPlugins
+        .set(window::engine_plugin(&settings))
+        .set(LogPlugin { filter: "warn,game=info".into(), ..default() });
+    preflight::explaining_panic(|| {
+        app.add_plugins(engine);
+    })?;
+
+    app.insert_state(if session.is_some() { Screen::Loading } else { Screen::Title })
+        .init_state::<Overlay>()
+        .insert_resource(Library(library))
+        .insert_resource(preferences::Preferences(settings))
+        .insert_resource(graphics::Adapter(adapter))
+        .insert_resource(battle::OnOutcome(on_outcome))
+        .insert_resource(loading::Prepared(session));
+    let with_a_match = (Step::Frame, Step::Camera, Step::Controls, Step::Scene, Step::Effects);
+    let with_a_match = with_a_match.chain().run_if(resource_exists::<battle::Shown>);
+    app.configure_sets(Update, (Step::Input, Step::Load, with_a_match).chain());
+    app.add_plugins((
+        window::plugin,
+        preferences::plugin,
+        graphics::plugin,
+        input::plugin,
+        loading::plugin,
+        battle::plugin,
+        camera::plugin,
+        scene::plugin,
+        effects::plugin,
+        ui::plugin,
+        menus::plugin,
+        readout::plugin,
+        journal::plugin,
+    ));
+
+    match app.run() {
+        AppExit::Success => Ok(()),
+        // Ctrl-C in the terminal.
+        exit if exit == AppExit::from_code(130) => Ok(()),
+        AppExit::Error(_) => Err("the game stopped for the reason logged above".into()),
+    }
+}

@@ -33,7 +33,8 @@ struct Shared {
     wants_to_stop: bool,
     frames: [Arc<Frame>; 2],
     stepped_at: Instant,
-    outcome: Option<Outcome>,
+    /// That of the last round to have ended, and which round it was.
+    outcome: Option<(u32, Outcome)>,
 }
 
 fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
@@ -89,9 +90,9 @@ impl Driver {
         latest.blended_from(&earlier, stepped_at.elapsed().div_duration_f32(STEP).min(1.0))
     }
 
-    /// That of the last round to have ended.
-    pub fn outcome(&self) -> Option<Outcome> {
-        lock(&self.shared).outcome.clone()
+    /// The last round to have ended and its outcome, if it is later than `round`.
+    pub fn outcome_after(&self, round: Option<u32>) -> Option<(u32, Outcome)> {
+        lock(&self.shared).outcome.as_ref().filter(|(ended, _)| Some(*ended) > round).cloned()
     }
 }
 
@@ -131,7 +132,8 @@ fn run(mut session: Session, shared: &Mutex<Shared>) {
             session.open_round();
         }
         session.step(&controls);
-        let (frame, outcome) = (Arc::new(session.frame()), session.outcome());
+        let frame = Arc::new(session.frame());
+        let outcome = session.outcome().map(|outcome| (session.world().ledger().round, outcome));
         let mut shared = lock(shared);
         shared.frames = [shared.frames[1].clone(), frame];
         shared.stepped_at = stepped_at;

@@ -1,6 +1,6 @@
 //! Stands a map's props, rows, scatter and gates on the ground. Pinned, as the ground is.
 
-use content::{FileError, Footprint, Map, PropKind, Row, Scatter, Source, Toughness};
+use content::{FileError, Footprint, Map, PropKind, Row, Scatter, Solid, Source, Toughness};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{
@@ -25,6 +25,18 @@ pub struct PlacedProp {
     pub position: Vec3,
     pub yaw: f32,
     pub scale: f32,
+}
+
+impl PlacedProp {
+    /// From a place to the nearest of its solids, seen from above; 0 inside one.
+    pub fn distance_m(&self, at: Vec2) -> f32 {
+        let local = Vec2::from_angle(self.yaw).rotate(at - self.position.xz()) / self.scale;
+        let outside = |solid: &Solid| match (local - solid.offset_m, solid.footprint) {
+            (offset, Footprint::Round { radius_m }) => (offset.length() - radius_m).max(0.0),
+            (offset, Footprint::Box { half_m }) => (offset.abs() - half_m).max(Vec2::ZERO).length(),
+        };
+        self.kind.solids().iter().map(outside).fold(f32::MAX, f32::min) * self.scale
+    }
 }
 
 /// A leaf that sinks into the ground between two posts.

@@ -69,7 +69,7 @@ impl Lattice {
     }
 
     /// Every point of the rectangle that holds `from` and `to` with a margin around them.
-    pub(crate) fn around(self, from: Vec2, to: Vec2, margin_m: f32) -> impl Iterator<Item = usize> {
+    pub fn around(self, from: Vec2, to: Vec2, margin_m: f32) -> impl Iterator<Item = usize> {
         let first = self.nearest_point(from.min(to) - margin_m);
         let last = self.nearest_point(from.max(to) + margin_m);
         (first.y..=last.y)

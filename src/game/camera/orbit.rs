@@ -1,0 +1,131 @@
+//! Behind the player's tank, or at its sniper sight.
+
+use bevy::prelude::*;
+use sim::{Frame, Stage, TankId, TankView, What};
+
+use super::View;
+use crate::{
+    battle::{AtTheControls, Shown, Staged},
+    input::{Action, Actions},
+    preferences::Preferences,
+};
+
+const SNIPER_ZOOM: f32 = 4.0;
+/// The view's centre passes this far over the turret, so the tank never hides its target.
+const OVER_TURRET_M: f32 = 1.9;
+const STARTING_PITCH: f32 = -0.05;
+const PITCH: (f32, f32) = (-1.0, 0.5);
+const DISTANCE_M: (f32, f32) = (7.0, 24.0);
+/// More than the corners of the near plane reach, on the widest screen.
+const CLEARANCE_M: f32 = 0.5;
+const AIM_RANGE_M: f32 = 700.0;
+const SHAKE_S: f32 = 0.45;
+
+#[derive(Resource)]
+pub(super) struct Orbit {
+    yaw: f32,
+    pitch: f32,
+    wanted_m: f32,
+    /// Shorter than wanted while a wall is in the way.
+    boom_m: f32,
+    /// The cut, tank and life that it last followed.
+    following: Option<(u32, TankId, u32)>,
+}
+
+impl Default for Orbit {
+    fn default() -> Self {
+        Self { yaw: 0.0, pitch: 0.0, wanted_m: 13.0, boom_m: 13.0, following: None }
+    }
+}
+
+pub(super) fn follow(
+    (shown, staged): (Res<Shown>, Res<Staged>),
+    (actions, at_the_controls): (Res<Actions>, Res<AtTheControls>),
+    preferences: Res<Preferences>,
+    time: Res<Time>,
+    mut orbit: ResMut<Orbit>,
+    mut view: ResMut<View>,
+) {
+    let Some(tank) = shown.viewer() else { return };
+    let is_sniping = at_the_controls.0 && tank.is_alive() && actions.is_held(Action::Snipe);
+    let zoom = if is_sniping { SNIPER_ZOOM } else { 1.0 };
+    let spec = staged.specs.tank(tank.class);
+    let anchor = if is_sniping {
+        tank.pose.eye(spec)
+    } else {
+        tank.pose.position + Vec3::Y * (spec.hull.height_m + spec.turret.height_m + OVER_TURRET_M)
+    };
+
+    let subject = Some((shown.cut, tank.id, tank.life));
+    if std::mem::replace(&mut orbit.following, subject) != subject || staged.is_changed() {
+        orbit.yaw = sim::yaw_of(tank.pose.gun_direction().xz());
+        (orbit.pitch, orbit.boom_m) = (STARTING_PITCH, orbit.wanted_m);
+    } else if is_sniping != view.is_sniping {
+        // The two views look from different heights; what is aimed at stays the same.
+        orbit.pitch = (view.aim - anchor).normalize_or_zero().y.asin();
+    }
+    if at_the_controls.0 {
+        let turn = actions.look * preferences.sensitivity / zoom;
+        orbit.yaw = sim::wrap_angle(orbit.yaw - turn.x);
+        orbit.pitch += if preferences.invert_look { -turn.y } else { turn.y };
+        orbit.wanted_m =
+            (orbit.wanted_m * 0.9_f32.powf(actions.zoom)).clamp(DISTANCE_M.0, DISTANCE_M.1);
+    }
+    orbit.pitch = orbit.pitch.clamp(PITCH.0, PITCH.1);
+
+    let rotation = Quat::from_euler(EulerRot::YXZ, orbit.yaw, orbit.pitch, 0.0);
+    let forward = rotation * Vec3::NEG_Z;
+    let (kick_m, roll) = shake(&shown, tank);
+    let wanted_m = orbit.wanted_m;
+    orbit.boom_m.smooth_nudge(&wanted_m, 5.0, time.delta_secs());
+    let room_m = room_behind_m(&shown, &staged, anchor, rotation, orbit.boom_m + kick_m);
+    orbit.boom_m = orbit.boom_m.min(room_m);
+
+    let far = anchor + forward * AIM_RANGE_M;
+    *view = View {
+        transform: Transform {
+            translation: if is_sniping { anchor } else { anchor - forward * room_m },
+            rotation: rotation * Quat::from_rotation_z(roll),
+            ..default()
+        },
+        half_height: View::default().half_height / zoom
+            * if is_sniping { 1.0 + kick_m * 0.1 } else { 1.0 },
+        is_sniping,
+        // From the tank onward: what stands between it and the camera is never the target.
+        aim: shown.cast(&staged, anchor, far).map_or(far, |contact| contact.point),
+    };
+}
+
+/// How far back the camera can stand, up to `most_m`, with nothing touching its picture.
+fn room_behind_m(frame: &Frame, stage: &Stage, anchor: Vec3, rotation: Quat, most_m: f32) -> f32 {
+    let back = rotation * Vec3::Z;
+    let reach_m = most_m + CLEARANCE_M;
+    let free_m = |aside: Vec3| {
+        // A cone, since the anchor itself may be close beside a wall.
+        let end = anchor + back * reach_m + rotation * aside * CLEARANCE_M * 2.0;
+        let contact = frame.cast_at_scenery(stage, anchor, end);
+        contact.map_or(reach_m, |contact| (contact.point - anchor).dot(back))
+    };
+    let rays = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y];
+    (rays.map(free_m).into_iter().fold(reach_m, f32::min) - CLEARANCE_M).max(0.0)
+}
+
+/// A push back along the line of sight, and a roll about it. Neither moves the aim.
+fn shake(frame: &Frame, tank: &TankView) -> (f32, f32) {
+    let recent = frame.aged_events().filter(|&(_, age_s)| age_s < SHAKE_S);
+    recent.fold((0.0, 0.0), |(kick_m, roll), (event, age_s)| {
+        let (push_m, twist) = match event.what {
+            What::Fired { tank: by, .. } if by == tank.id => (1.0, 0.004),
+            What::Hit(hit) if hit.victim == tank.id => (0.4, 0.028),
+            What::Destroyed { .. } => {
+                (0.0, 0.02 * sim::smoothstep(45.0, 5.0, event.at.distance(tank.pose.position)))
+            }
+            _ => (0.0, 0.0),
+        };
+        let left = (1.0 - age_s / SHAKE_S).powi(3);
+        (
+            kick_m + push_m * left * (age_s / 0.04).min(1.0),
+            roll + twist * left * (age_s * 48.0).sin(),
+        )
+    })
+}

@@ -1,0 +1,86 @@
+//! Tracers, fire, smoke, dust and marks.
+//!
+//! Nothing here has state. Each frame every effect is drawn afresh from its event's seed and age,
+//! so it holds still in a pause and would run backwards if time did.
+
+mod impacts;
+mod shots;
+mod sites;
+mod spray;
+mod sprites;
+mod tanks;
+
+use bevy::{
+    camera::visibility::NoFrustumCulling, prelude::*, render::render_resource::AsBindGroup,
+    shader::ShaderRef,
+};
+
+use self::sprites::Sprites;
+use crate::{
+    Step,
+    battle::{Shown, Staged},
+    camera::View,
+    scene::{Noise, shader_path},
+};
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+struct SpriteMaterial {
+    #[texture(1)]
+    #[sampler(2)]
+    noise: Handle<Image>,
+}
+
+impl Material for SpriteMaterial {
+    fn fragment_shader() -> ShaderRef {
+        shader_path("sprites.wgsl")
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Premultiplied
+    }
+
+    /// Sorts it after the water, wherever the two meshes' centres are.
+    fn depth_bias(&self) -> f32 {
+        100_000.0
+    }
+
+    fn enable_shadows() -> bool {
+        false
+    }
+}
+
+#[derive(Resource)]
+struct Canvas(Handle<Mesh>);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins(MaterialPlugin::<SpriteMaterial>::default())
+        .add_systems(Startup, spawn)
+        .add_systems(Update, draw.in_set(Step::Effects));
+}
+
+fn spawn(
+    mut commands: Commands,
+    noise: Res<Noise>,
+    meshes: Res<Assets<Mesh>>,
+    mut materials: ResMut<Assets<SpriteMaterial>>,
+) {
+    let (mesh, material) =
+        (meshes.reserve_handle(), materials.add(SpriteMaterial { noise: noise.0.clone() }));
+    commands.spawn((Mesh3d(mesh.clone()), MeshMaterial3d(material), NoFrustumCulling));
+    commands.insert_resource(Canvas(mesh));
+}
+
+fn draw(
+    (shown, staged): (Res<Shown>, Res<Staged>),
+    view: Res<View>,
+    window: Single<&Window>,
+    canvas: Res<Canvas>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) -> Result {
+    let mut sprites = Sprites::new(&view, window.size(), &staged.arena.terrain);
+    sites::draw(&mut sprites, &shown, &staged);
+    shots::draw(&mut sprites, &shown, &staged);
+    impacts::draw(&mut sprites, &shown, &staged);
+    tanks::draw(&mut sprites, &shown, &staged);
+    Ok(meshes.insert(&canvas.0, sprites.into_mesh())?)
+}

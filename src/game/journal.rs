@@ -1,0 +1,49 @@
+//! Logs what the player sees, for bug reports and for tests of the real window.
+//! `RUST_LOG=game=debug` turns it on.
+
+use bevy::{diagnostic::FrameCount, prelude::*};
+use sim::{Phase, What};
+
+use crate::{Overlay, Screen, Step, battle::Shown, camera::View};
+
+const STATUS_EVERY_S: f32 = 0.5;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Update, log_page).add_systems(Update, log_status.in_set(Step::Effects));
+}
+
+fn log_page(screen: Res<State<Screen>>, overlay: Res<State<Overlay>>) {
+    if screen.is_changed() || overlay.is_changed() {
+        debug!("screen={:?} overlay={:?}", screen.get(), overlay.get());
+    }
+}
+
+fn log_status(
+    mut last: Local<(f32, u32)>,
+    time: Res<Time<Real>>,
+    frames: Res<FrameCount>,
+    shown: Res<Shown>,
+    view: Res<View>,
+) {
+    let (since_s, drawn) = (time.elapsed_secs() - last.0, frames.0.wrapping_sub(last.1));
+    let Some(tank) = shown.viewer().filter(|_| since_s >= STATUS_EVERY_S) else { return };
+    *last = (time.elapsed_secs(), frames.0);
+    let phase = match shown.phase {
+        Phase::Waiting | Phase::Countdown { .. } => "countdown",
+        Phase::Battle { .. } => "battle",
+        Phase::Results { .. } => "results",
+    };
+    let is_own_shot = |what: &What| matches!(*what, What::Fired { tank: by, .. } if by == tank.id);
+    debug!(
+        "phase={phase} time_s={:.2} x={:.1} z={:.1} health={} recent_shots={} bearing_deg={:.0} \
+         sniping={} fps={:.1}",
+        shown.time_s,
+        tank.pose.position.x,
+        tank.pose.position.z,
+        tank.health,
+        shown.events.iter().filter(|event| is_own_shot(&event.what)).count(),
+        -sim::yaw_of(view.transform.forward().xz()).to_degrees(),
+        view.is_sniping,
+        drawn as f32 / since_s,
+    );
+}

@@ -1,0 +1,67 @@
+//! The menus. Each is a column of rows that mouse, keyboard and gamepad all work, and Esc always
+//! goes back.
+
+mod loading;
+mod pause;
+mod results;
+mod rows;
+mod settings;
+mod setup;
+mod title;
+
+use std::fmt::Display;
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts, EguiPrimaryContextPass,
+    egui::{Rect, pos2, vec2},
+};
+
+use crate::{
+    Overlay, Screen,
+    battle::Shown,
+    ui::{BAD, Layer, PAPER, Pen, Type},
+};
+
+/// What went wrong, shown until the player tries something else.
+#[derive(Resource, Default)]
+pub(crate) struct Notice(Option<String>);
+
+impl Notice {
+    pub(crate) fn show(&mut self, cause: impl Display) {
+        warn!("{cause}");
+        self.0 = Some(cause.to_string());
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let on = |screen: Screen| in_state(screen).and_then(in_state(Overlay::None));
+    let pages = (
+        title::show.run_if(on(Screen::Title)),
+        setup::show.run_if(on(Screen::Setup)),
+        loading::show.run_if(on(Screen::Loading)),
+        (pause::open, results::show).run_if(on(Screen::Battle)),
+        pause::show.run_if(in_state(Overlay::Pause).and_then(resource_exists::<Shown>)),
+        settings::show.run_if(in_state(Overlay::Settings)),
+        show_notice.run_if(not(in_state(Screen::Battle)).or_else(not(in_state(Overlay::None)))),
+    );
+    app.init_resource::<Notice>()
+        .init_resource::<rows::Focus>()
+        .add_systems(OnEnter(Screen::Setup), setup::list_maps)
+        .add_systems(OnEnter(Screen::Loading), |mut notice: ResMut<Notice>| notice.0 = None)
+        .add_systems(EguiPrimaryContextPass, pages.chain().in_set(Layer::Menus));
+}
+
+fn show_notice(mut contexts: EguiContexts, notice: Res<Notice>) -> Result {
+    let Some(text) = &notice.0 else { return Ok(()) };
+    let pen = Pen::new(contexts.ctx_mut()?);
+    let width = pen.screen.width() - 128.0;
+    let height =
+        pen.painter.layout(text.clone(), Type::Body.font(), PAPER, width - 32.0).size().y + 20.0;
+    let rect =
+        Rect::from_min_size(pos2(64.0, pen.screen.bottom() - 12.0 - height), vec2(width, height));
+    pen.panel(rect);
+    pen.fill(rect, BAD.gamma_multiply(0.35));
+    pen.paragraph(rect.min + vec2(16.0, 10.0), width - 32.0, Type::Body, PAPER, text);
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! Who won, and the way on to the next battle.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, pos2};
+use sim::{Phase, Side};
+
+use super::{pause::next_tank, rows::Menu};
+use crate::{
+    Screen,
+    battle::{Battle, Shown, Staged},
+    ui::{ACCENT, PAPER, Type, scoreboard, words},
+};
+
+/// The buttons come late, or a last shot would press one.
+const BUTTONS_AFTER_S: f32 = 1.2;
+
+pub(super) fn show(
+    mut menu: Menu,
+    mut battle: ResMut<Battle>,
+    (shown, staged): (Res<Shown>, Res<Staged>),
+    mut screen: ResMut<NextState<Screen>>,
+) -> Result {
+    let Phase::Results { winner, lasted_s, until } = shown.phase else { return Ok(()) };
+    let age_s = staged.specs.modes.results_s - shown.until_s(until);
+    let pen = menu.pen()?.faded(age_s / 0.4);
+    pen.dim(0.55);
+
+    let (verdict, colour) = match winner {
+        None => ("Draw", PAPER),
+        winner if winner == shown.viewer().map(|tank| tank.side) => ("Victory", ACCENT),
+        Some(_) => ("Defeat", PAPER),
+    };
+    let name = winner.and_then(|side| match side {
+        Side::Team(team) => Some(words::team(team)),
+        Side::Alone(tank) => shown.tank(tank).map(|tank| &*tank.name),
+    });
+    let summary = format!(
+        "{} {} on {} in {}",
+        name.map_or("Nobody wins".into(), |name| format!("{name} wins")),
+        words::mode(shown.rules.mode).to_lowercase(),
+        staged.arena.map.name,
+        words::clock(lasted_s.round()),
+    );
+    let (middle, top) = (pen.screen.center().x, pen.screen.center().y - 346.0);
+    pen.text(pos2(middle, top), Align2::CENTER_TOP, Type::Banner, colour, verdict);
+    pen.text(pos2(middle, top + 58.0), Align2::CENTER_TOP, Type::Body, PAPER, summary);
+    let bottom = scoreboard(&pen, &shown, top + 92.0);
+
+    if age_s >= BUTTONS_AFTER_S {
+        let mut rows = menu.rows("results", 0, pos2(middle - 220.0, bottom + 16.0), 440.0)?;
+        if rows.button(&format!("Next battle ({:.0})", shown.until_s(until).ceil())) {
+            battle.driver.open_round();
+        }
+        next_tank(&mut rows, &mut battle, &shown);
+        if rows.button("Change map or mode") {
+            screen.set(Screen::Setup);
+        }
+    }
+    Ok(())
+}

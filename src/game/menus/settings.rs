@@ -1,0 +1,81 @@
+//! Settings, beside the list of controls.
+
+use app::{Graphics, Settings};
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Pos2, Rect, pos2, vec2};
+
+use super::rows::Menu;
+use crate::{
+    Overlay, Screen,
+    preferences::Preferences,
+    ui::{MUTED, PAPER, Pen, Type},
+};
+
+const CONTROLS: [[&str; 3]; 10] = [
+    ["", "Keyboard and mouse", "Gamepad"],
+    ["Drive", "W A S D, or the arrows", "Left stick"],
+    ["Aim", "Mouse", "Right stick"],
+    ["Fire", "Left button", "Right trigger"],
+    ["Sniper sight", "Hold right button or Shift", "Left trigger"],
+    ["Ability", "Space", "Right bumper"],
+    ["Ping", "Q", "Left bumper"],
+    ["Camera distance", "Wheel", "D-pad up, down"],
+    ["Scoreboard", "Tab", "Select"],
+    ["Menu", "Esc", "Start"],
+];
+
+pub(super) fn controls_card(pen: &Pen, top_left: Pos2) {
+    pen.panel(Rect::from_min_size(top_left, vec2(520.0, 330.0)));
+    for (row, cells) in CONTROLS.iter().enumerate() {
+        for (column, (cell, x)) in cells.iter().zip([20.0, 164.0, 376.0]).enumerate() {
+            let (kind, colour) = match (row, column) {
+                (0, _) => (Type::Label, MUTED),
+                (_, 0) => (Type::Body, MUTED),
+                _ => (Type::Body, PAPER),
+            };
+            pen.text(
+                top_left + vec2(x, 28.0 + row as f32 * 30.5),
+                Align2::LEFT_CENTER,
+                kind,
+                colour,
+                cell,
+            );
+        }
+    }
+}
+
+pub(super) fn show(
+    mut menu: Menu,
+    mut preferences: ResMut<Preferences>,
+    screen: Res<State<Screen>>,
+    mut overlay: ResMut<NextState<Overlay>>,
+) -> Result {
+    let pen = menu.pen()?;
+    pen.dim(0.6);
+    let top_left = pen.screen.center() - vec2(510.0, 150.0);
+    pen.text(top_left - vec2(0.0, 20.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, "Settings");
+    controls_card(&pen, pos2(top_left.x + 500.0, top_left.y));
+
+    let goes_back = menu.goes_back();
+    let mut rows = menu.rows("settings", 0, top_left, 470.0)?;
+    let sensitivity = preferences.sensitivity;
+    if let Some(wanted) = rows.slider(
+        "Aim speed",
+        sensitivity,
+        Settings::SENSITIVITY,
+        0.1,
+        &format!("{sensitivity:.1}×"),
+    ) {
+        preferences.sensitivity = wanted;
+    }
+    rows.switch("Invert aim", &mut preferences.invert_look);
+    rows.pick("Graphics", &mut preferences.graphics, &Graphics::ALL, |level| {
+        ["Auto", "Low", "High"][level as usize]
+    });
+    rows.switch("Full screen", &mut preferences.fullscreen);
+    rows.gap();
+    if rows.button("Back") || goes_back {
+        overlay.set(if *screen == Screen::Battle { Overlay::Pause } else { Overlay::None });
+    }
+    Ok(())
+}

@@ -1,0 +1,52 @@
+//! Keeps the settings file up to date, without a frame ever waiting for it.
+
+use app::Settings;
+use bevy::{
+    prelude::*,
+    tasks::{IoTaskPool, Task, block_on},
+    window::ExitSystems,
+};
+
+use crate::{Library, menus::Notice};
+
+#[derive(Resource, Deref, DerefMut)]
+pub(crate) struct Preferences(pub Settings);
+
+#[derive(Default)]
+struct Saver {
+    saved: Option<Settings>,
+    writing: Option<Task<Result<(), app::Error>>>,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Last, save.after(ExitSystems));
+}
+
+fn save(
+    mut saver: Local<Saver>,
+    preferences: Res<Preferences>,
+    library: Res<Library>,
+    exits: MessageReader<AppExit>,
+    mut notice: ResMut<Notice>,
+) {
+    let is_leaving = !exits.is_empty();
+    let mut report = |result: Result<(), app::Error>| {
+        if let Err(error) = result {
+            notice.show(error);
+        }
+    };
+    if let Some(task) = saver.writing.take_if(|task| is_leaving || task.is_finished()) {
+        report(block_on(task));
+    }
+    let saved = saver.saved.get_or_insert_with(|| preferences.clone());
+    if *saved == preferences.0 || saver.writing.is_some() {
+        return;
+    }
+    saver.saved = Some(preferences.clone());
+    let (settings, data_dir) = (preferences.clone(), library.data_dir.clone());
+    if is_leaving {
+        report(settings.save(&data_dir));
+    } else {
+        saver.writing = Some(IoTaskPool::get().spawn(async move { settings.save(&data_dir) }));
+    }
+}

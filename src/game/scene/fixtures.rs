@@ -1,0 +1,136 @@
+//! Props and gates: standing, falling and sinking.
+
+use bevy::prelude::*;
+use content::{PropKind, Toughness};
+use sim::{Breakage, Frame, PlacedGate, PlacedProp, Random, Terrain};
+
+use super::{Kit, OnStage, land::outer_height_m};
+use crate::{
+    battle::{Shown, Staged},
+    models::Model,
+};
+
+const TREE_FALL_S: f32 = 1.3;
+const FENCE_FALL_S: f32 = 0.25;
+const OUTER_WOODS: usize = 46;
+const TREES_PER_WOOD: usize = 9;
+
+/// By its index in the arena.
+#[derive(Component)]
+pub(super) struct Breakable(usize);
+
+#[derive(Component)]
+pub(super) struct GateLeaf(usize);
+
+fn standing(prop: &PlacedProp) -> Transform {
+    Transform {
+        translation: prop.position,
+        rotation: Quat::from_rotation_y(prop.yaw),
+        scale: Vec3::splat(prop.scale),
+    }
+}
+
+pub(super) fn spawn(mut commands: Commands, staged: Res<Staged>, kit: Res<Kit>) {
+    let arena = &staged.arena;
+    let mut place = |model: Model, transform: Transform| {
+        commands.spawn((OnStage, kit.part(model, &kit.weathered), transform)).id()
+    };
+    let mut breakables = Vec::new();
+    for (index, prop) in arena.props.iter().enumerate() {
+        let entity = place(Model::Prop(prop.kind), standing(prop));
+        breakables.extend(
+            (prop.kind.toughness() != Toughness::Solid).then_some((entity, Breakable(index))),
+        );
+    }
+    let mut leaves = Vec::new();
+    for (index, gate) in arena.gates.iter().enumerate() {
+        let frame = Transform::from_translation(gate.position)
+            .with_rotation(Quat::from_rotation_y(gate.yaw));
+        for side in [-0.5, 0.5] {
+            let aside_m = side * (gate.width_m + PlacedGate::POST_WIDTH_M);
+            place(Model::GatePost, frame * Transform::from_xyz(aside_m, 0.0, 0.0));
+        }
+        leaves.push((
+            place(Model::GateLeaf, frame.with_scale(Vec3::new(gate.width_m, 1.0, 1.0))),
+            GateLeaf(index),
+        ));
+    }
+
+    // Woods beyond the edge, so that the world does not stop where the map does.
+    let tree = arena
+        .props
+        .iter()
+        .map(|prop| prop.kind)
+        .find(|kind| matches!(kind, PropKind::Tree | PropKind::Pine));
+    let (mut random, half_m) =
+        (Random::new(arena.map.seed.into(), 0), arena.terrain.lattice.half_m());
+    for kind in tree.into_iter().flat_map(|kind| [kind; OUTER_WOODS]) {
+        let way = Vec2::from_angle(random.between(0.0, std::f32::consts::TAU));
+        let wood = way / way.abs().max_element() * (half_m + random.between(30.0, 110.0));
+        for _ in 0..TREES_PER_WOOD {
+            let at = wood + random.in_disc(26.0);
+            let position = at.extend(outer_height_m(arena, at) - 1.0).xzy();
+            place(
+                Model::Prop(kind),
+                standing(&PlacedProp {
+                    kind,
+                    position,
+                    yaw: at.x,
+                    scale: random.between(1.0, 1.6),
+                }),
+            );
+        }
+    }
+    commands.insert_batch(breakables);
+    commands.insert_batch(leaves);
+}
+
+pub(super) fn topple(
+    shown: Res<Shown>,
+    staged: Res<Staged>,
+    mut props: Query<(&Breakable, &mut Transform)>,
+) {
+    for (&Breakable(index), mut transform) in &mut props {
+        let prop = &staged.arena.props[index];
+        transform.set_if_neq(match shown.fixtures.broken[index] {
+            Some(breakage) => fallen(prop, breakage, &shown, &staged.arena.terrain),
+            None => standing(prop),
+        });
+    }
+}
+
+fn fallen(prop: &PlacedProp, breakage: Breakage, frame: &Frame, terrain: &Terrain) -> Transform {
+    let (upright, age_s) = (standing(prop), frame.age_s(breakage.tick).max(0.0));
+    let (toward, fall_s) = match prop.kind {
+        PropKind::Tree | PropKind::Pine => (breakage.falls_toward, TREE_FALL_S),
+        PropKind::Fence => {
+            let face = upright.forward().xz();
+            (face * face.dot(breakage.falls_toward).signum(), FENCE_FALL_S)
+        }
+        // What is left of a crate is its floor.
+        _ => return upright.with_scale(upright.scale * Vec3::new(1.15, 0.06, 1.15)),
+    };
+    let at = prop.position.xz();
+    let lying = (terrain.ground(at + toward * 4.0) + Vec3::Y * 0.3 - prop.position).normalize();
+    let fallen = (age_s / fall_s).min(1.0).powi(2);
+    let tilt = Quat::IDENTITY.slerp(Quat::from_rotation_arc(Vec3::Y, lying), fallen);
+    // A fallen crown stops neither shells nor sight, so it settles into the ground.
+    let settled =
+        sim::smoothstep(fall_s, fall_s + 2.5, age_s) * f32::from(prop.kind != PropKind::Fence);
+    Transform {
+        translation: upright.translation - Vec3::Y * settled * 0.25,
+        rotation: tilt * upright.rotation,
+        scale: upright.scale * Vec3::ONE.lerp(Vec3::new(0.5, 0.9, 0.5), settled),
+    }
+}
+
+pub(super) fn sink_gates(
+    shown: Res<Shown>,
+    staged: Res<Staged>,
+    mut leaves: Query<(&GateLeaf, &mut Transform)>,
+) {
+    for (&GateLeaf(index), mut transform) in &mut leaves {
+        let sunk_m = shown.fixtures.gates[index].openness(shown.time_s) * PlacedGate::LEAF_HEIGHT_M;
+        transform.translation.y = staged.arena.gates[index].position.y - sunk_m;
+    }
+}

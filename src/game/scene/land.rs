@@ -1,0 +1,108 @@
+//! The terrain's meshes: the map in chunks, and the hills beyond its edge.
+
+use bevy::{
+    asset::RenderAssetUsages,
+    mesh::{Indices, PrimitiveTopology},
+    prelude::*,
+};
+use sim::{Arena, noise, smoothstep};
+
+use super::soil::{soil_colour, soil_colours};
+
+const CHUNK_CELLS: u32 = 32;
+/// How far beyond the edge each ring of the outer land lies.
+const RINGS_M: [f32; 22] = [
+    -6.0, 0.0, 10.0, 24.0, 42.0, 64.0, 90.0, 120.0, 155.0, 195.0, 240.0, 290.0, 345.0, 405.0,
+    470.0, 540.0, 620.0, 710.0, 810.0, 930.0, 1100.0, 1400.0,
+];
+const OUTER_COLUMNS: u32 = 48;
+
+struct Point {
+    position: Vec3,
+    normal: Vec3,
+    colour: Vec4,
+    road: f32,
+}
+
+pub(super) fn sculpt(arena: &Arena) -> Vec<Mesh> {
+    let (terrain, lattice) = (&arena.terrain, arena.terrain.lattice);
+    let colours = soil_colours(arena);
+    let cells = lattice.side() - 1;
+    let starts = || (0..cells).step_by(CHUNK_CELLS as usize);
+    let chunk = |first: UVec2| {
+        grid((cells - first).min(UVec2::splat(CHUNK_CELLS)), |offset| {
+            let index = lattice.index(first + offset);
+            let at = lattice.place(index);
+            Point {
+                position: terrain.ground(at),
+                normal: slope_normal(at, 2.0, |at| terrain.height_m(at)),
+                colour: colours[index],
+                road: terrain.roads[index],
+            }
+        })
+    };
+    let chunks = starts().flat_map(|y| starts().map(move |x| UVec2::new(x, y))).map(chunk);
+    chunks
+        .chain([Vec2::Y, Vec2::X, Vec2::NEG_Y, Vec2::NEG_X].map(|way| outer_land(arena, way)))
+        .collect()
+}
+
+/// The ground anywhere, on the map or off it.
+pub(super) fn outer_height_m(arena: &Arena, at: Vec2) -> f32 {
+    let beyond_m = at.abs().max_element() - arena.terrain.lattice.half_m();
+    let layer = |layer: u32, size_m: f32| noise(arena.map.seed.wrapping_add(layer), at / size_m);
+    let ridges = 1.0 - layer(11, 330.0).abs() + layer(12, 120.0) * 0.28 + layer(13, 50.0) * 0.07;
+    let hills_m = 8.0 + ridges.max(0.0) * (14.0 + 125.0 * smoothstep(60.0, 800.0, beyond_m));
+    arena.terrain.height_m(at).lerp(hills_m, smoothstep(0.0, 130.0, beyond_m))
+}
+
+/// One side's fan of it. The first ring is tucked under the map, so no crack shows between them.
+fn outer_land(arena: &Arena, outward: Vec2) -> Mesh {
+    let half_m = arena.terrain.lattice.half_m();
+    grid(UVec2::new(OUTER_COLUMNS, RINGS_M.len() as u32 - 1), |point| {
+        let beyond_m = RINGS_M[point.y as usize];
+        let across = point.x as f32 / OUTER_COLUMNS as f32 * 2.0 - 1.0;
+        let at = (outward - outward.perp() * across) * (half_m + beyond_m);
+        let height_m = outer_height_m(arena, at) + beyond_m.min(0.0);
+        Point {
+            position: Vec3::new(at.x, height_m, at.y),
+            normal: slope_normal(at, 12.0, |at| outer_height_m(arena, at)),
+            colour: soil_colour(&arena.map, at / 3.0, height_m.min(6.0)).extend(0.95),
+            road: 0.0,
+        }
+    })
+}
+
+fn slope_normal(at: Vec2, step_m: f32, height_m: impl Fn(Vec2) -> f32) -> Vec3 {
+    let fall_m = |way: Vec2| height_m(at - way * step_m) - height_m(at + way * step_m);
+    Vec3::new(fall_m(Vec2::X), step_m * 2.0, fall_m(Vec2::Y)).normalize()
+}
+
+/// Each cell is split as the rules split it, so the picture shows exactly what shells hit.
+fn grid(cells: UVec2, point: impl Fn(UVec2) -> Point) -> Mesh {
+    let points: Vec<Point> = (0..=cells.y)
+        .flat_map(|y| (0..=cells.x).map(move |x| UVec2::new(x, y)))
+        .map(point)
+        .collect();
+    let row = cells.x + 1;
+    let corners = (0..cells.y).flat_map(|y| (0..cells.x).map(move |x| y * row + x));
+    let indices = corners.flat_map(|nw| [nw, nw + row + 1, nw + 1, nw, nw + row, nw + row + 1]);
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_POSITION,
+            Vec::from_iter(points.iter().map(|p| p.position)),
+        )
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_NORMAL,
+            Vec::from_iter(points.iter().map(|p| p.normal)),
+        )
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_UV_0,
+            Vec::from_iter(points.iter().map(|p| [p.road, 0.0])),
+        )
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_COLOR,
+            Vec::from_iter(points.iter().map(|p| p.colour)),
+        )
+        .with_inserted_indices(Indices::U16(indices.map(|index| index as u16).collect()))
+}

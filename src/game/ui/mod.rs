@@ -1,0 +1,61 @@
+//! What the menus and the read-out share: one typeface, one palette, and one way to draw.
+
+mod map_picture;
+mod palette;
+mod pen;
+mod scoreboard;
+pub(crate) mod words;
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
+
+pub(crate) use map_picture::MapPicture;
+pub(crate) use palette::*;
+pub(crate) use pen::{Pen, Type};
+pub(crate) use scoreboard::scoreboard;
+
+use crate::Library;
+
+/// Everything is laid out for at least this much room, and scaled to the window.
+const CANVAS: Vec2 = Vec2::new(1280.0, 720.0);
+
+/// The parts of the egui pass, from the back to the front.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Layer {
+    Readout,
+    Menus,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins(EguiPlugin::default())
+        .configure_sets(EguiPrimaryContextPass, (Layer::Readout, Layer::Menus).chain())
+        .add_systems(Update, (set_theme.run_if(run_once), fit_to_window));
+}
+
+fn set_theme(mut contexts: EguiContexts, library: Res<Library>) -> Result {
+    let mut fonts = egui::FontDefinitions::default();
+    let fallbacks = fonts.families[&egui::FontFamily::Proportional].clone();
+    for (family, file) in [
+        (egui::FontFamily::Proportional, "Inter-Medium.otf"),
+        (pen::heavy(), "Inter-ExtraBold.otf"),
+    ] {
+        let bytes =
+            library.assets.get(&format!("assets/fonts/{file}")).ok_or("a font is missing")?;
+        fonts.font_data.insert(file.into(), egui::FontData::from_static(bytes).into());
+        fonts.families.insert(family, [vec![file.into()], fallbacks.clone()].concat());
+    }
+    let context = contexts.ctx_mut()?;
+    context.set_fonts(fonts);
+    context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // A second pass would run the menus' systems twice on one click.
+        options.max_passes = std::num::NonZeroUsize::MIN;
+    });
+    Ok(())
+}
+
+fn fit_to_window(mut contexts: EguiContexts, window: Single<&Window>) -> Result {
+    contexts.ctx_mut()?.set_zoom_factor((window.size() / CANVAS).min_element().max(0.25));
+    Ok(())
+}
