@@ -32,7 +32,7 @@ impl Mode {
     pub fn usual_score_limit(self, tanks: u32) -> u32 {
         match self {
             Self::Tdm => (tanks * 4).max(10),
-            Self::Ffa => 20,
+            Self::Ffa => 15 + tanks / 16 * 5,
             Self::Ctf => 5,
             Self::Control => 600,
         }

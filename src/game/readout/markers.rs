@@ -37,7 +37,7 @@ pub(super) fn draw(readout: &Readout) {
                 let orders = match state {
                     FlagState::Home => ["Take", "Guard"],
                     FlagState::Carried { .. } => ["Escort", "Stop"],
-                    FlagState::Dropped { .. } => ["Take", "Return"],
+                    FlagState::Dropped { .. } => ["Take", "Defend"],
                 };
                 (flag.position, orders[usize::from(is_ours)], ink(team_colour(Some(flag.team))))
             }

@@ -5,6 +5,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::lattice::{Lattice, SPACING_M};
 use crate::geometry::Crossing;
 
+const STRIDE_M: f32 = 8.0;
+
 /// Each cell is two flat triangles, split from its north-west to its south-east corner. A mesh
 /// that is split the same way shows exactly what shells hit.
 #[derive(Debug, Clone)]
@@ -14,7 +16,8 @@ pub struct Terrain {
     /// How much of a road each point is, from 0 to 1.
     pub roads: Vec<f32>,
     pub water_level_m: Option<f32>,
-    highest_m: f32,
+    /// For each point, the highest ground within half a stride of its cell.
+    ceilings_m: Vec<f32>,
 }
 
 impl Terrain {
@@ -24,8 +27,16 @@ impl Terrain {
         roads: Vec<f32>,
         water_level_m: Option<f32>,
     ) -> Self {
-        let highest_m = heights_m.iter().copied().fold(f32::MIN, f32::max);
-        Self { lattice, heights_m, roads, water_level_m, highest_m }
+        let highest_along = |values: &[f32], way: Vec2| -> Vec<f32> {
+            let highest = |index: usize| {
+                let (at, reach) = (lattice.place(index), way * (STRIDE_M / 2.0 + SPACING_M));
+                let line = lattice.around(at - reach, at + reach, 0.0);
+                line.map(|near| values[near]).fold(f32::MIN, f32::max)
+            };
+            (0..values.len()).map(highest).collect()
+        };
+        let ceilings_m = highest_along(&highest_along(&heights_m, Vec2::X), Vec2::Y);
+        Self { lattice, heights_m, roads, water_level_m, ceilings_m }
     }
 
     /// The height of the cell's first corner, and the rise eastward and southward across it.
@@ -68,12 +79,24 @@ impl Terrain {
         Vec2::new(rise(1), rise(self.lattice.side() as usize)).length() / SPACING_M
     }
 
-    /// Exact at any length: the ground under a line bends only where the line crosses a triangle's
-    /// edge, so those are the only places to look.
+    /// Exact at any length. Most of a line of sight is well above the ground, and is only strode over.
     pub(crate) fn cast(&self, from: Vec3, to: Vec3) -> Option<Crossing> {
-        if from.y.min(to.y) > self.highest_m {
-            return None;
-        }
+        let strides = (from.xz().distance(to.xz()) / STRIDE_M).ceil().max(1.0);
+        let step = (to - from) / strides;
+        (0..strides as u32).find_map(|stride| {
+            let start = from + step * stride as f32;
+            let ceiling_m = self.ceilings_m[self.lattice.nearest((start + step / 2.0).xz())];
+            if start.y + step.y.min(0.0) > ceiling_m {
+                return None;
+            }
+            let crossing = self.cast_closely(start, start + step)?;
+            Some(Crossing { along: (stride as f32 + crossing.along) / strides, ..crossing })
+        })
+    }
+
+    /// The ground under a line bends only where the line crosses a triangle's edge, so those are
+    /// the only places to look.
+    fn cast_closely(&self, from: Vec3, to: Vec3) -> Option<Crossing> {
         let start = self.lattice.scaled(from.xz());
         let span = self.lattice.scaled(to.xz()) - start;
         let mut edges = [

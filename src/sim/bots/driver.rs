@@ -9,6 +9,7 @@ use crate::{
     Drive, Random, Tank, Tick,
     crowd::Crowd,
     geometry::{distance_to_segment, wrap_angle, yaw_of},
+    tank::collision::Outline,
 };
 
 pub(super) const ARRIVED_M: f32 = 2.5;
@@ -17,12 +18,12 @@ const NEEDS_NO_PATH_WITHIN_M: f32 = 50.0;
 const GIVES_WAY_WITHIN_M: f32 = 20.0;
 const PASSING_DISTANCE_M: f32 = 6.0;
 /// Pushing for this long without getting anywhere is being blocked.
-const BLOCKED_AFTER_S: f32 = 1.1;
+const BLOCKED_AFTER_S: f32 = 0.9;
 /// However good its reasons, a tank that has stayed in one spot this long is an easy mark.
-const RESTLESS_AFTER_S: f32 = 5.0;
-const SAME_SPOT_M: f32 = 6.0;
+const RESTLESS_AFTER_S: f32 = 4.0;
+const SAME_SPOT_M: f32 = 5.0;
 const ESCAPE_M: f32 = 11.0;
-const ESCAPE_S: f32 = 2.6;
+const ESCAPE_S: f32 = 3.5;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Course {
@@ -71,7 +72,7 @@ impl Driver {
     ) {
         let (me, now) = (situation.me, situation.now());
         self.escape.take_if(|(to, until)| now >= *until || situation.distance_m(*to) < ARRIVED_M);
-        if self.is_stuck(situation) {
+        if self.is_stuck(situation, surroundings.crowd) {
             self.escape =
                 Some((self.way_out(situation, surroundings.crowd, random), now.after(ESCAPE_S)));
             self.pushing_since = (me.at(), now);
@@ -83,16 +84,22 @@ impl Driver {
         }
     }
 
-    fn is_stuck(&mut self, situation: Situation) -> bool {
+    fn is_stuck(&mut self, situation: Situation, crowd: &Crowd) -> bool {
         let (me, now) = (situation.me, situation.now());
-        if self.drive(me).throttle.abs() < 0.3 || situation.distance_m(self.pushing_since.0) > 0.7 {
+        let throttle = self.drive(me).throttle;
+        // A heavy tank that is changing gear gets nowhere either, but nothing is in its way.
+        let is_pushing = throttle.abs() > 0.3 && is_obstructed(situation, crowd, throttle.signum());
+        if !is_pushing || situation.distance_m(self.pushing_since.0) > 0.7 {
             self.pushing_since = (me.at(), now);
         }
         if situation.distance_m(self.here_since.0) > SAME_SPOT_M {
             self.here_since = (me.at(), now);
         }
+        let is_leaving = me.state.body.velocity().dot(me.at() - self.here_since.0) > SAME_SPOT_M;
         now >= self.pushing_since.1.after(BLOCKED_AFTER_S)
-            || self.escape.is_none() && now >= self.here_since.1.after(RESTLESS_AFTER_S)
+            || self.escape.is_none()
+                && !is_leaving
+                && now >= self.here_since.1.after(RESTLESS_AFTER_S)
     }
 
     /// The most open direction, preferring one that needs little turning and is not the one that
@@ -230,4 +237,17 @@ impl Driver {
     pub(super) fn looking_at(&self, me: &Tank) -> Vec2 {
         me.at() + (self.routed_to - me.at()).normalize_or(me.state.body.heading()) * 60.0
     }
+}
+
+/// Whether scenery or a tank is against the end of the hull that `gear` drives toward.
+fn is_obstructed(situation: Situation, crowd: &Crowd, gear: f32) -> bool {
+    let Situation { me, world, .. } = situation;
+    let outline = Outline::new(&me.state.body, world.spec_of(me));
+    let end = outline.centres[usize::from(gear < 0.0)] + me.state.body.heading() * gear * 0.4;
+    let mut others = crowd.near(world, end, 6.0).filter(|other| other.id() != me.id());
+    world.scenery().barriers(end).any(|(room_m, _)| room_m < outline.radius_m)
+        || others.any(|other| {
+            let theirs = Outline::new(&other.state.body, world.spec_of(other));
+            theirs.centres.iter().any(|at| at.distance(end) < outline.radius_m + theirs.radius_m)
+        })
 }

@@ -4,7 +4,7 @@ use content::PadKind;
 use glam::Vec2;
 
 use super::Situation;
-use crate::{FlagState, Mode, Random, Tank, Team, Tick, World};
+use crate::{FlagState, Mode, Random, Tank, Team, Tick, World, geometry::distance_to_segment};
 
 const HUNTS_WITHIN_M: f32 = 190.0;
 const TRAIL_GOES_COLD_S: f32 = 7.0;
@@ -15,6 +15,8 @@ const ANSWERS_FLAG_WITHIN_M: f32 = 130.0;
 const GUARDS_WITHIN_M: f32 = 55.0;
 const DASHES_WITHIN_M: f32 = 90.0;
 const RECONSIDERS_POINT_S: f32 = 8.0;
+const JOINS_THE_PUSH: f32 = 0.9;
+const PUSH_LASTS_S: f64 = 80.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Goal {
@@ -53,18 +55,31 @@ pub(super) struct Strategy {
     /// The last place picked to wander to, and the centre of the area that it was picked in.
     stroll: Option<(Vec2, Vec2)>,
     point: Option<(usize, Tick)>,
+    /// Where it is taking the flag by.
+    retreat: Option<Vec2>,
 }
 
 impl Strategy {
     pub(super) fn new(me: &Tank, world: &World, random: &mut Random) -> Self {
         let role = match random.unit() {
-            ..0.15 => Role::Guard,
+            // Those who have just come back defend the base anyway, and a large team has many.
+            roll if roll < (1.8 / world.ledger().seats().len() as f32).min(0.15) => Role::Guard,
             // The faster the tank, the likelier it is to be the one that runs.
             roll if roll < world.spec_of(me).forward_m_s / 22.0 => Role::Runner,
             _ => Role::Escort,
         };
-        let lane = world.arena().sites.points[random.index(3)] + random.in_disc(25.0);
-        Self { role, lane: world.arena().nav.nearest_open(lane), stroll: None, point: None }
+        let lane = match me.side.team().filter(|_| world.rules().mode == Mode::Ctf) {
+            Some(team) if random.chance(JOINS_THE_PUSH) => lane_of_push(team, world),
+            _ => random.index(3),
+        };
+        let lane = world.arena().sites.points[lane] + random.in_disc(25.0);
+        Self {
+            role,
+            lane: world.arena().nav.nearest_open(lane),
+            stroll: None,
+            point: None,
+            retreat: None,
+        }
     }
 
     pub(super) fn think(&mut self, situation: Situation, random: &mut Random) -> Goal {
@@ -102,11 +117,16 @@ impl Strategy {
         let (ours, theirs) = (world.flag_at(team), world.flag_at(team.other()));
         let flags = [team, team.other()].map(|team| world.ledger().flags[team as usize]);
         let answers = |flag: Vec2| situation.distance_m(flag) < ANSWERS_FLAG_WITHIN_M;
+        self.retreat.take_if(|_| !world.carries_flag(me.id()));
         match flags {
-            _ if world.carries_flag(me.id()) => Goal::hurry_to(home),
-            [_, FlagState::Dropped { .. }] if answers(theirs) => Goal::hurry_to(theirs),
-            [FlagState::Dropped { .. }, _] if answers(ours) || self.role == Role::Guard => {
-                Goal::hurry_to(ours)
+            _ if world.carries_flag(me.id()) => Goal::hurry_to(self.way_home(situation, home)),
+            [_, FlagState::Dropped { .. }] if answers(theirs) || self.role == Role::Runner => {
+                Goal::hurry_to(theirs)
+            }
+            [FlagState::Dropped { .. }, _]
+                if answers(ours) && self.role != Role::Runner || self.role == Role::Guard =>
+            {
+                Goal::fight_toward(self.wander(situation, ours, GUARDS_WITHIN_M / 2.0, random))
             }
             [FlagState::Carried { .. }, _]
                 if answers(ours) && self.role != Role::Runner || self.role == Role::Guard =>
@@ -137,6 +157,35 @@ impl Strategy {
                 Goal { is_urgent, ..Goal::fight_toward(self.lane.unwrap_or(prize)) }
             }
         }
+    }
+
+    /// Through the lane where friends most outnumber the enemies that they have seen.
+    fn way_home(&mut self, situation: Situation, home: Vec2) -> Vec2 {
+        let Situation { me, world, .. } = situation;
+        let danger_m = |lane: Vec2| {
+            let is_on_the_way = |at: Vec2| {
+                distance_to_segment(me.at(), lane, at).min(distance_to_segment(lane, home, at))
+                    < 60.0
+            };
+            let tanks = world
+                .tanks()
+                .iter()
+                .filter(|tank| tank.state.is_alive() && is_on_the_way(tank.at()));
+            let odds_m = tanks.map(|tank| match tank.side == me.side {
+                true => -15.0,
+                false if world.is_spotted(tank, me.side) => 60.0,
+                false => 0.0,
+            });
+            situation.distance_m(lane) + lane.distance(home) + odds_m.sum::<f32>()
+        };
+        let lane = *self.retreat.get_or_insert_with(|| {
+            let lanes = world.arena().sites.points.into_iter();
+            lanes.min_by(|&a, &b| danger_m(a).total_cmp(&danger_m(b))).unwrap_or(home)
+        });
+        if situation.distance_m(lane) < 50.0 || situation.distance_m(home) < lane.distance(home) {
+            self.retreat = Some(home);
+        }
+        lane
     }
 
     fn play_points(&mut self, situation: Situation, team: Team, random: &mut Random) -> Goal {
@@ -198,6 +247,19 @@ impl Strategy {
         };
         self.stroll.get_or_insert_with(pick).0
     }
+}
+
+/// Spread evenly, two large teams grind in the middle and never reach a flag, so each masses on a
+/// lane of its own. It follows from the clock, so bots on different peers agree without a word.
+fn lane_of_push(team: Team, world: &World) -> usize {
+    let push = (world.now().as_seconds() / PUSH_LASTS_S) as u64;
+    let draw = |stream: u64| Random::new(world.rules().seed, stream).index(2);
+    let mut lanes = [0, 2];
+    // Every other push, one of the two goes up the middle.
+    if push % 2 == 1 {
+        lanes[draw(push << 1 | 1)] = 1;
+    }
+    lanes[draw(push << 1) ^ team as usize]
 }
 
 /// Where the side last saw its enemy that is nearest to `centre`, or was last shot from.

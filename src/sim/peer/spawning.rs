@@ -6,6 +6,8 @@ use glam::Vec2;
 use crate::{Body, Phase, Random, Seat, Side, TankId, TankState, Timers, World, geometry::yaw_of};
 
 const BERTH_SPACING_M: f32 = 10.0;
+/// Enemies that must share a spawn at the start should not begin barrel to barrel.
+const RIVALS_SPACING_M: f32 = 37.0;
 /// Rings of berths around each spawn: enough for the largest benchmark to start from one.
 const BERTH_RINGS: i32 = 12;
 /// Farther than this from every enemy, one spawn is as safe as another.
@@ -65,7 +67,7 @@ fn spawns_for(side: Side, world: &World) -> impl Iterator<Item = Vec2> {
 }
 
 /// Open places around a spawn, nearest ring first, starting with the spawn itself.
-fn berths(spawn: Vec2, world: &World) -> impl Iterator<Item = Vec2> {
+fn berths(spawn: Vec2, spacing_m: f32, world: &World) -> impl Iterator<Item = Vec2> {
     let inward = (-spawn).normalize_or(Vec2::Y);
     let ring = |ring: i32| {
         let square = (-ring..=ring).flat_map(move |x| (-ring..=ring).map(move |y| (x, y)));
@@ -74,7 +76,7 @@ fn berths(spawn: Vec2, world: &World) -> impl Iterator<Item = Vec2> {
     let arena = world.arena();
     (0..=BERTH_RINGS)
         .flat_map(ring)
-        .map(move |(x, y)| spawn + inward.rotate(Vec2::new(x as f32, y as f32)) * BERTH_SPACING_M)
+        .map(move |(x, y)| spawn + inward.rotate(Vec2::new(x as f32, y as f32)) * spacing_m)
         .filter(move |&at| {
             // The spawn itself is known to be open; the rest must fit the longest hull any way round.
             at == spawn || arena.nav.is_open(at) && arena.room_m(at) > 4.0
@@ -90,7 +92,8 @@ fn starting_berth(seat: &Seat, world: &World) -> Vec2 {
     // The order turns with the round and the seed, so that nobody always starts in one place.
     let turn = (world.rules().seed % 1009) as usize + world.ledger().round as usize;
     let spawn = spawns[(rank + turn) % spawns.len()];
-    berths(spawn, world).nth(rank / spawns.len()).unwrap_or(spawn)
+    let spacing_m = if seat.entrant.team.is_some() { BERTH_SPACING_M } else { RIVALS_SPACING_M };
+    berths(spawn, spacing_m, world).nth(rank / spawns.len()).unwrap_or(spawn)
 }
 
 fn safest_berth(seat: &Seat, world: &World, random: &mut Random) -> Vec2 {
@@ -107,5 +110,5 @@ fn safest_berth(seat: &Seat, world: &World, random: &mut Random) -> Vec2 {
     let (_, spawn) = spawns_for(side, world)
         .map(|at| (safety_m(at) + random.between(0.0, WHIM_M), at))
         .fold((f32::MIN, Vec2::ZERO), |best, next| if next.0 > best.0 { next } else { best });
-    berths(spawn, world).find(is_free).unwrap_or(spawn)
+    berths(spawn, BERTH_SPACING_M, world).find(is_free).unwrap_or(spawn)
 }

@@ -1,5 +1,5 @@
-//! Capture the flag. A capture does not need one's own flag at home: with dozens of tanks that
-//! rule turns most of a match into a stand-off.
+//! Capture the flag. A capture does not need one's own flag at home, and only time returns a
+//! dropped flag. With dozens of tanks, the usual rules leave most matches without a capture.
 
 use glam::{Vec2, Vec3Swizzles};
 
@@ -10,9 +10,6 @@ pub(super) fn effect_of_touch(tank: &Tank, team: Team, world: &World) -> Option<
     let own_team = tank.side.team().filter(|_| world.rules().mode == Mode::Ctf)?;
     let carried = FlagState::Carried { tank: tank.id(), life: tank.state.life };
     let (change, state, at) = match world.ledger().flags[team as usize] {
-        FlagState::Dropped { at, .. } if team == own_team => {
-            (FlagChange::Returned, FlagState::Home, at)
-        }
         FlagState::Home | FlagState::Dropped { .. } if team != own_team => {
             (FlagChange::Taken, carried, world.flag_at(team))
         }
