@@ -24,7 +24,7 @@ mod ui;
 mod window;
 
 use app::Launch;
-use bevy::{log::LogPlugin, prelude::*};
+use bevy::{log::LogPlugin, prelude::*, render::pipelined_rendering::PipelinedRenderingPlugin};
 
 #[derive(States, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Screen {
@@ -68,7 +68,9 @@ pub fn run(launch: Launch) -> Result<(), String> {
     let mut app = App::new();
     let engine = DefaultPlugins
         .set(window::engine_plugin(&settings))
-        .set(LogPlugin { filter: "warn,game=info".into(), ..default() });
+        // It would show the mouse's answer a frame later, and there is little here to overlap.
+        .disable::<PipelinedRenderingPlugin>()
+        .set(LogPlugin { filter: "error,game=info".into(), ..default() });
     preflight::explaining_panic(|| {
         app.add_plugins(engine);
     })?;

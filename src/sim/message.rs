@@ -33,6 +33,8 @@ pub enum Object {
     Pad(usize),
     Gate(usize),
     Flag(Team),
+    /// Where a flag is brought to. A late request to take one must not pass for this.
+    OwnBase,
 }
 
 /// A shooter's word that its shell struck a tank.

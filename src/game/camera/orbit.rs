@@ -12,7 +12,7 @@ use crate::{
 
 const SNIPER_ZOOM: f32 = 4.0;
 /// The view's centre passes this far over the turret, so the tank never hides its target.
-const OVER_TURRET_M: f32 = 1.9;
+const OVER_TURRET_M: f32 = 2.2;
 const STARTING_PITCH: f32 = -0.05;
 const PITCH: (f32, f32) = (-1.0, 0.5);
 const DISTANCE_M: (f32, f32) = (7.0, 24.0);
@@ -34,7 +34,7 @@ pub(super) struct Orbit {
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { yaw: 0.0, pitch: 0.0, wanted_m: 13.0, boom_m: 13.0, following: None }
+        Self { yaw: 0.0, pitch: 0.0, wanted_m: 15.5, boom_m: 15.5, following: None }
     }
 }
 

@@ -136,7 +136,7 @@ impl Pen {
     }
 
     pub(crate) fn panel(&self, rect: Rect) {
-        self.fill(rect, INK.gamma_multiply(0.84));
+        self.fill(rect, INK.gamma_multiply(0.93));
     }
 
     pub(crate) fn dim(&self, opacity: f32) {

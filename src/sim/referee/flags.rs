@@ -3,17 +3,22 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use crate::{FlagChange, FlagState, Mode, Ruling, Tank, Team, What, World, peer::Voice};
+use crate::{FlagChange, FlagState, Mode, Object, Ruling, Tank, Team, What, World, peer::Voice};
 
-/// What `tank` would do to the flag of `team`, and where it must be to do it.
-pub(super) fn effect_of_touch(tank: &Tank, team: Team, world: &World) -> Option<(Ruling, Vec2)> {
+/// What `tank` would do by touching a flag or its base, and where it must be to do it.
+pub(super) fn effect_of_touch(
+    tank: &Tank,
+    object: Object,
+    world: &World,
+) -> Option<(Ruling, Vec2)> {
     let own_team = tank.side.team().filter(|_| world.rules().mode == Mode::Ctf)?;
+    let team = own_team.other();
     let carried = FlagState::Carried { tank: tank.id(), life: tank.state.life };
-    let (change, state, at) = match world.ledger().flags[team as usize] {
-        FlagState::Home | FlagState::Dropped { .. } if team != own_team => {
+    let (change, state, at) = match (object, world.ledger().flags[team as usize]) {
+        (Object::Flag(touched), FlagState::Home | FlagState::Dropped { .. }) if touched == team => {
             (FlagChange::Taken, carried, world.flag_at(team))
         }
-        flag if flag == carried => {
+        (Object::OwnBase, flag) if flag == carried => {
             (FlagChange::Captured, FlagState::Home, world.arena().sites.flags[own_team as usize])
         }
         _ => return None,

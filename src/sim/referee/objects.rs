@@ -31,7 +31,9 @@ fn shortfall_m(tank: &Tank, object: Object, world: &World) -> Option<f32> {
             let gate = arena.gates.get(index)?;
             (!fixtures.gates[index].open).then_some((gate.position.xz(), GATE_REACH_M))?
         }
-        Object::Flag(team) => (flags::effect_of_touch(tank, team, world)?.1, FLAG_REACH_M),
+        Object::Flag(_) | Object::OwnBase => {
+            (flags::effect_of_touch(tank, object, world)?.1, FLAG_REACH_M)
+        }
     };
     Some(tank.at().distance(at) - reach_m)
 }
@@ -43,6 +45,7 @@ pub(crate) fn objects_touched(id: TankId, world: &World) -> impl Iterator<Item =
         .map(Object::Pad)
         .chain((0..world.arena().gates.len()).map(Object::Gate))
         .chain(Team::BOTH.map(Object::Flag))
+        .chain([Object::OwnBase])
         .filter(move |&object| {
             tank.and_then(|tank| shortfall_m(tank, object, world))
                 .is_some_and(|short_m| short_m <= 0.0)
@@ -71,7 +74,7 @@ pub(crate) fn touch(
         Object::Gate(gate) => {
             (world.arena().gates[gate].position.xz(), Ruling::GateMoved { gate, open: true })
         }
-        Object::Flag(team) => flags::effect_of_touch(tank, team, world)
+        Object::Flag(_) | Object::OwnBase => flags::effect_of_touch(tank, object, world)
             .map(|(ruling, at)| (at, ruling))
             .ok_or(Refusal::Outdated)?,
     };

@@ -1,0 +1,7 @@
+//! Reading authored files: every ordinary way of saving one, and every way of getting one wrong.
+
+mod refusals;
+mod saving;
+
+const MAP: &str = include_str!("../../../assets/maps/village.ron");
+const TANKS: &str = include_str!("../../../assets/tanks.ron");
