@@ -1,1 +1,37 @@
+//! The two binaries, run as a user runs them.
 
+mod command_line;
+#[cfg(all(feature = "game", target_os = "linux"))]
+mod screen;
+#[cfg(all(feature = "game", target_os = "linux"))]
+mod window;
+
+use std::process::Command;
+
+/// What a finished command said.
+struct Said {
+    code: Option<i32>,
+    out: String,
+    err: String,
+}
+
+impl Said {
+    fn by(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    #[track_caller]
+    fn json(&self) -> serde_json::Value {
+        assert_eq!(self.code, Some(0), "{}", self.err);
+        serde_json::from_str(&self.out).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_refused(&self, code: i32, causes: &[&str]) {
+        assert_eq!((self.code, self.out.as_str()), (Some(code), ""), "{}", self.err);
+        assert!(causes.iter().all(|cause| self.err.contains(cause)), "{}", self.err);
+        assert!(!self.err.contains("panicked") && !self.err.contains("backtrace"), "{}", self.err);
+    }
+}

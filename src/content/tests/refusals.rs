@@ -15,7 +15,7 @@ fn line_at(text: &str, offset: usize) -> usize {
 fn numbers(text: &str) -> impl Iterator<Item = (usize, usize)> {
     text.char_indices().filter_map(|(start, first)| {
         let line = text[..start].rsplit('\n').next().unwrap();
-        let is_code = !line.contains("//") && line.matches('"').count() % 2 == 0;
+        let is_code = !line.contains("//") && line.matches('"').count().is_multiple_of(2);
         let begins = (first.is_ascii_digit() || first == '-') && line.ends_with([' ', '(']);
         (is_code && begins).then(|| (start, start + text[start..].find([',', ')']).unwrap()))
     })

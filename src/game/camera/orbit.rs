@@ -58,7 +58,7 @@ pub(super) fn follow(
 
     let subject = Some((shown.cut, tank.id, tank.life));
     if std::mem::replace(&mut orbit.following, subject) != subject || staged.is_changed() {
-        orbit.yaw = sim::yaw_of(tank.pose.gun_direction().xz());
+        orbit.yaw = sim::yaw_of((tank.pose.rotation * Vec3::NEG_Z).xz());
         (orbit.pitch, orbit.boom_m) = (STARTING_PITCH, orbit.wanted_m);
     } else if is_sniping != view.is_sniping {
         // The two views look from different heights; what is aimed at stays the same.

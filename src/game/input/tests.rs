@@ -1,1 +1,128 @@
+//! The devices' own messages go in, through Bevy's input plugin.
 
+use bevy::{
+    input::{
+        ButtonState, InputPlugin,
+        gamepad::{
+            GamepadConnection, GamepadConnectionEvent, RawGamepadAxisChangedEvent,
+            RawGamepadButtonChangedEvent, RawGamepadEvent,
+        },
+        mouse::MouseButtonInput,
+    },
+    prelude::*,
+    time::{TimePlugin, TimeUpdateStrategy},
+};
+
+use super::{Action, Actions, Nav, Navigation};
+
+struct Desk(App);
+
+impl Desk {
+    fn new() -> Self {
+        let mut app = App::new();
+        app.add_plugins((TimePlugin, InputPlugin, super::plugin)).insert_resource(
+            TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(50)),
+        );
+        Self(app)
+    }
+
+    fn connection(&mut self, pad: Entity, connection: GamepadConnection) {
+        let event = GamepadConnectionEvent::new(pad, connection);
+        self.0.world_mut().write_message(event.clone());
+        self.0.world_mut().write_message(RawGamepadEvent::Connection(event));
+        self.0.update();
+    }
+
+    fn plug_in(&mut self) -> Entity {
+        let pad = self.0.world_mut().spawn_empty().id();
+        self.connection(
+            pad,
+            GamepadConnection::Connected { name: "Pad".into(), vendor_id: None, product_id: None },
+        );
+        pad
+    }
+
+    fn tilt(&mut self, pad: Entity, axis: GamepadAxis, value: f32) {
+        self.0.world_mut().write_message(RawGamepadEvent::Axis(RawGamepadAxisChangedEvent::new(
+            pad, axis, value,
+        )));
+        self.0.update();
+    }
+
+    fn press(&mut self, pad: Entity, button: GamepadButton) {
+        self.0.world_mut().write_message(RawGamepadEvent::Button(
+            RawGamepadButtonChangedEvent::new(pad, button, 1.0),
+        ));
+        self.0.update();
+    }
+
+    fn actions(&self) -> &Actions {
+        self.0.world().resource()
+    }
+
+    fn step(&self) -> Option<Nav> {
+        self.0.world().resource::<Navigation>().step
+    }
+}
+
+#[test]
+fn any_gamepad_drives_aims_and_fires_and_unplugging_it_lets_go() {
+    let mut desk = Desk::new();
+    let (_idle, pad) = (desk.plug_in(), desk.plug_in());
+    desk.tilt(pad, GamepadAxis::LeftStickY, 1.0);
+    desk.tilt(pad, GamepadAxis::RightStickX, 1.0);
+    desk.press(pad, GamepadButton::RightTrigger2);
+    let actions = desk.actions();
+    assert!(
+        actions.drive == Vec2::Y
+            && actions.look.x > 0.0
+            && actions.is_held(Action::Fire)
+            && actions.is_on_gamepad
+    );
+
+    desk.connection(pad, GamepadConnection::Disconnected);
+    let actions = desk.actions();
+    assert!(
+        actions.drive == Vec2::ZERO && actions.look == Vec2::ZERO && !actions.is_held(Action::Fire)
+    );
+}
+
+#[test]
+fn a_stick_that_drifts_moves_nothing() {
+    let mut desk = Desk::new();
+    let pad = desk.plug_in();
+    desk.tilt(pad, GamepadAxis::LeftStickX, 0.12);
+    assert_eq!((desk.actions().drive, desk.step()), (Vec2::ZERO, None));
+}
+
+#[test]
+fn a_gamepad_works_the_menus_and_a_held_direction_repeats_after_a_pause() {
+    let mut desk = Desk::new();
+    let pad = desk.plug_in();
+    desk.press(pad, GamepadButton::South);
+    assert_eq!(desk.step(), Some(Nav::Confirm));
+    desk.press(pad, GamepadButton::DPadDown);
+    let mut steps = vec![desk.step()];
+    for _ in 0..14 {
+        desk.0.update();
+        steps.push(desk.step());
+    }
+    assert_eq!(steps[..3], [Some(Nav::Down), None, None]);
+    assert!(steps[7..].iter().flatten().count() >= 2);
+}
+
+#[test]
+fn a_tap_between_two_frames_fires() {
+    let mut desk = Desk::new();
+    for state in [ButtonState::Pressed, ButtonState::Released] {
+        desk.0.world_mut().write_message(MouseButtonInput {
+            button: MouseButton::Left,
+            state,
+            window: Entity::PLACEHOLDER,
+        });
+    }
+    desk.0.update();
+    assert!(desk.actions().is_held(Action::Fire));
+    desk.0.update();
+    assert!(!desk.actions().is_held(Action::Fire));
+}

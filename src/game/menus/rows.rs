@@ -23,9 +23,9 @@ const LABEL_WIDTH: f32 = 124.0;
 #[derive(Resource, Default)]
 pub(super) struct Focus {
     page: &'static str,
-    row: usize,
+    row: i32,
     /// How many rows the page had when it was last drawn.
-    rows: usize,
+    rows: i32,
 }
 
 #[derive(SystemParam)]
@@ -48,7 +48,7 @@ impl Menu<'_, '_> {
     pub(super) fn rows(
         &mut self,
         page: &'static str,
-        first_focus: usize,
+        first_focus: i32,
         top_left: Pos2,
         width: f32,
     ) -> Result<Rows<'_>> {
@@ -57,11 +57,9 @@ impl Menu<'_, '_> {
         if focus.page != page {
             *focus = Focus { page, row: first_focus, rows: 0 };
         }
-        match step.filter(|_| focus.rows > 0) {
-            Some(Nav::Up) => focus.row = (focus.row + focus.rows - 1) % focus.rows,
-            Some(Nav::Down) => focus.row = (focus.row + 1) % focus.rows,
-            _ => {}
-        }
+        focus.row += i32::from(step == Some(Nav::Down)) - i32::from(step == Some(Nav::Up));
+        // A page that has just opened has not been counted yet; it wraps on its next frame.
+        focus.row = focus.row.checked_rem_euclid(focus.rows).unwrap_or(focus.row);
         focus.rows = 0;
         let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(pen.screen);
         let ui = Ui::new(pen.painter.ctx().clone(), Id::new(page), builder);

@@ -19,7 +19,7 @@ use crate::{
     ui::{ACCENT, INK, MUTED, MapPicture, PAPER, Pen, Type, ink, team_colour, words},
 };
 
-const START_ROW: usize = 6;
+const START_ROW: i32 = 6;
 const CARD_WIDTH: f32 = 300.0;
 
 #[derive(Resource)]

@@ -8,8 +8,9 @@ use super::Readout;
 use crate::ui::{ACCENT, INK, PAPER, Type, ink, team_colour, words};
 
 pub(super) const PING_SHOWN_S: f32 = 5.0;
-/// Beyond this a friend is a dot, or a large match would be all labels.
+/// Beyond these a tank is a dot, or a large match would be all labels.
 const FRIENDS_IN_FULL_M: f32 = 70.0;
+const ENEMIES_IN_FULL_M: f32 = 170.0;
 const NAMED_NEAR_AIM: f32 = 70.0;
 
 pub(super) fn draw(readout: &Readout) {
@@ -59,16 +60,18 @@ fn label_tank(readout: &Readout, tank: &TankView) {
     let at = top - vec2(0.0, 10.0);
     let distance_m = tank.pose.position.distance(me.pose.position);
     let is_aimed_at = top.distance(pen.screen.center()) < NAMED_NEAR_AIM;
-    if tank.side == me.side && distance_m > FRIENDS_IN_FULL_M {
+    let in_full_m = if tank.side == me.side { FRIENDS_IN_FULL_M } else { ENEMIES_IN_FULL_M };
+    let is_target = is_aimed_at && is_nearest_to_aim(readout, tank) && tank.side != me.side;
+    if distance_m > in_full_m && !is_target {
         return readout.badge(at, 4.0, tank.side);
     }
     readout.badge(at, 6.5, tank.side);
     let bar = Rect::from_center_size(
         at - vec2(0.0, 13.0),
-        vec2(if is_aimed_at { 48.0 } else { 34.0 }, 4.0),
+        vec2(if is_target { 48.0 } else { 34.0 }, 4.0),
     );
     pen.bar(bar, tank.health as f32 / spec.health as f32, readout.colour(tank.side));
-    if distance_m < FRIENDS_IN_FULL_M || is_aimed_at && is_nearest_to_aim(readout, tank) {
+    if distance_m < FRIENDS_IN_FULL_M || is_target {
         pen.outlined(
             bar.center_top() - vec2(0.0, 3.0),
             Align2::CENTER_BOTTOM,
@@ -81,12 +84,12 @@ fn label_tank(readout: &Readout, tank: &TankView) {
 
 fn is_nearest_to_aim(readout: &Readout, tank: &TankView) -> bool {
     let miss = |tank: &TankView| readout.offset(tank.pose.position).length();
-    let enemies = readout
+    let mut enemies = readout
         .frame
         .tanks
         .iter()
         .filter(|other| other.side != readout.me.side && other.is_spotted && other.is_alive());
-    enemies.into_iter().all(|other| miss(other) >= miss(tank))
+    enemies.all(|other| miss(other) >= miss(tank))
 }
 
 /// Writes an order and the distance under a place, which is kept within the screen's edge.

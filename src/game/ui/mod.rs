@@ -6,8 +6,8 @@ mod pen;
 mod scoreboard;
 pub(crate) mod words;
 
-use bevy::prelude::*;
-use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
+use bevy::{asset::AssetEventSystems, prelude::*};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, egui};
 
 pub(crate) use map_picture::MapPicture;
 pub(crate) use palette::*;
@@ -28,6 +28,8 @@ pub(crate) enum Layer {
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
+        // Otherwise a new font atlas reaches the GPU a frame late, and the whole UI blinks.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .configure_sets(EguiPrimaryContextPass, (Layer::Readout, Layer::Menus).chain())
         .add_systems(Update, (set_theme.run_if(run_once), fit_to_window));
 }

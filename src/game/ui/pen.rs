@@ -93,7 +93,7 @@ impl Pen {
             self.painter.layout_no_wrap(text.to_string(), kind.font(), Color32::PLACEHOLDER);
         let rect = anchor.anchor_size(at, galley.size());
         for offset in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)] {
-            self.painter.galley(rect.min + offset, galley.clone(), INK.gamma_multiply(0.5));
+            self.painter.galley(rect.min + offset, galley.clone(), INK.gamma_multiply(0.75));
         }
         self.painter.galley(rect.min, galley, colour);
         rect
@@ -171,7 +171,7 @@ impl Pen {
     pub(crate) fn line(&self, points: Vec<Pos2>, width: f32, colour: Color32) {
         self.painter.line(
             points.clone(),
-            Stroke::new(width + 2.0, Color32::from_black_alpha(colour.a() / 3)),
+            Stroke::new(width + 2.0, Color32::from_black_alpha(colour.a() / 4 * 3)),
         );
         self.painter.line(points, Stroke::new(width, colour));
     }

@@ -13,16 +13,19 @@ const HEADER_HEIGHT: f32 = 44.0;
 /// Of a longer list, the best are shown, and always the viewer.
 const MOST_ROWS: usize = 16;
 
+/// A tank, after its place in the list.
+type Ranked<'a> = (usize, &'a TankView);
+
 /// Centred, from `top` down. Returns where it ends.
 pub(crate) fn scoreboard(pen: &Pen, frame: &Frame, top: f32) -> f32 {
     let mut ranked: Vec<&TankView> = frame.tanks.iter().collect();
     ranked.sort_by_key(|tank| Reverse((tank.tally.captures, tank.tally.kills, tank.tally.damage)));
-    let columns: Vec<(Option<Team>, Vec<(usize, &TankView)>)> = if frame.rules.mode.has_teams() {
+    let columns: Vec<(Option<Team>, Vec<Ranked>)> = if frame.rules.mode.has_teams() {
         let members =
             |team: Team| ranked.iter().copied().filter(move |tank| tank.side.team() == Some(team));
         Team::BOTH.map(|team| (Some(team), (1..).zip(members(team)).collect())).into()
     } else {
-        let mut first: Vec<(usize, &TankView)> = (1..).zip(ranked).collect();
+        let mut first: Vec<Ranked> = (1..).zip(ranked).collect();
         let rest = first.split_off(first.len().min(MOST_ROWS));
         [first, rest].into_iter().filter(|rows| !rows.is_empty()).map(|rows| (None, rows)).collect()
     };
@@ -49,7 +52,7 @@ pub(crate) fn scoreboard(pen: &Pen, frame: &Frame, top: f32) -> f32 {
     top + size.y
 }
 
-fn column(pen: &Pen, frame: &Frame, rect: Rect, team: Option<Team>, rows: &[(usize, &TankView)]) {
+fn column(pen: &Pen, frame: &Frame, rect: Rect, team: Option<Team>, rows: &[Ranked]) {
     pen.panel(rect);
     let has_captures = frame.rules.mode == Mode::Ctf;
     let numbers = |y: f32, kind: Type, colour, cells: [String; 4]| {

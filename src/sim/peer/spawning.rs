@@ -9,10 +9,11 @@ const BERTH_SPACING_M: f32 = 10.0;
 /// Enemies that must share a spawn at the start should not begin barrel to barrel.
 const RIVALS_SPACING_M: f32 = 37.0;
 /// Rings of berths around each spawn: enough for the largest benchmark to start from one.
-const BERTH_RINGS: i32 = 12;
+const BERTH_RINGS: i32 = 18;
 /// Farther than this from every enemy, one spawn is as safe as another.
 const SAFE_DISTANCE_M: f32 = 130.0;
 const WHIM_M: f32 = 25.0;
+const CLEAR_RUN_M: f32 = 50.0;
 
 /// The tank's next life, if a round has opened or its wait is over.
 pub(super) fn spawn_if_due(
@@ -46,7 +47,7 @@ pub(super) fn spawn_if_due(
         life: last.map_or(0, |last| last.life) + 1,
         class,
         health: specs.tank(class).health,
-        body: Body { at, yaw: yaw_of(-at), ..Body::default() },
+        body: Body { at, yaw: yaw_of(way_in(at, world)), ..Body::default() },
         turret_yaw: 0.0,
         gun_pitch: 0.0,
         spread_deg: specs.guns.spread_at_rest_deg,
@@ -59,6 +60,16 @@ pub(super) fn spawn_if_due(
     })
 }
 
+/// Toward the middle of the map, or as near to that as shows no wall.
+fn way_in(at: Vec2, world: &World) -> Vec2 {
+    let inward = (-at).normalize_or(Vec2::Y);
+    let mut ways = [0.0, 0.35, -0.35, 0.7, -0.7, 1.05, -1.05]
+        .map(|turn| Vec2::from_angle(turn).rotate(inward))
+        .into_iter();
+    ways.find(|&way| world.arena().nav.is_straight_drive(at, at + way * CLEAR_RUN_M))
+        .unwrap_or(inward)
+}
+
 fn spawns_for(side: Side, world: &World) -> impl Iterator<Item = Vec2> {
     let spawns = world.arena().sites.spawns.iter();
     spawns
@@ -66,12 +77,13 @@ fn spawns_for(side: Side, world: &World) -> impl Iterator<Item = Vec2> {
         .map(|spawn| spawn.at)
 }
 
-/// Open places around a spawn, nearest ring first, starting with the spawn itself.
+/// Open places around a spawn, starting with the spawn itself. Ranks are three berths apart, so
+/// that nobody starts between a player's tank and its camera.
 fn berths(spawn: Vec2, spacing_m: f32, world: &World) -> impl Iterator<Item = Vec2> {
     let inward = (-spawn).normalize_or(Vec2::Y);
     let ring = |ring: i32| {
         let square = (-ring..=ring).flat_map(move |x| (-ring..=ring).map(move |y| (x, y)));
-        square.filter(move |&(x, y)| x.abs().max(y.abs()) == ring)
+        square.filter(move |&(x, y)| x % 3 == 0 && x.abs().max(y.abs()) == ring)
     };
     let arena = world.arena();
     (0..=BERTH_RINGS)

@@ -1,0 +1,189 @@
+//! A virtual screen with the real game on it, worked by a real keyboard and mouse.
+
+use std::{
+    io::{BufRead, BufReader, Read},
+    path::Path,
+    process::{Child, Command, Stdio},
+    sync::mpsc::{self, Receiver},
+    thread,
+    time::{Duration, Instant},
+};
+
+/// Only a guard against hanging. Drawing in software on a busy machine is very slow.
+const PATIENCE: Duration = Duration::from_secs(150);
+const THUMBNAIL: (usize, usize) = (128, 72);
+
+/// A process that ends with its test.
+struct Owned(Child);
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub(crate) struct Screen {
+    display: String,
+    _server: Owned,
+}
+
+pub(crate) fn game_command(data_dir: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hulldown"));
+    command.env("HULLDOWN_DATA_DIR", data_dir).env("XDG_RUNTIME_DIR", data_dir);
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    command
+}
+
+impl Screen {
+    pub(crate) fn new() -> Self {
+        let mut server = Command::new("Xvfb")
+            .args([
+                "-displayfd",
+                "1",
+                "-screen",
+                "0",
+                "1280x720x24",
+                "-nolisten",
+                "tcp",
+                "-noreset",
+            ])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .map(Owned)
+            .expect("Xvfb starts; `./x test` installs it");
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        Self { display: format!(":{}", number.trim()), _server: server }
+    }
+
+    pub(crate) fn display(&self) -> &str {
+        &self.display
+    }
+
+    pub(crate) fn open(&self, data_dir: &Path, words: &str) -> Game {
+        let mut process = game_command(data_dir)
+            .args(words.split_whitespace())
+            .envs([
+                ("DISPLAY", self.display()),
+                ("RUST_LOG", "error,game=debug"),
+                ("NO_COLOR", "1"),
+            ])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (lines, log) = mpsc::channel();
+        let stderr = BufReader::new(process.stderr.take().unwrap());
+        thread::spawn(move || {
+            stderr.lines().map_while(Result::ok).try_for_each(|line| lines.send(line))
+        });
+        Game { process: Owned(process), log, heard: String::new() }
+    }
+
+    fn run(&self, program: &str, words: &str) -> Vec<u8> {
+        let output = Command::new(program)
+            .env("DISPLAY", &self.display)
+            .args(words.split(' '))
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success(),
+            "{program} {words}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        output.stdout
+    }
+
+    /// Takes xdotool's words. With no window manager, nothing else would give the window the keys.
+    pub(crate) fn input(&self, words: &str) {
+        self.run("xdotool", "search --sync --onlyvisible --name Hulldown windowfocus");
+        self.run("xdotool", words);
+    }
+
+    /// The first picture that `is_so`.
+    #[track_caller]
+    pub(crate) fn wait_for_picture(&self, is_so: impl Fn(&Picture) -> bool) -> Picture {
+        let (began, (width, height)) = (Instant::now(), THUMBNAIL);
+        loop {
+            let picture =
+                Picture(self.run(
+                    "import",
+                    &format!("-window root -resize {width}x{height} -depth 8 rgb:-"),
+                ));
+            if is_so(&picture) {
+                return picture;
+            }
+            assert!(began.elapsed() < PATIENCE, "the picture never came");
+        }
+    }
+}
+
+pub(crate) struct Picture(Vec<u8>);
+
+impl Picture {
+    /// At a place on the full-size screen.
+    pub(crate) fn colour(&self, x: usize, y: usize) -> [u8; 3] {
+        self.0.as_chunks().0[y / 10 * THUMBNAIL.0 + x / 10]
+    }
+
+    pub(crate) fn share_unlike(&self, other: &Self) -> f32 {
+        let unlike = self.0.iter().zip(&other.0).filter(|(a, b)| a.abs_diff(**b) > 16);
+        unlike.count() as f32 / self.0.len() as f32
+    }
+}
+
+pub(crate) struct Game {
+    process: Owned,
+    log: Receiver<String>,
+    heard: String,
+}
+
+/// A line of the game's journal.
+pub(crate) struct Line(String);
+
+impl Line {
+    pub(crate) fn has(&self, text: &str) -> bool {
+        self.0.contains(text)
+    }
+
+    /// NaN where the line has no such field, which fails every comparison.
+    pub(crate) fn number(&self, name: &str) -> f32 {
+        let value = self.0.split(' ').find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
+        value.map_or(f32::NAN, |value| value.parse().unwrap())
+    }
+}
+
+impl Game {
+    #[track_caller]
+    pub(crate) fn wait_for(&mut self, is_so: impl Fn(&Line) -> bool) -> Line {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let line = self.log.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            let Ok(line) = line.map(Line) else {
+                panic!("it never happened; the game said:\n{}", self.heard)
+            };
+            self.heard += &format!("{}\n", line.0);
+            // A shader that fails to compile is only logged. A machine may have no gamepad service.
+            assert!(!line.has("ERROR") || line.has("gilrs"), "{}", self.heard);
+            if is_so(&line) {
+                return line;
+            }
+        }
+    }
+
+    /// Waits for it to end well, and returns its standard output.
+    #[track_caller]
+    pub(crate) fn finish(mut self) -> String {
+        let began = Instant::now();
+        while let Ok(line) = self.log.recv_timeout(PATIENCE) {
+            self.heard += &format!("{line}\n");
+            assert!(began.elapsed() < PATIENCE, "it did not quit; it said:\n{}", self.heard);
+        }
+        let mut out = String::new();
+        self.process.0.stdout.take().unwrap().read_to_string(&mut out).unwrap();
+        assert!(self.process.0.wait().unwrap().success(), "{}", self.heard);
+        out
+    }
+}
