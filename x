@@ -68,21 +68,27 @@ need() {
   fi
 }
 
+is_recent_rust() {
+  local found
+  found=$(rustc --version 2>/dev/null | cut -d ' ' -f 2) || return 1
+  [[ $(printf '%s\n' "$1" "$found" | sort -V | head -n 1) == "$1" ]]
+}
+
 need_rust() {
-  local wanted found
+  local wanted
   wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml")
-  found=$(rustc --version 2>/dev/null | cut -d ' ' -f 2) || true
-  [[ -n $found && $(printf '%s\n' "$wanted" "$found" | sort -V | head -n 1) == "$wanted" ]] && return
-  say "Rust $wanted or later is needed, and this machine has ${found:-none}"
-  if ! has rustup && has apt-cache; then
-    install_packages ca-certificates curl
-    say "installing rustup from https://sh.rustup.rs"
-    curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs |
-      sh -s -- -y --no-modify-path --default-toolchain none >&2 || true
+  is_recent_rust "$wanted" && return
+  if ! has rustup && has apt-get; then
+    say "Rust $wanted or later is needed; installing it with rustup, from https://sh.rustup.rs"
+    need 'curl=command curl' 'ca-certificates=command update-ca-certificates'
+    curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain "$wanted" >&2 || true
   fi
-  has rustup || fail "install Rust from https://rustup.rs, then run this again"
-  say "using Rust $wanted through rustup"
-  rustup toolchain install "$wanted" --no-self-update >&2
+  has rustup || fail "Rust $wanted or later is needed; install it from https://rustup.rs, then run this again"
+  # The machine's default toolchain is left as it is.
+  if ! rustup run "$wanted" rustc --version >/dev/null 2>&1; then
+    say "installing Rust $wanted through rustup"
+    rustup toolchain install "$wanted" --no-self-update >&2
+  fi
   export RUSTUP_TOOLCHAIN=$wanted
   PATH=$(dirname "$(rustup which cargo)"):$PATH
 }

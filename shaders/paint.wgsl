@@ -28,7 +28,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     } else if finish == LEAVES {
         // Leaves thin out near the camera, which would otherwise be blind under every tree.
         let grain = fract(52.98 * fract(dot(in.position.xy, vec2(0.0671, 0.00584))));
-        if distance(in.world_position.xyz, view.world_position) < 9.0 + grain * 5.0 {
+        if distance(in.world_position.xyz, view.world_position) < 9.0 + grain * 3.0 {
             discard;
         }
         gloss = 0.0;

@@ -108,7 +108,8 @@ fn a_wrong_file_is_refused_with_its_name_line_and_cause() {
         let said = headless_in(folder.path(), "play --json", &[flag, "mine.ron"]);
         said.assert_refused(1, &[&format!("mine.ron, line {line}:"), cause]);
     }
-    headless("play --map absent.ron").assert_refused(1, &["absent.ron", "cannot be read"]);
+    headless("play --map maps/absent.ron").assert_refused(1, &["absent.ron", "cannot be read"]);
+    headless("play --map absent.ron").assert_refused(1, &["absent.ron", "quarry"]);
 }
 
 #[test]

@@ -64,7 +64,8 @@ fn a_match_from_the_command_line_ends_prints_its_result_and_begins_again() {
         screen.open(folder.path(), "play --map village --mode ctf --bots 3 --duration 2 --json");
     game.wait_for(|line| line.has("phase=results"));
     game.wait_for(|line| line.has("phase=countdown") || line.has("phase=battle"));
-    screen.input("key Escape Up Return");
+    // The menu opens on Resume, wherever it was left, so one step up is always Quit.
+    screen.input("key Escape Down Down Escape Escape Up Return");
     let outcome: serde_json::Value = serde_json::from_str(&game.finish()).unwrap();
     assert_eq!(
         (&outcome["mode"], outcome["players"].as_array().unwrap().len()),

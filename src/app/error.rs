@@ -8,7 +8,7 @@ use content::FileError;
 pub enum Error {
     #[error(transparent)]
     File(#[from] FileError),
-    #[error("there is no map named `{name}`; choose one of {}, or give the path of a .ron file", .known.join(", "))]
+    #[error("there is no map or file named `{name}`; choose one of {}, or give the path of a .ron file", .known.join(", "))]
     UnknownMap { name: String, known: Vec<String> },
     #[error("there is no home folder to keep settings in; name a folder with --data-dir")]
     NoHome,

@@ -52,17 +52,20 @@ impl Library {
         maps
     }
 
-    /// `map` is a name in any case, or a path.
+    /// `map` is a path, or a name in any case, with or without `.ron`.
     pub fn map_source(&self, map: &Path) -> Result<Source, Error> {
-        let wanted = map.to_string_lossy().to_lowercase();
+        let is_path = map.components().count() > 1 || is_ron(map) && map.exists();
+        if is_path {
+            return Ok(Source::read(map)?);
+        }
+        let name = map.to_string_lossy().to_lowercase();
+        let wanted = name.strip_suffix(".ron").unwrap_or(&name);
         match self.maps().into_iter().find(|(name, _)| name.to_lowercase() == wanted) {
             Some((name, Shelf::BuiltIn(bytes))) => {
                 Ok(built_in_source(&format!("{name}.ron"), bytes))
             }
             Some((_, Shelf::File(path))) => Ok(Source::read(&path)?),
-            None if map.is_file() || is_ron(map) || map.components().count() > 1 => {
-                Ok(Source::read(map)?)
-            }
+            None if map.is_file() => Ok(Source::read(map)?),
             None => {
                 Err(Error::UnknownMap { name: map.display().to_string(), known: self.map_names() })
             }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Output {
@@ -48,16 +49,28 @@ impl Table {
 
 impl Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let width = |column: usize| {
-            self.rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
-        };
+        let width =
+            |column: usize| self.rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
         for row in &self.rows {
-            let padded = row.iter().enumerate().map(|(column, cell)| match width(column) {
-                width if column < self.word_columns => format!("{cell:<width$}"),
-                width => format!("{cell:>width$}"),
+            let padded = row.iter().enumerate().map(|(column, cell)| {
+                let gap = " ".repeat(width(column) - cell.width());
+                if column < self.word_columns { format!("{cell}{gap}") } else { gap + cell }
             });
             writeln!(out, "{}", padded.collect::<Vec<_>>().join("  "))?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Table;
+
+    #[test]
+    fn columns_line_up_in_any_script() {
+        let mut table = Table::new(&["name"], &["kills"]);
+        table.row(&[&"戦車兵", &12]);
+        table.row(&[&"Zoe\u{308}", &3]);
+        assert_eq!(table.to_string(), "name    kills\n戦車兵     12\nZoe\u{308}         3\n");
     }
 }

@@ -6,6 +6,7 @@
 
 mod check;
 mod colour;
+mod explain;
 mod locate;
 mod map;
 mod props;

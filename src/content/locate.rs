@@ -11,9 +11,34 @@ enum Scope<'a> {
 /// The line of the value at `path` (as in `props[3].at`), or of the nearest enclosing value that
 /// the text spells out.
 pub(crate) fn line_of(text: &str, path: &str) -> usize {
+    let (mut best_length, mut best_offset) = (0, 0);
+    walk(text, |offset, token, here| {
+        let encloses = path
+            .strip_prefix(here)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
+        if encloses && here.len() > best_length && ![",", ")", "]"].contains(&token) {
+            (best_length, best_offset) = (here.len(), offset);
+        }
+    });
+    text[..best_offset].matches('\n').count() + 1
+}
+
+/// The path of the last token that begins before `offset`, and where that token ends.
+pub(crate) fn path_before(text: &str, offset: usize) -> (String, usize) {
+    let mut found = (String::new(), 0);
+    walk(text, |start, token, here| {
+        if start < offset {
+            here.clone_into(&mut found.0);
+            found.1 = start + token.len();
+        }
+    });
+    found
+}
+
+/// Shows `visit` each token, with its offset and the path of the value that it is part of.
+fn walk(text: &str, mut visit: impl FnMut(usize, &str, &str)) {
     let mut scopes = Vec::new();
     let mut here = String::new();
-    let (mut best_length, mut best_offset) = (0, 0);
     let mut tokens = Tokens { text, offset: 0 }.peekable();
     while let Some((offset, token)) = tokens.next() {
         let names_a_field = tokens.peek().is_some_and(|&(_, next)| next == ":");
@@ -23,22 +48,14 @@ pub(crate) fn line_of(text: &str, path: &str) -> usize {
             (name, Some(Scope::Fields(field))) if names_a_field => *field = Some(name),
             _ => {}
         }
-        if ![",", ")", "]"].contains(&token) {
-            write_path(&scopes, &mut here);
-            let encloses = path
-                .strip_prefix(&here)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
-            if encloses && here.len() > best_length {
-                (best_length, best_offset) = (here.len(), offset);
-            }
-        }
+        write_path(&scopes, &mut here);
+        visit(offset, token, &here);
         match token {
             "(" => scopes.push(Scope::Fields(None)),
             "[" => scopes.push(Scope::List(0)),
             _ => {}
         }
     }
-    text[..best_offset].matches('\n').count() + 1
 }
 
 /// Whether the text stops with a bracket still open.
@@ -55,7 +72,8 @@ pub(crate) fn ends_early(text: &str) -> bool {
 
 fn write_path(scopes: &[Scope], path: &mut String) {
     path.clear();
-    for scope in scopes {
+    // No real file is nested this deep, and a wrong one must not take long to refuse.
+    for scope in scopes.iter().take(16) {
         let _ = match scope {
             Scope::Fields(None) => Ok(()),
             Scope::Fields(Some(name)) if path.is_empty() => write!(path, "{name}"),

@@ -116,7 +116,7 @@ impl PropKind {
             Self::Mast => const { &[block(4.0, 4.0, 1.5), round(0.9, 30.0)] },
             Self::Fence => const { &[block(4.0, 0.3, 1.4)] },
             Self::Crate => const { &[block(1.9, 1.9, 1.9)] },
-            Self::Tree => const { &[round(0.45, 5.0)] },
+            Self::Tree => const { &[round(0.45, 7.0)] },
             Self::Pine => const { &[round(0.45, 7.0)] },
         }
     }

@@ -4,7 +4,7 @@ use std::{fs::File, io::Read, path::Path};
 
 use serde::de::DeserializeOwned;
 
-use crate::locate;
+use crate::{explain::explain, locate};
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
 
@@ -69,17 +69,7 @@ impl Source {
         // The parser wants a line comment to end with a newline, even on the last line.
         let text = format!("{}\n", self.text);
         options.from_str(&text).map_err(|error| {
-            let last_line = self.text.trim_end().lines().count().max(1);
-            let (line, cause) = if self.text.trim().is_empty() {
-                (1, "the file is empty".to_owned())
-            } else if locate::ends_early(&self.text) && error.span.end.line >= last_line {
-                (
-                    last_line,
-                    "the file ends before its last closing bracket; was it cut short?".to_owned(),
-                )
-            } else {
-                (error.span.end.line.min(last_line), error.code.to_string())
-            };
+            let (line, cause) = explain(&text, &error);
             FileError { file: self.name.clone(), line: Some(line), cause }
         })
     }

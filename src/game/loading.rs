@@ -16,7 +16,6 @@ use session::{Driver, Session};
 use crate::{
     Library, Screen, Step,
     battle::{Battle, Shown, Staged},
-    menus::Notice,
     preferences::Preferences,
     scene::{self, Sculpted},
     ui::MapPicture,
@@ -45,12 +44,17 @@ struct Loaded {
 #[derive(Resource)]
 pub(crate) struct Pending(Task<Result<Loaded, app::Error>>);
 
+/// Why the chosen map could not be loaded. The menus then stand before the default one.
+#[derive(Resource, Default)]
+pub(crate) struct LoadFailure(pub Option<String>);
+
 #[derive(Resource, Clone, Default)]
 struct ShadersAreCompiling(Arc<AtomicBool>);
 
 pub(crate) fn plugin(app: &mut App) {
     let compiling = ShadersAreCompiling::default();
     app.insert_resource(compiling.clone())
+        .init_resource::<LoadFailure>()
         .add_observer(load_backdrop)
         .add_systems(OnEnter(Screen::Loading), load_battle)
         .add_systems(OnEnter(Screen::Title), leave_battle)
@@ -108,7 +112,7 @@ fn load_backdrop(
 fn install(
     mut commands: Commands,
     mut pending: If<ResMut<Pending>>,
-    mut notice: ResMut<Notice>,
+    mut failure: ResMut<LoadFailure>,
     mut screen: ResMut<NextState<Screen>>,
 ) {
     let Some(result) = check_ready(&mut pending.0.0) else { return };
@@ -125,14 +129,11 @@ fn install(
         commands.run_system_cached_with(scene::set_stage, sculpted);
         Ok(complaint)
     });
-    match started {
-        Ok(None) => {}
-        Ok(Some(complaint)) => notice.show(complaint),
-        Err(cause) => {
-            notice.show(cause);
-            (*screen).set_if_neq(Screen::Setup);
-        }
+    if started.is_err() {
+        (*screen).set_if_neq(Screen::Setup);
     }
+    failure.0 = started.map_or_else(Some, |complaint| complaint.map(|error| error.to_string()));
+    failure.0.iter().for_each(|cause| warn!("{cause}"));
 }
 
 fn begin_when_drawn(

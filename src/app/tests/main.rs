@@ -73,5 +73,5 @@ fn own_maps_are_listed_and_never_hidden_by_a_built_in_one() {
     };
     assert_eq!(library.map_names(), ["quarry", "quarry (yours)"]);
     assert!(library.map_source("Quarry (yours)".as_ref()).unwrap().text().contains("\"Mine\""));
-    assert!(library.map_source("QUARRY".as_ref()).unwrap().text().contains("\"Quarry\""));
+    assert!(library.map_source("QUARRY.ron".as_ref()).unwrap().text().contains("\"Quarry\""));
 }

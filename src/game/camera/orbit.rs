@@ -129,3 +129,45 @@ fn shake(frame: &Frame, tank: &TankView) -> (f32, f32) {
         )
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use content::{Source, Specs, Toughness};
+    use sim::{Arena, Mode, PeerId, Random, Rules, World};
+
+    use super::*;
+
+    #[test]
+    fn the_camera_stays_out_of_walls_and_ground() {
+        let arena =
+            Arena::build(&Source::new("map", include_str!("../../../assets/maps/village.ron")));
+        let specs = Specs::parse(&Source::new("tanks", include_str!("../../../assets/tanks.ron")));
+        let stage = Stage { arena: arena.unwrap().into(), specs: specs.unwrap().into() };
+        let rules = Rules { mode: Mode::Tdm, duration_s: 1.0, score_limit: None, seed: 0 };
+        let frame = World::new(stage.clone(), rules, PeerId(0)).frame(None);
+        let solids = Vec::from_iter(
+            stage.arena.props.iter().filter(|prop| prop.kind.toughness() == Toughness::Solid),
+        );
+        let (terrain, mut random, mut shortened) = (&stage.arena.terrain, Random::new(1, 0), 0);
+        for _ in 0..3000 {
+            let at = solids[random.index(solids.len())].position.xz() + random.in_disc(16.0);
+            if solids.iter().any(|prop| prop.distance_m(at) < 1.5) {
+                continue;
+            }
+            let anchor = terrain.ground(at) + Vec3::Y * 4.5;
+            let rotation = Quat::from_euler(
+                EulerRot::YXZ,
+                random.between(0.0, 6.3),
+                random.between(PITCH.0, PITCH.1),
+                0.0,
+            );
+            let room_m = room_behind_m(&frame, &stage, anchor, rotation, DISTANCE_M.1);
+            let camera = anchor + rotation * Vec3::Z * room_m;
+            shortened += u32::from(room_m < DISTANCE_M.1 - 0.01);
+            assert!(camera.y > terrain.height_m(camera.xz()) + 0.05, "underground at {camera}");
+            // A cast that starts inside something meets it at once.
+            assert_eq!(frame.cast_at_scenery(&stage, camera, camera + Vec3::Y * 0.01), None);
+        }
+        assert!(shortened > 300);
+    }
+}

@@ -26,6 +26,10 @@ pub(crate) enum Nav {
 #[derive(Resource, Debug, Default)]
 pub(crate) struct Navigation {
     pub step: Option<Nav>,
+    /// Set by a menu on each frame that it is drawn.
+    pub menu_is_open: bool,
+    /// What was already held for driving must not repeat into a menu that opens.
+    held_since_menu_opened: bool,
     waiting: VecDeque<Nav>,
     /// The direction held on a gamepad, and the time until it repeats.
     leaning: Option<(Nav, f32)>,
@@ -56,11 +60,18 @@ pub(super) fn read(
     time: Res<Time>,
     mut navigation: ResMut<Navigation>,
 ) {
-    let Navigation { step, waiting, leaning } = &mut *navigation;
+    let Navigation { step, menu_is_open, held_since_menu_opened: repeats, waiting, leaning } =
+        &mut *navigation;
+    let menu_is_open = std::mem::take(menu_is_open);
+    *repeats &= menu_is_open;
     for key in keys.read().filter(|key| key.state.is_pressed()) {
-        let may_repeat = |nav: &Nav| waiting.is_empty() && !matches!(nav, Nav::Confirm | Nav::Menu);
-        let nav = meaning(key.key_code).filter(|nav| !key.repeat || may_repeat(nav));
-        waiting.extend(nav);
+        let Some(nav) = meaning(key.key_code) else { continue };
+        if !key.repeat {
+            *repeats = menu_is_open;
+            waiting.push_back(nav);
+        } else if *repeats && waiting.is_empty() && !matches!(nav, Nav::Confirm | Nav::Menu) {
+            waiting.push_back(nav);
+        }
     }
     for (button, nav) in [
         (GamepadButton::South, Nav::Confirm),
@@ -69,15 +80,17 @@ pub(super) fn read(
     ] {
         waiting.extend(pads.iter().any(|pad| pad.just_pressed(button)).then_some(nav));
     }
-    *leaning = pads.iter().find_map(direction).map(|nav| match *leaning {
-        Some((held, left_s)) if held == nav && left_s > 0.0 => (nav, left_s - time.delta_secs()),
-        before => {
-            waiting.push_back(nav);
-            (
-                nav,
-                if before.is_some_and(|(held, _)| held == nav) { REPEAT_S } else { FIRST_REPEAT_S },
-            )
-        }
+    *leaning = pads.iter().find_map(direction).map(|nav| {
+        let wait_s = match leaning.filter(|&(held, _)| held == nav) {
+            Some((_, left_s)) if left_s > 0.0 || !*repeats => {
+                return (nav, left_s - time.delta_secs());
+            }
+            Some(_) => REPEAT_S,
+            None => FIRST_REPEAT_S,
+        };
+        *repeats = menu_is_open;
+        waiting.push_back(nav);
+        (nav, wait_s)
     });
     waiting.truncate(MOST_WAITING);
     *step = waiting.pop_front();

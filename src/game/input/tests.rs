@@ -96,19 +96,23 @@ fn a_stick_that_drifts_moves_nothing() {
 }
 
 #[test]
-fn a_gamepad_works_the_menus_and_a_held_direction_repeats_after_a_pause() {
-    let mut desk = Desk::new();
-    let pad = desk.plug_in();
-    desk.press(pad, GamepadButton::South);
-    assert_eq!(desk.step(), Some(Nav::Confirm));
-    desk.press(pad, GamepadButton::DPadDown);
-    let mut steps = vec![desk.step()];
-    for _ in 0..14 {
-        desk.0.update();
-        steps.push(desk.step());
+fn a_direction_repeats_in_a_menu_unless_it_was_held_before_the_menu_opened() {
+    for was_driving in [false, true] {
+        let mut desk = Desk::new();
+        let pad = desk.plug_in();
+        desk.press(pad, GamepadButton::South);
+        assert_eq!(desk.step(), Some(Nav::Confirm));
+        desk.0.world_mut().resource_mut::<Navigation>().menu_is_open = !was_driving;
+        desk.tilt(pad, GamepadAxis::LeftStickY, 1.0);
+        assert_eq!(desk.step(), Some(Nav::Up));
+        let steps = [(); 14].map(|()| {
+            desk.0.world_mut().resource_mut::<Navigation>().menu_is_open = true;
+            desk.0.update();
+            desk.step()
+        });
+        assert_eq!(steps[..6], [None; 6]);
+        assert_eq!(steps.iter().flatten().count(), if was_driving { 0 } else { 2 });
     }
-    assert_eq!(steps[..3], [Some(Nav::Down), None, None]);
-    assert!(steps[7..].iter().flatten().count() >= 2);
 }
 
 #[test]

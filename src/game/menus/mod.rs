@@ -23,7 +23,7 @@ use crate::{
     ui::{BAD, Layer, PAPER, Pen, Type},
 };
 
-/// What went wrong, shown until the player tries something else.
+/// What went wrong in the background, shown under the menus until the next battle.
 #[derive(Resource, Default)]
 pub(crate) struct Notice(Option<String>);
 

@@ -35,10 +35,10 @@ pub(super) fn show(
         Side::Alone(tank) => shown.tank(tank).map(|tank| &*tank.name),
     });
     let summary = format!(
-        "{} {} on {} in {}",
-        name.map_or("Nobody wins".into(), |name| format!("{name} wins")),
-        words::mode(shown.rules.mode).to_lowercase(),
+        "{} on {}: {} after {}",
+        words::mode(shown.rules.mode),
         staged.arena.map.name,
+        name.map_or("level".into(), |name| format!("{name} wins")),
         words::clock(lasted_s.round()),
     );
     let (middle, top) = (pen.screen.center().x, pen.screen.center().y - 346.0);

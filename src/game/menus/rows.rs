@@ -4,11 +4,15 @@ use std::ops::RangeInclusive;
 
 use bevy::{
     ecs::system::SystemParam,
-    prelude::{Res, ResMut, Resource, Result},
+    prelude::{ResMut, Resource, Result},
 };
 use bevy_egui::{
     EguiContexts,
-    egui::{self, Align2, Id, LayerId, Pos2, Rect, Response, Sense, Ui, UiBuilder, pos2, vec2},
+    egui::{
+        self, Align2, Id, LayerId, Pos2, Rect, Response, Sense, Ui, UiBuilder, pos2,
+        text::{CCursor, CCursorRange},
+        vec2,
+    },
 };
 
 use crate::{
@@ -26,13 +30,14 @@ pub(super) struct Focus {
     row: i32,
     /// How many rows the page had when it was last drawn.
     rows: i32,
+    drawn_in_pass: u64,
 }
 
 #[derive(SystemParam)]
 pub(super) struct Menu<'w, 's> {
     contexts: EguiContexts<'w, 's>,
     focus: ResMut<'w, Focus>,
-    navigation: Res<'w, Navigation>,
+    navigation: ResMut<'w, Navigation>,
 }
 
 impl Menu<'_, '_> {
@@ -54,9 +59,12 @@ impl Menu<'_, '_> {
     ) -> Result<Rows<'_>> {
         let pen = self.pen()?;
         let (focus, step) = (&mut *self.focus, self.navigation.step);
-        if focus.page != page {
-            *focus = Focus { page, row: first_focus, rows: 0 };
+        self.navigation.menu_is_open = true;
+        let drawn_in_pass = pen.painter.ctx().cumulative_pass_nr();
+        if focus.page != page || focus.drawn_in_pass + 1 < drawn_in_pass {
+            *focus = Focus { page, row: first_focus, rows: 0, drawn_in_pass };
         }
+        focus.drawn_in_pass = drawn_in_pass;
         focus.row += i32::from(step == Some(Nav::Down)) - i32::from(step == Some(Nav::Up));
         // A page that has just opened has not been counted yet; it wraps on its next frame.
         focus.row = focus.row.checked_rem_euclid(focus.rows).unwrap_or(focus.row);
@@ -285,6 +293,14 @@ impl Rows<'_> {
             .vertical_align(egui::Align::Center)
             .frame(egui::Frame::NONE);
         let response = self.ui.put(row.field().shrink2(vec2(10.0, 0.0)), editor);
+        let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+        // Coming to it selects all of it, so that typing replaces it.
+        if (response.gained_focus() || response.clicked() || !response.has_focus())
+            && let Some(mut state) = egui::TextEdit::load_state(self.ui.ctx(), response.id)
+        {
+            state.cursor.set_char_range(Some(all));
+            state.store(self.ui.ctx(), response.id);
+        }
         if row.has_focus && !response.has_focus() {
             response.request_focus();
         } else if !row.has_focus && self.step.is_some() {

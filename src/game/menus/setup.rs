@@ -7,16 +7,15 @@ use content::{Class, Skill, Specs, TankSpec};
 use sim::{Arena, Mode, Team};
 
 use super::{
-    Notice,
     rows::Menu,
     title::{MARGIN, shade},
 };
 use crate::{
     Library, Screen,
     battle::Staged,
-    loading::ShowChosenMap,
+    loading::{LoadFailure, ShowChosenMap},
     preferences::Preferences,
-    ui::{ACCENT, INK, MUTED, MapPicture, PAPER, Pen, Type, ink, team_colour, words},
+    ui::{ACCENT, BAD, INK, MUTED, MapPicture, PAPER, Pen, Type, ink, team_colour, words},
 };
 
 const START_ROW: i32 = 6;
@@ -40,7 +39,7 @@ pub(super) fn show(
     maps: Res<MapNames>,
     (staged, picture): (Option<Res<Staged>>, Option<ResMut<MapPicture>>),
     mut preferences: ResMut<Preferences>,
-    mut notice: ResMut<Notice>,
+    failure: Res<LoadFailure>,
     mut screen: ResMut<NextState<Screen>>,
 ) -> Result {
     let pen = menu.pen()?;
@@ -54,7 +53,7 @@ pub(super) fn show(
     let chosen = solo.map.to_string_lossy().into_owned();
     if let Some(map) = rows.choice("Map", &chosen, &maps.0, |name| capitalised(name)) {
         // Each map has its own right number of tanks.
-        (solo.map, solo.bots, notice.0) = (map.into(), None, None);
+        (solo.map, solo.bots) = (map.into(), None);
         commands.trigger(ShowChosenMap);
     }
     rows.pick("Mode", &mut solo.mode, &Mode::ALL, words::short_mode);
@@ -68,15 +67,21 @@ pub(super) fn show(
     rows.pick("Bot skill", &mut solo.skill, &Skill::ALL, words::skill);
     rows.text("Your name", &mut solo.name, MAX_NAME_CHARS);
     rows.gap();
-    if rows.button("Start battle") {
+    if rows.button(if failure.0.is_some() { "Try the map again" } else { "Start battle" }) {
         screen.set(Screen::Loading);
     }
     if rows.button("Back") || goes_back {
         screen.set(Screen::Title);
     }
 
-    if let Some((staged, mut picture)) = staged.zip(picture) {
-        let left = pen.screen.right() - MARGIN - CARD_WIDTH;
+    let left = pen.screen.right() - MARGIN - CARD_WIDTH;
+    if let Some(cause) = &failure.0 {
+        let card = Rect::from_min_size(pos2(left - 160.0, top), vec2(CARD_WIDTH + 160.0, 306.0));
+        pen.panel(card);
+        let inner = card.shrink(18.0);
+        pen.text(inner.min, Align2::LEFT_TOP, Type::Strong, BAD, "This map cannot be played");
+        pen.paragraph(inner.min + vec2(0.0, 34.0), inner.width(), Type::Body, PAPER, cause);
+    } else if let Some((staged, mut picture)) = staged.zip(picture) {
         map_card(&pen, pos2(left, top - 100.0), &staged.arena, &mut picture, solo.mode);
         tank_card(&pen, pos2(left, top + 342.0), &staged.specs, solo.class);
     }

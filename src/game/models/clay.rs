@@ -24,6 +24,7 @@ pub(super) enum Finish {
     Team,
     /// Striped, and the stripes move as the tank drives.
     Track,
+    /// Thins out near the camera.
     Leaves,
     Lamp,
 }

@@ -1,12 +1,14 @@
 //! Stone and plants, in the map's own colours.
 
 use bevy::prelude::*;
-use content::Look;
+use content::{Colour, Look};
 use sim::Random;
 
 use super::clay::{Clay, Coat, FOOTING_M, Finish, circle};
 
-const BARK: Coat = Coat::matt(0x5a4330);
+const BARK: Coat = Coat::new(Finish::Leaves, Colour::hex(0x6b5038));
+/// Leaves stop no bot's sight, so they start above the line from the camera to its targets.
+const LOWEST_LEAVES_M: f32 = 5.4;
 
 pub(super) fn rock(clay: &mut Clay, look: &Look) {
     let (stone, mut random) = (Coat::new(Finish::Matt, look.ground.cliff), Random::new(1, 0));
@@ -54,27 +56,29 @@ pub(super) fn hedge(clay: &mut Clay, look: &Look) {
 
 pub(super) fn tree(clay: &mut Clay, look: &Look) {
     let (leaves, mut random) = (Coat::new(Finish::Leaves, look.foliage), Random::new(3, 0));
-    clay.turned(BARK, [0.0; 3], Vec3::Y, 6, &[(-0.8, 0.6), (0.5, 0.36), (4.8, 0.2)]);
+    clay.turned(
+        BARK,
+        [0.0; 3],
+        Vec3::Y,
+        6,
+        &[(-0.8, 0.6), (0.5, 0.36), (LOWEST_LEAVES_M + 1.5, 0.24)],
+    );
     for (x, y, z, size_m, shade) in [
-        (0.0, 6.9, 0.0, 2.1, 1.35),
-        (1.4, 5.3, 0.5, 1.8, 1.05),
-        (-1.1, 5.5, 1.0, 1.7, 0.9),
-        (-0.3, 5.2, -1.4, 1.8, 1.15),
+        (0.0, 3.5, 0.0, 2.4, 1.35),
+        (1.7, 1.7, 0.6, 2.1, 1.05),
+        (-1.3, 1.9, 1.2, 2.0, 0.9),
+        (-0.4, 1.6, -1.7, 2.1, 1.15),
     ] {
-        clay.lump(
-            leaves.shaded(shade),
-            Vec3::new(x, y, z),
-            Vec3::new(1.1, 0.9, 1.1) * size_m,
-            &mut random,
-        );
+        let centre = Vec3::new(x, LOWEST_LEAVES_M + y, z);
+        clay.lump(leaves.shaded(shade), centre, Vec3::new(1.1, 0.9, 1.1) * size_m, &mut random);
     }
 }
 
 pub(super) fn pine(clay: &mut Clay, look: &Look) {
     let needles = Coat::new(Finish::Leaves, look.foliage);
-    clay.turned(BARK, [0.0; 3], Vec3::Y, 5, &[(-0.8, 0.5), (3.4, 0.28)]);
-    for (tier, radius_m) in [2.6, 2.1, 1.55, 1.0].into_iter().enumerate() {
-        let base = [0.0, 2.9 + tier as f32 * 1.7, 0.0];
+    clay.turned(BARK, [0.0; 3], Vec3::Y, 5, &[(-0.8, 0.5), (LOWEST_LEAVES_M, 0.3)]);
+    for (tier, radius_m) in [2.9, 2.3, 1.7, 1.1].into_iter().enumerate() {
+        let base = [0.0, LOWEST_LEAVES_M - 0.5 + tier as f32 * 1.8, 0.0];
         // The short shelf is flat enough to hold snow.
         let profile =
             [(0.0, radius_m), (0.5, radius_m * 0.85), (0.85, radius_m * 0.58), (2.7, 0.04)];

@@ -47,7 +47,7 @@ pub(super) fn draw(readout: &Readout) {
             killer.map_or("Destroyed".into(), |killer| format!("Destroyed by {}", killer.name));
         let wait_s = (readout.stage.specs.modes.respawn_s - frame.age_s(died)).ceil().max(1.0);
         let panel = Rect::from_center_size(
-            pen.screen.center_bottom() - vec2(0.0, 90.0),
+            pen.screen.center_bottom() - vec2(0.0, 170.0),
             vec2(pen.width(Type::Heading, &cause).max(300.0) + 48.0, 80.0),
         );
         pen.panel(panel);

@@ -81,14 +81,15 @@ fn draw(
         me,
     };
     sights::draw_scope(&readout);
+    score::draw(&readout);
+    if actions.is_held(Action::Scoreboard) {
+        scoreboard(&readout.pen, &shown, 120.0);
+        return Ok(());
+    }
     markers::draw(&readout);
     sights::draw(&readout);
     status::draw(&readout, actions.is_on_gamepad);
     minimap::draw(&readout, &mut picture);
-    score::draw(&readout);
     feed::draw(&readout);
-    if actions.is_held(Action::Scoreboard) {
-        scoreboard(&readout.pen, &shown, 120.0);
-    }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The player's own tank: health, ability, damage and bonuses.
 
-use bevy_egui::egui::{Align2, Rect, pos2, vec2};
+use bevy::prelude::{Vec3, Vec3Swizzles};
+use bevy_egui::egui::{Align2, Rect, Shape, Stroke, emath::Rot2, pos2, vec2};
 use content::PadKind;
 
 use super::Readout;
@@ -40,7 +41,10 @@ pub(super) fn draw(readout: &Readout, is_on_gamepad: bool) {
     let wait_s = frame.until_s(timers.ability_ready_at);
     let key = Rect::from_min_size(inner.min + vec2(0.0, 55.0), vec2(52.0, 21.0));
     let (fill, text, label) = match wait_s {
-        0.0 => (ACCENT, INK, if is_on_gamepad { "RB".into() } else { "Space".into() }),
+        0.0 if me.is_alive() => {
+            (ACCENT, INK, if is_on_gamepad { "RB".into() } else { "Space".into() })
+        }
+        0.0 => (PAPER.gamma_multiply(0.12), MUTED, String::new()),
         _ => (PAPER.gamma_multiply(0.12), MUTED, format!("{:.0}", wait_s.ceil())),
     };
     pen.fill(key, fill);
@@ -53,10 +57,12 @@ pub(super) fn draw(readout: &Readout, is_on_gamepad: bool) {
         words::ability(spec.ability).0,
     );
 
+    compass(readout, panel);
+
     let conditions = [
         ("Track damaged", timers.track_broken_until, BAD),
         ("Engine damaged", timers.engine_damaged_until, BAD),
-        ("Protected until you fire", timers.protected_until, PAPER),
+        ("Protected", timers.protected_until, PAPER),
         (words::ability(spec.ability).0, timers.ability_until, ACCENT),
         ("Speed", timers.speed_pad_until, ink(pad_colour(PadKind::Speed))),
         ("Rapid reload", timers.reload_pad_until, ink(pad_colour(PadKind::Reload))),
@@ -64,7 +70,7 @@ pub(super) fn draw(readout: &Readout, is_on_gamepad: bool) {
     let current =
         conditions.into_iter().filter(|&(_, until, _)| me.is_alive() && frame.until_s(until) > 0.0);
     for (row, (label, until, colour)) in current.enumerate() {
-        let text = format!("{label}  {:.0}", frame.until_s(until).ceil());
+        let text = format!("{label}, {:.0} s", frame.until_s(until).ceil());
         let chip = Rect::from_min_size(
             panel.min - vec2(0.0, 28.0 * (row + 1) as f32),
             vec2(pen.width(Type::Label, &text) + 24.0, 24.0),
@@ -72,4 +78,28 @@ pub(super) fn draw(readout: &Readout, is_on_gamepad: bool) {
         pen.panel(chip);
         pen.text(chip.center(), Align2::CENTER_CENTER, Type::Label, colour, text);
     }
+}
+
+/// The hull and the gun, with the camera's direction up. Against a wall, the tank is out of view.
+fn compass(readout: &Readout, beside: Rect) {
+    let Readout { pen, view, me, .. } = readout;
+    let panel = Rect::from_min_size(
+        beside.right_top() + vec2(6.0, 0.0),
+        vec2(beside.height(), beside.height()),
+    );
+    pen.panel(panel);
+    let on_screen = |way: Vec3| Rot2::from_angle(view.transform.forward().xz().angle_to(way.xz()));
+    let hull = on_screen(me.pose.rotation * Vec3::NEG_Z);
+    let outline = [(0.0, -30.0), (16.0, -18.0), (16.0, 24.0), (-16.0, 24.0), (-16.0, -18.0)];
+    let corners = outline.map(|(x, y)| panel.center() + hull * vec2(x, y));
+    pen.painter.add(Shape::convex_polygon(corners.into(), readout.colour(me.side), Stroke::NONE));
+    pen.line(
+        vec![
+            panel.center(),
+            panel.center() + on_screen(me.pose.gun_direction()) * vec2(0.0, -38.0),
+        ],
+        3.0,
+        PAPER,
+    );
+    pen.polygon(panel.center(), vec2(0.0, 9.0), 12, PAPER);
 }

@@ -40,7 +40,6 @@ pub(crate) fn scoreboard(pen: &Pen, frame: &Frame, top: f32) -> f32 {
         {
             rows.swap(own, MOST_ROWS - 1);
         }
-        rows.truncate(MOST_ROWS);
         column(
             pen,
             frame,
@@ -74,7 +73,11 @@ fn column(pen: &Pen, frame: &Frame, rect: Rect, team: Option<Team>, rows: &[Rank
         title,
     );
     numbers(y, Type::Small, MUTED, ["Flags", "Kills", "Deaths", "Damage"].map(String::from));
-    for (row, &(rank, tank)) in rows.iter().enumerate() {
+    if rows.len() > MOST_ROWS {
+        let more = format!("{} more not shown", rows.len() - MOST_ROWS);
+        pen.text(pos2(rect.left() + 140.0, y), Align2::LEFT_CENTER, Type::Small, MUTED, more);
+    }
+    for (row, &(rank, tank)) in rows.iter().take(MOST_ROWS).enumerate() {
         let y = rect.top() + HEADER_HEIGHT + (row as f32 + 0.5) * ROW_HEIGHT;
         let is_viewer = frame.viewer == Some(tank.id);
         if is_viewer {

@@ -4,10 +4,10 @@ use content::{FileError, Source};
 use glam::Vec2;
 
 use super::{Arena, colliders::Part, sites::Written};
-use crate::nav::ROOM_TO_DRIVE_M;
+use crate::{Team, nav::ROOM_TO_DRIVE_M};
 
-/// A flag that stood on the other would be captured as it was taken.
-const FLAGS_APART_M: f32 = 30.0;
+/// Any closer, a flag would be captured as it was taken, and one tank would hold two points.
+const APART_M: f32 = 30.0;
 
 /// Also closes the ground that no site is joined to, so that no path is ever sought there.
 pub(super) fn survey(arena: &mut Arena, source: &Source) -> Result<(), FileError> {
@@ -33,13 +33,30 @@ pub(super) fn survey(arena: &mut Arena, source: &Source) -> Result<(), FileError
             );
         }
     }
-    let [blue, orange] = arena.sites.flags;
-    if blue.distance(orange) < FLAGS_APART_M {
-        let cause =
-            format!("is within {FLAGS_APART_M} m of the other team's flag; move them apart");
-        return Err(source.fault("blue.flag", cause));
+    keep_apart(arena, source)
+}
+
+fn keep_apart(arena: &Arena, source: &Source) -> Result<(), FileError> {
+    let sites = &arena.sites;
+    let refuse = |path: String, other: &str| {
+        Err(source.fault(&path, format!("is within {APART_M} m of {other}; move them apart")))
+    };
+    let is_near = |a: Vec2, b: Vec2| a.distance(b) < APART_M;
+    if is_near(sites.flags[0], sites.flags[1]) {
+        return refuse("blue.flag".into(), "the other team's flag");
     }
-    Ok(())
+    for (index, &at) in sites.points.iter().enumerate() {
+        if sites.points[..index].iter().any(|&other| is_near(at, other)) {
+            return refuse(format!("points[{index}]"), "another point");
+        }
+    }
+    let spawns = |team: Team| sites.spawns.iter().filter(move |spawn| spawn.team == Some(team));
+    match spawns(Team::Blue)
+        .position(|blue| spawns(Team::Orange).any(|orange| is_near(blue.at, orange.at)))
+    {
+        Some(index) => refuse(format!("blue.spawns[{index}]"), "a spawn of the other team"),
+        None => Ok(()),
+    }
 }
 
 fn hindrance(arena: &Arena, at: Vec2) -> String {

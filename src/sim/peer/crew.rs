@@ -154,6 +154,10 @@ impl Crew {
             controls.aim.filter(|at| controls.ping && at.is_finite() && now >= self.may_ping_at)
         {
             self.may_ping_at = now.after(PING_EVERY_S);
+            // A ping at the sky marks the edge of the map in that direction.
+            let terrain = &voice.world.arena().terrain;
+            let half_m = glam::Vec2::splat(terrain.lattice.half_m());
+            let at = terrain.ground(at.xz().clamp(-half_m, half_m));
             voice.announce_event(at, What::Pinged { tank });
         }
     }

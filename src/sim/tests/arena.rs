@@ -47,6 +47,12 @@ fn a_site_that_cannot_be_driven_to_is_refused_with_its_line_and_cause() {
             "`orange.flag` is at (-210, 220), in or beside deep water",
         ),
         ("flag: (0, 150)", "flag: (0, -140)", "within 30 m of the other team's flag"),
+        ("[(-100, 0),", "[(-10, 0),", "`points[1]` is within 30 m of another point"),
+        (
+            "(100, 260)]",
+            "(100, -250)]",
+            "`blue.spawns[1]` is within 30 m of a spawn of the other team",
+        ),
         ("[(-100, 0),", "[(-220, 0),", "`points[0]` is at (-220, 0), which no tank can reach"),
         (
             "Speed, at: (100, 140)",

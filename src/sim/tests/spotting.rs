@@ -59,3 +59,13 @@ fn a_ping_shows_to_the_team_alone() {
     };
     assert_eq!([0, 1, 2].map(pings), [1, 0, 1]);
 }
+
+#[test]
+fn a_ping_at_the_sky_lands_on_the_map() {
+    let mut table = lookouts();
+    (table.controls[0].aim, table.controls[0].ping) =
+        (Some(glam::Vec3::new(0.0, 300.0, -700.0)), true);
+    table.run(0.1);
+    let ping = table.events().find(|event| matches!(event.what, What::Pinged { .. })).unwrap();
+    assert_eq!(ping.at, table.world().arena().terrain.ground((0.0, -300.0).into()));
+}
