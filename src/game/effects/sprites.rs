@@ -114,12 +114,12 @@ impl<'a> Sprites<'a> {
             return;
         }
         let sight = (middle - self.view.transform.translation).normalize_or_zero();
-        let across = (to - from).cross(sight).normalize_or(Vec3::X);
+        let across = sight.cross(to - from).normalize_or(Vec3::X);
         let corners = SQUARE.map(|uv| {
             let end = if uv.y < 0.0 { from } else { to };
             let half_m = (width_m / 2.0).max(self.distance_m(end) * self.pixel * 1.6);
             Corner {
-                position: end + (across * uv.x + sight.cross(across) * uv.y) * half_m,
+                position: end + (across * uv.x + across.cross(sight) * uv.y) * half_m,
                 uv,
                 clearance: 1.0,
             }
@@ -210,5 +210,36 @@ impl<'a> Sprites<'a> {
                 Vec::from_iter(corners().map(|(quad, _)| quad.colour)),
             )
             .with_inserted_indices(Indices::U32(indices.collect()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use content::Source;
+    use sim::Arena;
+
+    use super::*;
+
+    /// One that faced away would be culled, and its effect silently missing.
+    #[test]
+    fn every_kind_of_sprite_faces_the_camera() {
+        let map = Source::new("map", include_str!("../../../assets/maps/quarry.ron"));
+        let terrain = Arena::build(&map).unwrap().terrain;
+        let (at, eye) = (terrain.ground(Vec2::ZERO), Vec3::new(10.0, 30.0, 20.0));
+        let view = View {
+            transform: Transform::from_translation(eye).looking_at(at, Vec3::Y),
+            ..default()
+        };
+        let mut sprites = Sprites::new(&view, Vec2::new(1280.0, 720.0), &terrain);
+        sprites.disc(Shape::Chip, at, 1.0, Vec4::ONE, 0.3);
+        sprites.streak(at, at + Vec3::X, 0.2, Vec4::ONE);
+        sprites.streak(at + Vec3::Y, at, 0.2, Vec4::ONE);
+        sprites.stain(at.xz(), 2.0, Vec4::ONE, 0.0);
+        sprites.ring(at.xz(), 5.0, 1.0, 1.0, Vec4::ONE);
+        assert!(sprites.quads.len() > 20);
+        for quad in &sprites.quads {
+            let [a, b, c, _] = quad.corners.map(|corner| corner.position);
+            assert!((b - a).cross(c - a).dot(eye - a) > 0.0, "shape {}", quad.shape);
+        }
     }
 }

@@ -11,6 +11,7 @@ pub(super) const PING_SHOWN_S: f32 = 5.0;
 /// Beyond these a tank is a dot, or a large match would be all labels.
 const FRIENDS_IN_FULL_M: f32 = 70.0;
 const ENEMIES_IN_FULL_M: f32 = 170.0;
+const NAMED_WITHIN_M: f32 = 35.0;
 const NAMED_NEAR_AIM: f32 = 70.0;
 
 pub(super) fn draw(readout: &Readout) {
@@ -71,7 +72,7 @@ fn label_tank(readout: &Readout, tank: &TankView) {
         vec2(if is_target { 48.0 } else { 34.0 }, 4.0),
     );
     pen.bar(bar, tank.health as f32 / spec.health as f32, readout.colour(tank.side));
-    if distance_m < FRIENDS_IN_FULL_M || is_target {
+    if distance_m < NAMED_WITHIN_M || is_target {
         pen.outlined(
             bar.center_top() - vec2(0.0, 3.0),
             Align2::CENTER_BOTTOM,
