@@ -2,7 +2,7 @@ use std::fs;
 
 use crate::{
     Said,
-    screen::{Picture, Screen, game_command},
+    screen::{Line, Picture, Screen, game_command},
 };
 
 fn is_lit_button(x: usize, y: usize) -> impl Fn(&Picture) -> bool {
@@ -20,12 +20,13 @@ fn two_clicks_lead_to_a_battle_that_can_be_driven_fired_in_paused_and_quit() {
         screen.input(&format!("mousemove {x} {y} click 1"));
     }
     let start = game.wait_for(|line| line.has("phase=battle"));
-    // Blue sky, over the blue of the player's tank.
+    // The player's tank, somewhere below the middle.
     let is_blue = |[red, _, blue]: [u8; 3]| blue > red.saturating_add(30);
-    let before = screen.wait_for_picture(|picture| is_blue(picture.colour(615, 560)));
+    let before = screen
+        .wait_for_picture(|picture| (50..60).any(|row| is_blue(picture.colour(615, row * 10))));
 
     screen.input("keydown w");
-    let moved_m = |line: &crate::screen::Line| {
+    let moved_m = |line: &Line| {
         (line.number("x") - start.number("x")).hypot(line.number("z") - start.number("z"))
     };
     game.wait_for(|line| moved_m(line) > 20.0);

@@ -20,7 +20,7 @@ use crate::{
     ui::{ACCENT, INK, MUTED, PAPER, Pen, Type},
 };
 
-pub(super) const ROW_PITCH: f32 = 52.0;
+const ROW_PITCH: f32 = 52.0;
 const ROW_HEIGHT: f32 = 46.0;
 const LABEL_WIDTH: f32 = 124.0;
 
