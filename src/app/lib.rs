@@ -3,6 +3,7 @@
 
 mod assets;
 mod choices;
+mod clock;
 mod data_dir;
 mod error;
 mod library;
@@ -10,6 +11,7 @@ mod settings;
 
 pub use assets::Assets;
 pub use choices::{Choices, MAX_BOTS, MAX_NAME_CHARS, clean_name};
+pub use clock::clock;
 pub use data_dir::DataDir;
 pub use error::Error;
 pub use library::Library;

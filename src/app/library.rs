@@ -28,15 +28,18 @@ impl Library {
     }
 
     pub fn built_in_map_names(&self) -> impl Iterator<Item = &'static str> {
-        self.assets.under("assets/maps").filter_map(|(file, _)| file.strip_suffix(".ron"))
+        self.built_in_maps().map(|(name, _)| name)
+    }
+
+    fn built_in_maps(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+        let files = self.assets.under("assets/maps");
+        files.filter_map(|(file, bytes)| Some((file.strip_suffix(".ron")?, bytes)))
     }
 
     fn maps(&self) -> Vec<(String, Shelf)> {
-        let built_in = self.assets.under("assets/maps");
-        let mut maps: Vec<(String, Shelf)> = built_in
-            .filter_map(|(file, bytes)| {
-                Some((file.strip_suffix(".ron")?.to_owned(), Shelf::BuiltIn(bytes)))
-            })
+        let mut maps: Vec<(String, Shelf)> = self
+            .built_in_maps()
+            .map(|(name, bytes)| (name.to_owned(), Shelf::BuiltIn(bytes)))
             .collect();
         let entries =
             std::fs::read_dir(self.data_dir.maps_folder()).into_iter().flatten().flatten();

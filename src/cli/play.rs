@@ -14,7 +14,6 @@ use session::Outcome;
 use crate::{
     Window,
     output::{self, Output, Table},
-    time,
 };
 
 pub(crate) fn headless(
@@ -72,7 +71,7 @@ fn scoreboard(outcome: &Outcome) -> String {
         .map_or(String::new(), |[blue, orange]| format!(" (blue {blue}, orange {orange})"));
     format!(
         "{verdict}{score}, after {}. Seed {}.\n\n{table}",
-        time::clock(outcome.duration_s),
+        app::clock(outcome.duration_s),
         outcome.seed
     )
 }

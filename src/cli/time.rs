@@ -26,11 +26,6 @@ fn parse_s(text: &str) -> Option<f32> {
     Some(seconds)
 }
 
-pub(crate) fn clock(seconds: f32) -> String {
-    let whole = seconds.round() as u32;
-    format!("{}:{:02}", whole / 60, whole % 60)
-}
-
 #[cfg(test)]
 mod tests {
     use super::parse_duration_s;

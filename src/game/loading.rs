@@ -72,7 +72,9 @@ fn load(
     Pending(AsyncComputeTaskPool::get().spawn(async move {
         let (session, complaint) = start()?;
         let stage = session.world().stage();
-        let (sculpted, picture) = (Sculpted::new(stage), MapPicture::new(&stage.arena));
+        let soil = scene::soil_colours(&stage.arena);
+        let (sculpted, picture) =
+            (Sculpted::new(stage, &soil), MapPicture::new(&stage.arena, &soil));
         Ok(Loaded { session, sculpted, picture, complaint })
     }))
 }

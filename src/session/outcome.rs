@@ -1,6 +1,6 @@
 //! How a match ended. The field names are the keys of `play --json`.
 
-use std::{cmp::Reverse, path::PathBuf};
+use std::path::PathBuf;
 
 use content::Class;
 use serde::Serialize;
@@ -39,7 +39,9 @@ impl Outcome {
     pub(crate) fn of(world: &World) -> Option<Self> {
         let ledger = world.ledger();
         let Phase::Results { winner, lasted_s, .. } = ledger.phase else { return None };
-        let mut players: Vec<PlayerResult> = (ledger.seats().iter())
+        let mut seats = Vec::from_iter(ledger.seats());
+        seats.sort_by_key(|seat| seat.tally.ranking());
+        let players = (seats.into_iter())
             .map(|seat| PlayerResult {
                 name: seat.entrant.name.to_string(),
                 team: seat.entrant.team.map(Team::id),
@@ -51,7 +53,6 @@ impl Outcome {
                 captures: seat.tally.captures,
             })
             .collect();
-        players.sort_by_key(|player| Reverse((player.captures, player.kills, player.damage)));
         Some(Self {
             winner: winner.and_then(|side| match side {
                 Side::Team(team) => Some(team.id().to_owned()),

@@ -8,7 +8,7 @@ use session::Statistics;
 use sim::{Mode, Phase, Stage};
 
 use super::{full_match, percentile, play_all};
-use crate::{output::Table, time};
+use crate::output::Table;
 
 const OPENING_S: f32 = 120.0;
 
@@ -122,7 +122,7 @@ impl fmt::Display for Report {
                 &only_in(Mode::Control, pair.points_turned),
                 &format!("{:.1}", pair.first_contact_s),
                 &format!("{:.1}", pair.longest_stall_s),
-                &time::clock(pair.mean_duration_s),
+                &app::clock(pair.mean_duration_s),
                 &format!("{:.0}%", pair.hit_share * 100.0),
                 &format!("{near_m:.0}/{median_m:.0}/{far_m:.0}"),
             ]);

@@ -8,7 +8,7 @@ use session::{Lineup, Session};
 use sim::{Controls, Mode, Phase, Rules, Stage, TICK_S};
 
 use super::percentile;
-use crate::{output::Table, time};
+use crate::output::Table;
 
 const TANK_COUNTS: [u32; 3] = [16, 64, 256];
 
@@ -108,7 +108,7 @@ impl fmt::Display for Report {
         write!(
             out,
             "{} of team deathmatch on {}, on one core\n\n{table}",
-            time::clock(self.duration_s),
+            app::clock(self.duration_s),
             self.map
         )
     }

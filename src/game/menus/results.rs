@@ -39,7 +39,7 @@ pub(super) fn show(
         words::mode(shown.rules.mode),
         staged.arena.map.name,
         name.map_or("level".into(), |name| format!("{name} wins")),
-        words::clock(lasted_s.round()),
+        app::clock(lasted_s),
     );
     let (middle, top) = (pen.screen.center().x, pen.screen.center().y - 346.0);
     pen.text(pos2(middle, top), Align2::CENTER_TOP, Type::Banner, colour, verdict);

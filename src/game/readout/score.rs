@@ -23,7 +23,7 @@ pub(super) fn draw(readout: &Readout) {
         Align2::CENTER_CENTER,
         Type::Strong,
         if left_s < HURRY_S { BAD } else { PAPER },
-        words::clock(left_s),
+        app::clock(left_s.ceil()),
     );
     let limit = frame.rules.score_limit;
     pen.text(

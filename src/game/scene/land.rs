@@ -7,7 +7,7 @@ use bevy::{
 };
 use sim::{Arena, noise, smoothstep};
 
-use super::soil::{soil_colour, soil_colours};
+use super::soil::soil_colour;
 
 const CHUNK_CELLS: u32 = 32;
 /// How far beyond the edge each ring of the outer land lies.
@@ -24,9 +24,8 @@ struct Point {
     road: f32,
 }
 
-pub(super) fn sculpt(arena: &Arena) -> Vec<Mesh> {
+pub(super) fn sculpt(arena: &Arena, soil: &[Vec4]) -> Vec<Mesh> {
     let (terrain, lattice) = (&arena.terrain, arena.terrain.lattice);
-    let colours = soil_colours(arena);
     let cells = lattice.side() - 1;
     let starts = || (0..cells).step_by(CHUNK_CELLS as usize);
     let chunk = |first: UVec2| {
@@ -36,7 +35,7 @@ pub(super) fn sculpt(arena: &Arena) -> Vec<Mesh> {
             Point {
                 position: terrain.ground(at),
                 normal: slope_normal(at, 2.0, |at| terrain.height_m(at)),
-                colour: colours[index],
+                colour: soil[index],
                 road: terrain.roads[index],
             }
         })

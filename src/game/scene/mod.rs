@@ -35,10 +35,10 @@ pub(crate) struct Sculpted {
 }
 
 impl Sculpted {
-    pub(crate) fn new(stage: &Stage) -> Self {
+    pub(crate) fn new(stage: &Stage, soil: &[Vec4]) -> Self {
         Self {
             models: models::sculpt_all(stage),
-            land: land::sculpt(&stage.arena),
+            land: land::sculpt(&stage.arena, soil),
             water: water::sculpt(&stage.arena.terrain),
         }
     }

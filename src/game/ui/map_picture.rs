@@ -1,6 +1,6 @@
 //! A map seen from above, for the set-up menu and the minimap.
 
-use bevy::prelude::{Color, LinearRgba, Resource, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
+use bevy::prelude::{Color, LinearRgba, Resource, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use bevy_egui::egui::{
     Color32, ColorImage, Pos2, Rect, TextureHandle, TextureOptions, epaint::RectShape, pos2,
 };
@@ -8,7 +8,7 @@ use content::{PropKind, Toughness};
 use sim::{Arena, smoothstep};
 
 use super::Pen;
-use crate::scene::{linear, soil_colours};
+use crate::scene::linear;
 
 #[derive(Resource)]
 pub(crate) struct MapPicture {
@@ -18,10 +18,10 @@ pub(crate) struct MapPicture {
 }
 
 impl MapPicture {
-    pub(crate) fn new(arena: &Arena) -> Self {
+    pub(crate) fn new(arena: &Arena, soil: &[Vec4]) -> Self {
         let (terrain, lattice, look) = (&arena.terrain, arena.terrain.lattice, &arena.map.look);
         let to_light = Vec3::new(-0.5, 0.6, -0.6).normalize();
-        let mut colours: Vec<Vec3> = (soil_colours(arena).iter().enumerate())
+        let mut colours: Vec<Vec3> = (soil.iter().enumerate())
             .map(|(index, soil)| {
                 let at = lattice.place(index);
                 let (normal, depth_m) = (terrain.normal(at), terrain.water_depth_m(at));

@@ -1,7 +1,5 @@
 //! The table of who has done what: on Tab, and with the results.
 
-use std::cmp::Reverse;
-
 use bevy_egui::egui::{Align2, Rect, pos2, vec2};
 use sim::{Frame, Mode, TankView, Team};
 
@@ -19,7 +17,7 @@ type Ranked<'a> = (usize, &'a TankView);
 /// Centred, from `top` down. Returns where it ends.
 pub(crate) fn scoreboard(pen: &Pen, frame: &Frame, top: f32) -> f32 {
     let mut ranked: Vec<&TankView> = frame.tanks.iter().collect();
-    ranked.sort_by_key(|tank| Reverse((tank.tally.captures, tank.tally.kills, tank.tally.damage)));
+    ranked.sort_by_key(|tank| tank.tally.ranking());
     let columns: Vec<(Option<Team>, Vec<Ranked>)> = if frame.rules.mode.has_teams() {
         let members =
             |team: Team| ranked.iter().copied().filter(move |tank| tank.side.team() == Some(team));

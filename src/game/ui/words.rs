@@ -47,8 +47,3 @@ pub(crate) fn ability(ability: Ability) -> (&'static str, &'static str) {
         Ability::Harden => ("Harden", "shells do less harm"),
     }
 }
-
-pub(crate) fn clock(seconds: f32) -> String {
-    let whole = seconds.ceil() as u32;
-    format!("{}:{:02}", whole / 60, whole % 60)
-}

@@ -1,6 +1,6 @@
 //! What the coordinator's log adds up to. Every peer keeps it, so any of them can take over.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{cmp::Reverse, collections::HashSet, sync::Arc};
 
 use content::PadKind;
 use glam::Vec2;
@@ -66,6 +66,13 @@ pub struct Tally {
     pub deaths: u32,
     pub damage: u32,
     pub captures: u32,
+}
+
+impl Tally {
+    /// A key that sorts the best first.
+    pub fn ranking(self) -> impl Ord {
+        Reverse((self.captures, self.kills, self.damage))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
