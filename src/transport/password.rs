@@ -1,0 +1,42 @@
+//! Proves that both ends of a link know the password, without sending it.
+//!
+//! A proof is an HMAC of a secret that TLS derives for that one link, so it is of no use on another.
+
+use std::num::NonZeroU32;
+
+use ring::{hmac, pbkdf2};
+
+/// Someone who poses as a host gets one proof, and can try guesses against it at leisure. This
+/// makes each guess cost about as much as a handshake does a hundred times over.
+const STRETCHING_ROUNDS: NonZeroU32 = NonZeroU32::new(100_000).unwrap();
+
+#[derive(Debug, Clone, Default)]
+pub struct Password(Option<hmac::Key>);
+
+impl Password {
+    /// An empty text is no password.
+    pub fn new(text: &str) -> Self {
+        Self((!text.is_empty()).then(|| {
+            let mut key = [0; 32];
+            let (algorithm, salt) = (pbkdf2::PBKDF2_HMAC_SHA256, b"hulldown match password");
+            pbkdf2::derive(algorithm, STRETCHING_ROUNDS, salt, text.as_bytes(), &mut key);
+            hmac::Key::new(hmac::HMAC_SHA256, &key)
+        }))
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Empty if there is no password.
+    pub(crate) fn prove(&self, link_secret: &[u8]) -> Vec<u8> {
+        self.0.as_ref().map_or(Vec::new(), |key| hmac::sign(key, link_secret).as_ref().to_vec())
+    }
+
+    pub(crate) fn is_proved_by(&self, link_secret: &[u8], proof: &[u8]) -> bool {
+        match &self.0 {
+            Some(key) => hmac::verify(key, link_secret, proof).is_ok(),
+            None => proof.is_empty(),
+        }
+    }
+}

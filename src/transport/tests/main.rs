@@ -1,0 +1,7 @@
+//! Real QUIC, on a simulated network and on loopback.
+
+mod bench;
+mod identity;
+mod links;
+mod sockets;
+mod uplink;
