@@ -3,8 +3,11 @@
 //! A file becomes a [`Source`], which is text however it was saved. [`Map::parse`] and
 //! [`Specs::parse`] then check every number once, so nothing downstream meets a NaN or an absurd
 //! size. Each refusal is a [`FileError`] with the file, the line and the cause.
+//!
+//! What is sent or stored in binary goes through [`codec`].
 
 mod check;
+pub mod codec;
 mod colour;
 mod explain;
 mod locate;
@@ -18,7 +21,7 @@ pub use map::{
     Base, Gate, Ground, Look, Map, Pad, PadKind, Prop, Road, Roughness, Row, Scatter, Shape, Sun,
 };
 pub use props::{Footprint, PropKind, Solid, Toughness};
-pub use source::{FileError, Source};
+pub use source::{FileError, MAX_FILE_BYTES, Source};
 pub use specs::{
     Abilities, Ability, Armour, Class, Dimensions, Guns, Modes, Pads, Skill, SkillSpec, Specs,
     TankSpec,

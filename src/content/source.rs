@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use crate::{explain::explain, locate};
 
-const MAX_FILE_BYTES: u64 = 4 << 20;
+pub const MAX_FILE_BYTES: u64 = 4 << 20;
 
 /// Why a file was refused.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -48,6 +48,10 @@ impl Source {
             Some(text) => Ok(Self::new(name, &text)),
             None => Err(refuse("is not a text file; save it as UTF-8".into())),
         }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     pub fn text(&self) -> &str {

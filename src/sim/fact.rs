@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use content::{Ability, Class, Skill};
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     EventId, FlagState, Module, PeerId, Phase, PointState, Surface, TankId, TankState, Team, Tick,
@@ -78,6 +79,23 @@ pub enum What {
     },
 }
 
+impl What {
+    /// The tank whose owner announces it. A ruling has none.
+    pub fn author(&self) -> Option<TankId> {
+        match *self {
+            Self::Fired { tank, .. }
+            | Self::Ricocheted { shooter: tank, .. }
+            | Self::Landed { shooter: tank, .. }
+            | Self::Hit(Hit { victim: tank, .. })
+            | Self::Destroyed { victim: tank, .. }
+            | Self::Spawned { tank }
+            | Self::AbilityUsed { tank, .. }
+            | Self::Pinged { tank } => Some(tank),
+            Self::Ruled { .. } => None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Hit {
     pub shooter: TankId,
@@ -90,7 +108,7 @@ pub struct Hit {
     pub damage: u32,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Ruling {
     Seated {
         tank: TankId,
@@ -139,7 +157,7 @@ pub enum Ruling {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FlagChange {
     Taken,
     Dropped,
@@ -148,8 +166,9 @@ pub enum FlagChange {
 }
 
 /// Someone who is given a seat.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entrant {
+    #[serde(with = "crate::shared")]
     pub name: Arc<str>,
     /// Ignored in free for all. `None` joins the smaller team.
     pub team: Option<Team>,
@@ -158,19 +177,19 @@ pub struct Entrant {
     pub owner: PeerId,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Pilot {
     Player,
     Bot(Skill),
 }
 
 /// What one hit is worth on the scoreboard.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Score {
-    /// The `Hit` event. Each is counted once, however often it is reported and to whom.
-    pub hit: EventId,
-    pub round: u32,
     pub shooter: TankId,
+    /// With the shooter, this names the shot. Each counts once, however often it is reported, by
+    /// whom and to whom.
+    pub fired: Tick,
     pub victim: TankId,
     pub damage: u32,
     pub killed: bool,

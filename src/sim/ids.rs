@@ -1,13 +1,22 @@
 //! Who is who.
 
+use serde::{Deserialize, Serialize};
+
 use crate::random::mix;
 
 /// One incarnation of a peer: a peer that restarts is a new one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PeerId(pub u32);
 
+impl PeerId {
+    /// Stands in the id of a ruling, which is the same whoever was coordinator.
+    pub const LOG: Self = Self(u32::MAX);
+    /// Stands in the id of a shot that a replica fired for show, which no other peer hears of.
+    pub const SHOW: Self = Self(u32::MAX - 1);
+}
+
 /// Given out in order by the coordinator, and never reused.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TankId(pub u32);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,7 +32,7 @@ impl EventId {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Team {
     Blue,
     Orange,
@@ -45,7 +54,7 @@ impl Team {
 }
 
 /// Those who win or lose together, share what they see, and cannot harm each other.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Side {
     Team(Team),
     Alone(TankId),

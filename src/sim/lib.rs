@@ -9,6 +9,9 @@
 //! [`Request`]; the owner checks it, applies it and announces the result. A solo match is the same
 //! thing with nobody listening.
 //!
+//! A network cannot carry every state. It carries a [`Report`] now and then, and the peer that hears
+//! it keeps a replica of the tank moving in between.
+//!
 //! Facts are all that change a world, and a world gives a [`Frame`]: all there is to show.
 
 mod arena;
@@ -24,7 +27,10 @@ mod nav;
 mod peer;
 mod random;
 mod referee;
+mod replica;
+mod report;
 mod rules;
+mod shared;
 mod tank;
 mod time;
 mod world;
@@ -41,6 +47,8 @@ pub use message::{Claim, Object, Outgoing, Refusal, Request};
 pub use peer::Peer;
 pub use random::{Random, noise};
 pub use referee::Order;
+pub use replica::Replication;
+pub use report::{GUIDANCE_S, Guidance, Motion, Report, Vitals};
 pub use rules::{Mode, Rules, Stage};
 pub use tank::{
     Body, Controls, Drive, Module, Plate, Pose, Section, TankState, Timers, Zone, gun::Trajectory,

@@ -1,6 +1,7 @@
 //! What peers say to each other. A transport only has to carry these.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::{Fact, PeerId, Plate, Score, TankId, Team, Tick};
 
@@ -15,7 +16,7 @@ pub enum Outgoing {
 }
 
 /// Asks the owner of something to change it. Each is harmless if it arrives twice.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// To the victim's owner.
     Claim(Claim),
@@ -28,7 +29,7 @@ pub enum Request {
 }
 
 /// Something of the coordinator's that answers to a tank coming near.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Object {
     Pad(usize),
     Gate(usize),
@@ -38,7 +39,7 @@ pub enum Object {
 }
 
 /// A shooter's word that its shell struck a tank.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
     pub shooter: TankId,
     /// With the shooter, this names the shot: a gun fires at most once in a tick.
@@ -49,8 +50,8 @@ pub struct Claim {
     pub ricocheted: bool,
 }
 
-/// Why a request changed nothing.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Why a request or a report changed nothing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Refusal {
     /// This peer does not own what it would change.
     NotMine,
@@ -60,8 +61,16 @@ pub enum Refusal {
     Outdated,
     Protected,
     FriendlyFire,
-    /// The same shot again, or one fired faster than the gun reloads.
+    /// Sooner than the gun reloads, or the ability returns.
     TooSoon,
     TooFar,
+    TooFast,
     Impossible,
+}
+
+impl Refusal {
+    /// Whether it takes more than delay to explain.
+    pub fn is_suspicious(self) -> bool {
+        !matches!(self, Self::NotMine | Self::Outdated | Self::Protected)
+    }
 }

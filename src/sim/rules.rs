@@ -39,7 +39,7 @@ impl Mode {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     pub mode: Mode,
     pub duration_s: f32,

@@ -2,12 +2,16 @@
 
 use std::ops::Add;
 
+use serde::{Deserialize, Serialize};
+
 pub const TICKS_PER_S: u32 = 60;
 /// The length of one step of the rules.
 pub const TICK_S: f32 = 1.0 / TICKS_PER_S as f32;
 
 /// A step of the rules, on the coordinator's clock.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize,
+)]
 pub struct Tick(pub u32);
 
 impl Tick {

@@ -7,7 +7,7 @@ mod limits;
 mod look;
 
 use glam::Vec2;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub use look::{Ground, Look, Sun};
 
@@ -167,7 +167,7 @@ pub struct Pad {
     pub at: Vec2,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum PadKind {
     Repair,
     Speed,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::Arena;
 use crate::Tick;
@@ -10,21 +11,22 @@ use crate::Tick;
 const GATE_TRAVEL_S: f32 = 0.7;
 
 /// Each list runs parallel to the arena's.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Fixtures {
     /// Shared between frames, which nearly always agree.
+    #[serde(with = "crate::shared")]
     pub broken: Arc<Vec<Option<Breakage>>>,
     pub gates: Vec<GateState>,
     pub pads_ready_at: Vec<Tick>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Breakage {
     pub tick: Tick,
     pub falls_toward: Vec2,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct GateState {
     pub open: bool,
     pub since: Option<Tick>,

@@ -17,6 +17,8 @@ pub(crate) struct Scenery<'a> {
     pub arena: &'a Arena,
     pub fixtures: &'a Fixtures,
     pub time_s: f64,
+    /// Takes every gate as open, whatever the fixtures say.
+    pub are_gates_open: bool,
 }
 
 /// What a line ran into.
@@ -33,6 +35,7 @@ pub enum Surface {
 impl<'a> Scenery<'a> {
     fn openness(self, collider: &Collider) -> f32 {
         match collider.part {
+            Part::GateLeaf(_) if self.are_gates_open => 1.0,
             Part::GateLeaf(gate) => self.fixtures.gates[gate].openness(self.time_s),
             _ => 0.0,
         }

@@ -9,7 +9,7 @@ use crate::{
     Drive, Random, Tank, Tick,
     crowd::Crowd,
     geometry::{distance_to_segment, wrap_angle, yaw_of},
-    tank::collision::Outline,
+    tank::{collision::Outline, driving::steer_off},
 };
 
 pub(super) const ARRIVED_M: f32 = 2.5;
@@ -197,8 +197,7 @@ impl Driver {
 
     pub(super) fn drive(&self, me: &Tank) -> Drive {
         let body = &me.state.body;
-        // Turning by less than the whole error, for the turn already under way, avoids overshoot.
-        let steer = |error: f32| (-(error - body.turn_rad_s * 0.08) * 6.0).clamp(-1.0, 1.0);
+        let steer = |error: f32| steer_off(error, body);
         match (self.course, self.route.last()) {
             (Course::Face(yaw), _) => {
                 Drive { throttle: 0.0, steer: steer(wrap_angle(yaw - body.yaw)) }

@@ -20,7 +20,7 @@ const THINK_EVERY_TICKS: u32 = 6;
 const SEARCHES_PER_STEP: u32 = 3;
 const GRUDGE_S: f32 = 5.0;
 
-/// What a peer's bots share during one step.
+/// What a peer's bots and replicas share during one step.
 pub(crate) struct Surroundings<'a> {
     pub crowd: &'a Crowd,
     paths: &'a mut PathFinder,
@@ -32,7 +32,7 @@ impl<'a> Surroundings<'a> {
         Self { crowd, paths, searches_left: SEARCHES_PER_STEP }
     }
 
-    fn find_path(&mut self, from: Vec2, to: Vec2, world: &World) -> Option<Vec<Vec2>> {
+    pub(crate) fn find_path(&mut self, from: Vec2, to: Vec2, world: &World) -> Option<Vec<Vec2>> {
         self.searches_left = self.searches_left.checked_sub(1)?;
         self.paths.find(&world.arena().nav, from, to)
     }

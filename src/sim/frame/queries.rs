@@ -80,7 +80,12 @@ impl Frame {
     }
 
     fn scenery<'a>(&'a self, stage: &'a Stage) -> Scenery<'a> {
-        Scenery { arena: &stage.arena, fixtures: &self.fixtures, time_s: self.time_s }
+        Scenery {
+            arena: &stage.arena,
+            fixtures: &self.fixtures,
+            time_s: self.time_s,
+            are_gates_open: false,
+        }
     }
 
     /// The first thing on a line that would stop a shell, the viewer's own tank apart.

@@ -22,8 +22,6 @@ const LOOK_EVERY_TICKS: u32 = 20;
 /// A request to the coordinator is repeated this often until it is answered.
 const TOUCH_EVERY_TICKS: u32 = 3;
 const PING_EVERY_S: f32 = 1.0;
-/// Two of the longest hulls, end to end.
-const TOUCHING_DISTANCE_M: f32 = 7.5;
 const RECOIL_PER_DAMAGE: f32 = 0.0022;
 const SPEED_KEPT_CRUSHING: f32 = 0.85;
 
@@ -196,10 +194,8 @@ fn drive(state: &mut TankState, drive: Drive, world: &World, crowd: &Crowd) {
     let spec = world.specs().tank(state.class);
     let (before, mobility) = (state.body, state.mobility(world.specs(), world.now()));
     driving::drive(&mut state.body, drive, spec, mobility, &world.arena().terrain);
-    let others = crowd
-        .near(world, state.body.at, TOUCHING_DISTANCE_M)
-        .filter(|other| other.id() != state.id)
-        .map(|other| Outline::new(&other.state.body, world.spec_of(other)));
+    state.drive = drive.limited();
+    let others = Outline::near(state.id, state.body.at, world, crowd);
     collision::resolve(&mut state.body, &before, spec, world.scenery(), others);
     // The turret is stabilised: the hull turns under it without dragging the aim along.
     state.turret_yaw = wrap_angle(state.turret_yaw - (state.body.yaw - before.yaw));

@@ -6,7 +6,7 @@ use glam::Vec3Swizzles;
 use super::Voice;
 use crate::{
     Claim, Hit, Module, PeerId, Refusal, Request, Score, TICK_S, TICKS_PER_S, Tank, What, World,
-    tank::gun::LONGEST_FLIGHT_S,
+    referee, tank::gun::LONGEST_FLIGHT_S,
 };
 
 /// What two peers may honestly disagree by, on a slow link.
@@ -51,14 +51,14 @@ pub(super) fn settle(from: PeerId, claim: &Claim, voice: &mut Voice) -> Result<S
     let centre = victim.pose.hull_centre(spec);
     let Claim { shooter, victim, fired, .. } = *claim;
     voice.announce_state(state);
-    let hit = voice.announce_event(
+    voice.announce_event(
         at,
         What::Hit(Hit { shooter, victim, fired, direction, zone, module, damage }),
     );
     if killed {
         voice.announce_event(centre, What::Destroyed { victim, killer: shooter });
     }
-    Ok(Score { hit, round: state.round, shooter, victim, damage, killed })
+    Ok(Score { shooter, fired, victim, damage, killed })
 }
 
 fn check<'a>(
@@ -70,7 +70,7 @@ fn check<'a>(
     let require = |holds: bool, refusal: Refusal| if holds { Ok(()) } else { Err(refusal) };
     let ledger = world.ledger();
     require(ledger.owner_of(claim.victim) == Some(me), Refusal::NotMine)?;
-    require(ledger.owner_of(claim.shooter) == Some(from), Refusal::NotTheirs)?;
+    require(ledger.may_speak_for(from, claim.shooter, world.now()), Refusal::NotTheirs)?;
     let shooter = world.tank(claim.shooter).ok_or(Refusal::Outdated)?;
     let victim = world.living(claim.victim).filter(|victim| victim.state.life == claim.life);
     let victim = victim.filter(|_| ledger.is_battle()).ok_or(Refusal::Outdated)?;
@@ -92,20 +92,24 @@ fn check<'a>(
     // Earlier hits are read from the world, so they still count after the victim changes owner.
     let fastest_reload_s =
         (gun.reload_s * world.specs().pads.reload_factor).min(world.specs().modes.respawn_s);
-    let too_soon = world.events().any(|event| {
-        matches!(event.what, What::Hit(hit) if hit.shooter == claim.shooter
-            && hit.fired.seconds_since(claim.fired).abs() < fastest_reload_s - TICK_S)
+    let hits = world.events().filter_map(|event| match event.what {
+        What::Hit(hit) if hit.shooter == claim.shooter => {
+            Some(hit.fired.seconds_since(claim.fired).abs())
+        }
+        _ => None,
     });
-    require(!too_soon, Refusal::TooSoon)?;
+    let nearest_s = hits.fold(f32::MAX, f32::min);
+    require(nearest_s > 0.0 && !ledger.has_counted(claim.shooter, claim.fired), Refusal::Outdated)?;
+    require(nearest_s >= fastest_reload_s - TICK_S, Refusal::TooSoon)?;
     Ok((shooter, victim))
 }
 
 /// Scores that the coordinator's log does not show yet. Sending them again until it does means
 /// that none is lost when the coordinator changes.
 #[derive(Debug, Default)]
-pub(super) struct Reports(Vec<Score>);
+pub(super) struct Scores(Vec<Score>);
 
-impl Reports {
+impl Scores {
     pub(super) fn send(&mut self, score: Score, voice: &mut Voice) {
         self.0.push(score);
         voice.ask(Request::Score(score));
@@ -113,12 +117,7 @@ impl Reports {
 
     pub(super) fn resend(&mut self, voice: &mut Voice) {
         if voice.world.now().is_turn(0, TICKS_PER_S) {
-            let ledger = voice.world.ledger();
-            self.0.retain(|score| {
-                ledger.is_battle()
-                    && ledger.round == score.round
-                    && !ledger.scored.contains(&score.hit)
-            });
+            self.0.retain(|&score| referee::is_still_to_count(score, &voice.world));
             self.0.iter().for_each(|&score| voice.ask(Request::Score(score)));
         }
     }

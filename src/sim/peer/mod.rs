@@ -11,13 +11,19 @@ use std::collections::BTreeMap;
 
 use content::Skill;
 
+pub(crate) use shells::Shells;
 pub(crate) use spotting::is_visible;
 pub(crate) use voice::Voice;
 
-use self::{crew::Crew, damage::Reports, shells::Shells};
+use self::{crew::Crew, damage::Scores};
 use crate::{
-    Controls, Fact, Order, Outgoing, PeerId, Pilot, Refusal, Request, TankId, World,
-    bots::Surroundings, crowd::Crowd, nav::PathFinder, referee,
+    Controls, Event, Fact, Guidance, Order, Outgoing, PeerId, Pilot, Refusal, Replication, Report,
+    Request, Ruling, TankId, Tick, World,
+    bots::Surroundings,
+    crowd::Crowd,
+    nav::PathFinder,
+    referee,
+    replica::{self, Replicas},
 };
 
 /// `handle_*` takes what other peers said, [`Peer::step`] moves time on, and [`Peer::poll`] gives
@@ -29,8 +35,9 @@ pub struct Peer {
     /// The length of the log when `crews` last followed it.
     crewed_at: u32,
     autopilot: Option<Skill>,
+    replicas: Replicas,
     shells: Shells,
-    reports: Reports,
+    scores: Scores,
     crowd: Crowd,
     paths: PathFinder,
 }
@@ -43,8 +50,9 @@ impl Peer {
             crews: BTreeMap::new(),
             crewed_at: 0,
             autopilot: None,
+            replicas: Replicas::default(),
             shells: Shells::default(),
-            reports: Reports::default(),
+            scores: Scores::default(),
             crowd: Crowd::default(),
             paths: PathFinder::default(),
         }
@@ -84,11 +92,51 @@ impl Peer {
         self.voice.world.apply(fact);
     }
 
+    /// The next entry of the coordinator's log.
+    pub fn handle_ruling(&mut self, tick: Tick, ruling: Ruling) {
+        self.handle_fact(&Fact::Event(self.world().next_ruling(tick, ruling)));
+    }
+
+    /// Corrects the replica of a tank. The caller has checked that this is its owner's word.
+    pub fn handle_report(&mut self, report: &Report) -> Result<(), Refusal> {
+        self.replicas.hear(report, &mut self.voice.world)
+    }
+
+    /// Something that a replica's real tank did, or had done to it. The same check is the caller's.
+    pub fn handle_event(&mut self, tank: TankId, event: &Event) -> Result<(), Refusal> {
+        self.replicas.hear_event(tank, event, &mut self.voice.world)
+    }
+
+    /// For a tank that this peer owns.
+    pub fn guidance(&self, tank: TankId) -> Option<Guidance> {
+        Some(replica::forecast(self.world().tank(tank)?, self.world()))
+    }
+
+    /// Whether a tank's replica is following updates, and not driving itself.
+    pub fn is_following(&self, tank: TankId) -> bool {
+        self.replicas.is_following(tank)
+    }
+
+    pub fn set_replication(&mut self, replication: Replication) {
+        self.replicas.replication = replication;
+    }
+
+    /// Lets all other replicas jump from one report to the next, so that a simulation of hundreds of
+    /// peers need not drive every tank at every peer.
+    pub fn keep_only_these_moving(&mut self, tanks: Vec<TankId>) {
+        self.replicas.only = Some(tanks);
+    }
+
+    /// Moves the clock on with nothing simulated, after a hold-up too long to catch up with.
+    pub fn skip_to(&mut self, now: Tick) {
+        self.voice.world.advance_to(now);
+    }
+
     pub fn handle_request(&mut self, from: PeerId, request: Request) -> Result<(), Refusal> {
         match request {
             Request::Claim(claim) => {
                 let score = damage::settle(from, &claim, &mut self.voice)?;
-                self.reports.send(score, &mut self.voice);
+                self.scores.send(score, &mut self.voice);
                 if let Some(crew) = self.crews.get_mut(&claim.victim) {
                     crew.notice_attacker(claim.shooter, &self.voice.world);
                 }
@@ -113,10 +161,11 @@ impl Peer {
         self.shells.fly(&mut self.voice, &self.crowd);
         self.answer_self();
         let mut surroundings = Surroundings::new(&self.crowd, &mut self.paths);
+        self.replicas.step(&mut self.voice, &mut surroundings, &mut self.shells);
         for crew in self.crews.values_mut() {
             crew.step(controls, &mut self.voice, &mut surroundings, &mut self.shells);
         }
-        self.reports.resend(&mut self.voice);
+        self.scores.resend(&mut self.voice);
         self.answer_self();
         if self.voice.is_coordinator() {
             referee::step(&mut self.voice);
@@ -141,6 +190,7 @@ impl Peer {
         if std::mem::replace(&mut self.crewed_at, ledger.length) == ledger.length {
             return;
         }
+        self.replicas.follow_roster(&self.voice);
         self.crews.retain(|&tank, crew| ledger.seat(tank).is_some_and(|seat| crew.serves(seat)));
         for seat in ledger.seats().iter().filter(|seat| seat.present && seat.entrant.owner == id) {
             let skill = match seat.entrant.pilot {

@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::Voice;
 use crate::{
-    Claim, Contact, EventId, Request, Surface, TankId, Tick, What, World,
+    Claim, Contact, EventId, PeerId, Request, Surface, TankId, Tick, What, World,
     contact::first_contact,
     crowd::Crowd,
     tank::gun::{LONGEST_FLIGHT_S, Trajectory},
@@ -16,7 +16,7 @@ const SPEED_KEPT_IN_RICOCHET: f32 = 0.7;
 const TANK_REACH_M: f32 = 5.5;
 
 #[derive(Debug, Default)]
-pub(super) struct Shells(Vec<Shell>);
+pub(crate) struct Shells(Vec<Shell>);
 
 #[derive(Debug)]
 struct Shell {
@@ -32,6 +32,9 @@ struct Shell {
     ricocheted_off: Option<TankId>,
 }
 
+/// A real shell's events are announced, and those of one for show are imagined.
+type Tell = fn(&mut Voice, Vec3, What) -> EventId;
+
 impl Shells {
     pub(super) fn fire(
         &mut self,
@@ -40,12 +43,34 @@ impl Shells {
         trajectory: Trajectory,
         voice: &mut Voice,
     ) {
+        self.launch(shooter, breech, trajectory, Voice::announce_event, voice);
+    }
+
+    /// It is seen by this peer alone, and harms nothing.
+    pub(crate) fn fire_for_show(
+        &mut self,
+        shooter: TankId,
+        breech: Vec3,
+        trajectory: Trajectory,
+        voice: &mut Voice,
+    ) {
+        self.launch(shooter, breech, trajectory, Voice::imagine_event, voice);
+    }
+
+    fn launch(
+        &mut self,
+        shooter: TankId,
+        breech: Vec3,
+        trajectory: Trajectory,
+        tell: Tell,
+        voice: &mut Voice,
+    ) {
         let what = What::Fired { tank: shooter, velocity: trajectory.velocity };
         self.0.push(Shell {
             shooter,
             round: voice.world.ledger().round,
             fired: voice.world.now(),
-            flight: voice.announce_event(trajectory.origin, what),
+            flight: tell(voice, trajectory.origin, what),
             flight_began: voice.world.now(),
             trajectory,
             reached: breech,
@@ -71,6 +96,14 @@ impl Shell {
         let (from, to) = (self.reached, self.trajectory.position(age_s));
         let contact = self.first_contact(from, to, world, crowd);
         self.reached = contact.map_or(to, |contact| contact.point);
+
+        if self.flight.peer == PeerId::SHOW {
+            if let Some(Contact { point, normal, surface, .. }) = contact {
+                let Self { shooter, flight, .. } = *self;
+                voice.imagine_event(point, What::Landed { flight, shooter, surface, normal });
+            }
+            return contact.is_none();
+        }
 
         let mut broken: Vec<usize> = world
             .scenery()

@@ -3,7 +3,9 @@
 use content::Class;
 use glam::Vec2;
 
-use crate::{Body, Phase, Random, Seat, Side, TankId, TankState, Timers, World, geometry::yaw_of};
+use crate::{
+    Body, Drive, Phase, Random, Seat, Side, TankId, TankState, Timers, World, geometry::yaw_of,
+};
 
 const BERTH_SPACING_M: f32 = 10.0;
 /// Enemies that must share a spawn at the start should not begin barrel to barrel.
@@ -48,6 +50,7 @@ pub(super) fn spawn_if_due(
         class,
         health: specs.tank(class).health,
         body: Body { at, yaw: yaw_of(way_in(at, world)), ..Body::default() },
+        drive: Drive::default(),
         turret_yaw: 0.0,
         gun_pitch: 0.0,
         spread_deg: specs.guns.spread_at_rest_deg,

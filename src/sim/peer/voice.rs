@@ -14,11 +14,19 @@ pub(crate) struct Voice {
     /// Requests about what this peer itself owns. They take the same path, minus the wire.
     pub(super) to_self: VecDeque<Request>,
     next_sequence: u32,
+    next_imagined: u32,
 }
 
 impl Voice {
     pub(super) fn new(id: PeerId, world: World) -> Self {
-        Self { id, world, outbox: VecDeque::new(), to_self: VecDeque::new(), next_sequence: 0 }
+        Self {
+            id,
+            world,
+            outbox: VecDeque::new(),
+            to_self: VecDeque::new(),
+            next_sequence: 0,
+            next_imagined: 0,
+        }
     }
 
     pub(crate) fn announce(&mut self, fact: Fact) {
@@ -39,8 +47,16 @@ impl Voice {
         id
     }
 
-    pub(crate) fn rule(&mut self, at: Vec3, ruling: Ruling) {
-        self.announce_event(at, What::Ruled { index: self.world.ledger().length, ruling });
+    /// An event for this peer's eyes alone.
+    pub(crate) fn imagine_event(&mut self, at: Vec3, what: What) -> EventId {
+        let id = EventId { peer: PeerId::SHOW, sequence: self.next_imagined };
+        self.next_imagined += 1;
+        self.world.apply(&Fact::Event(Event { id, tick: self.world.now(), at, what }));
+        id
+    }
+
+    pub(crate) fn rule(&mut self, ruling: Ruling) {
+        self.announce(Fact::Event(self.world.next_ruling(self.world.now(), ruling)));
     }
 
     /// Sends a request to whoever owns the thing that it would change.

@@ -52,7 +52,6 @@ pub(super) fn step(voice: &mut Voice) {
             }
             _ => continue,
         };
-        let at = world.arena().terrain.ground(world.flag_at(team));
-        voice.rule(at, Ruling::FlagChanged { team, change, by, state });
+        voice.rule(Ruling::FlagChanged { team, change, by, state });
     }
 }

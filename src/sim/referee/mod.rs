@@ -11,7 +11,7 @@ mod rounds;
 pub(crate) use objects::{break_prop, objects_touched, touch};
 pub use roster::Order;
 pub(crate) use roster::carry_out;
-pub(crate) use rounds::score;
+pub(crate) use rounds::{is_still_to_count, score};
 
 use crate::{Mode, peer::Voice};
 

@@ -59,26 +59,21 @@ pub(crate) fn touch(
     voice: &mut Voice,
 ) -> Result<(), Refusal> {
     let world = &voice.world;
-    if world.ledger().owner_of(id) != Some(from) {
+    if !world.ledger().may_speak_for(from, id, world.now()) {
         return Err(Refusal::NotTheirs);
     }
     let tank = world.living(id).filter(|_| world.ledger().is_battle()).ok_or(Refusal::Outdated)?;
     if shortfall_m(tank, object, world).ok_or(Refusal::Outdated)? > POSITION_SLACK_M {
         return Err(Refusal::TooFar);
     }
-    let (at, ruling) = match object {
-        Object::Pad(pad) => (
-            world.arena().sites.pads[pad].at,
-            Ruling::PadTaken { pad, tank: id, life: tank.state.life },
-        ),
-        Object::Gate(gate) => {
-            (world.arena().gates[gate].position.xz(), Ruling::GateMoved { gate, open: true })
+    let ruling = match object {
+        Object::Pad(pad) => Ruling::PadTaken { pad, tank: id, life: tank.state.life },
+        Object::Gate(gate) => Ruling::GateMoved { gate, open: true },
+        Object::Flag(_) | Object::OwnBase => {
+            flags::effect_of_touch(tank, object, world).ok_or(Refusal::Outdated)?.0
         }
-        Object::Flag(_) | Object::OwnBase => flags::effect_of_touch(tank, object, world)
-            .map(|(ruling, at)| (at, ruling))
-            .ok_or(Refusal::Outdated)?,
     };
-    voice.rule(voice.world.arena().terrain.ground(at), ruling);
+    voice.rule(ruling);
     Ok(())
 }
 
@@ -91,7 +86,7 @@ pub(crate) fn break_prop(
     voice: &mut Voice,
 ) -> Result<(), Refusal> {
     let ledger = voice.world.ledger();
-    if ledger.owner_of(tank) != Some(from) {
+    if !ledger.may_speak_for(from, tank, voice.world.now()) {
         return Err(Refusal::NotTheirs);
     }
     let placed = voice
@@ -100,14 +95,11 @@ pub(crate) fn break_prop(
         .props
         .get(prop)
         .filter(|placed| placed.kind.toughness() != Toughness::Solid);
-    let position = placed.ok_or(Refusal::Impossible)?.position;
+    placed.ok_or(Refusal::Impossible)?;
     if ledger.round != round || ledger.fixtures.broken[prop].is_some() {
         return Err(Refusal::Outdated);
     }
-    voice.rule(
-        position,
-        Ruling::PropBroken { prop, falls_toward: falls_toward.normalize_or(Vec2::X) },
-    );
+    voice.rule(Ruling::PropBroken { prop, falls_toward: falls_toward.normalize_or(Vec2::X) });
     Ok(())
 }
 
@@ -124,7 +116,7 @@ pub(super) fn close_gates(voice: &mut Voice) {
                 .iter()
                 .all(|tank| tank.at().distance(position.xz()) > GATE_REACH_M + 2.0);
         if may_close {
-            voice.rule(position, Ruling::GateMoved { gate, open: false });
+            voice.rule(Ruling::GateMoved { gate, open: false });
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Control: the team with more tanks on a point pulls it over, and each point held pays every second.
 
-use glam::Vec3;
-
 use crate::{Phase, PointState, Ruling, TICKS_PER_S, Team, World, peer::Voice};
 
 const CHECK_EVERY_TICKS: u32 = 6;
@@ -17,11 +15,7 @@ pub(super) fn step(voice: &mut Voice) {
         for point in 0..voice.world.ledger().points.len() {
             let (known, state) = (voice.world.ledger().points[point], contest(point, &voice.world));
             if (state.owner, state.grip_per_s) != (known.owner, known.grip_per_s) {
-                let arena = voice.world.arena();
-                voice.rule(
-                    arena.terrain.ground(arena.sites.points[point]),
-                    Ruling::PointChanged { point, state },
-                );
+                voice.rule(Ruling::PointChanged { point, state });
             }
         }
     }
@@ -30,7 +24,7 @@ pub(super) fn step(voice: &mut Voice) {
         let gained = Team::BOTH
             .map(|team| points.iter().filter(|point| point.owner == Some(team)).count() as u32);
         if gained != [0, 0] {
-            voice.rule(Vec3::ZERO, Ruling::PointsHeld { gained });
+            voice.rule(Ruling::PointsHeld { gained });
         }
     }
 }

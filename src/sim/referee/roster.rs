@@ -1,7 +1,5 @@
 //! Who is in the match, and who simulates them.
 
-use glam::Vec3;
-
 use super::rounds;
 use crate::{Entrant, PeerId, Pilot, Refusal, Ruling, TankId, Team, World, peer::Voice};
 
@@ -43,7 +41,7 @@ pub(crate) fn carry_out(order: Order, voice: &mut Voice) -> Result<(), Refusal> 
         Order::HandOver { tank, owner, pilot } => Ruling::HandedOver { tank, owner, pilot },
         Order::OpenRound => Ruling::PhaseChanged(rounds::countdown(world)),
     };
-    voice.rule(Vec3::ZERO, ruling);
+    voice.rule(ruling);
     Ok(())
 }
 

@@ -1,8 +1,12 @@
 //! The score and the clock: countdown, battle, results, and round again.
 
-use glam::Vec3;
+use content::Class;
 
-use crate::{PeerId, Phase, Refusal, Ruling, Score, Side, Team, World, peer::Voice};
+use crate::{
+    PeerId, Phase, Refusal, Ruling, Score, Side, Team, World, peer::Voice, world::SCORE_MEMORY_S,
+};
+
+const CLOCK_SLACK_S: f32 = 1.0;
 
 pub(super) fn countdown(world: &World) -> Phase {
     Phase::Countdown { until: world.now().after(world.specs().modes.countdown_s) }
@@ -25,25 +29,37 @@ pub(super) fn step(voice: &mut Voice) {
         Phase::Results { until, .. } if now >= until => countdown(world),
         _ => return,
     };
-    voice.rule(Vec3::ZERO, Ruling::PhaseChanged(next));
+    voice.rule(Ruling::PhaseChanged(next));
 }
 
 pub(crate) fn score(from: PeerId, score: Score, voice: &mut Voice) -> Result<(), Refusal> {
     let world = &voice.world;
     let ledger = world.ledger();
     // The peer that applied the hit answers for it, even if the tank has changed hands since.
-    if score.hit.peer != from {
+    if !ledger.may_speak_for(from, score.victim, world.now()) {
         return Err(Refusal::NotTheirs);
     }
-    let both_are_seated =
-        [score.shooter, score.victim].iter().all(|&tank| ledger.seat(tank).is_some());
-    let is_current = ledger.is_battle() && ledger.round == score.round && !limit_is_reached(world);
-    if !both_are_seated || !is_current || ledger.scored.contains(&score.hit) {
+    let [shooter, victim] = [score.shooter, score.victim].map(|tank| ledger.seat(tank));
+    let (shooter, victim) = shooter.zip(victim).ok_or(Refusal::Outdated)?;
+    if !is_still_to_count(score, world) || limit_is_reached(world) {
         return Err(Refusal::Outdated);
     }
-    let at = world.tank(score.victim).map_or(Vec3::ZERO, |victim| victim.pose.position);
-    voice.rule(at, Ruling::Scored(score));
+    let most_health = Class::ALL.map(|class| world.specs().tank(class).health).into_iter().max();
+    if shooter.side() == victim.side()
+        || Some(score.damage) > most_health
+        || score.fired > world.now().after(CLOCK_SLACK_S)
+    {
+        return Err(Refusal::Impossible);
+    }
+    voice.rule(Ruling::Scored(score));
     Ok(())
+}
+
+pub(crate) fn is_still_to_count(score: Score, world: &World) -> bool {
+    let ledger = world.ledger();
+    matches!(ledger.phase, Phase::Battle { began, .. } if score.fired.after(CLOCK_SLACK_S) >= began)
+        && world.now().seconds_since(score.fired) < SCORE_MEMORY_S
+        && !ledger.has_counted(score.shooter, score.fired)
 }
 
 /// Each side with its score.

@@ -2,6 +2,7 @@
 
 use content::{Armour, TankSpec};
 use glam::{Quat, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::Pose;
 use crate::geometry::{Crossing, cast_at_box, nearest_along};
@@ -12,7 +13,7 @@ const TRACK_WIDTH_SHARE: f32 = 0.18;
 const SURFACE_TOLERANCE_M: f32 = 0.1;
 
 /// One of the two boxes that a tank is to a shell.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Section {
     Hull,
     Turret,
@@ -34,7 +35,7 @@ pub enum Module {
 
 /// A shell's point and direction in one section's own frame. That means the same to the shooter
 /// and to the victim, wherever each of them believes the tank to be.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Plate {
     pub section: Section,
     pub point: Vec3,

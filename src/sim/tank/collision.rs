@@ -5,11 +5,14 @@ use glam::Vec2;
 
 use super::Body;
 use crate::{
-    TICK_S,
+    TICK_S, TankId, World,
     arena::Scenery,
+    crowd::Crowd,
     geometry::{approach, wrap_angle},
 };
 
+/// Two of the longest hulls, end to end.
+const TOUCHING_DISTANCE_M: f32 = 7.5;
 const PASSES: usize = 4;
 const TOLERANCE_M: f32 = 0.02;
 /// Tanks that overlap deeply, as replicas can, part over a few steps and not in one jump.
@@ -29,6 +32,18 @@ impl Outline {
     pub(crate) fn new(body: &Body, spec: &TankSpec) -> Self {
         let arm = body.heading() * (spec.hull.length_m - spec.hull.width_m) / 2.0;
         Self { centres: [body.at + arm, body.at - arm], radius_m: spec.hull.width_m / 2.0 }
+    }
+
+    /// Those of the other tanks that one at `at` could be touching.
+    pub(crate) fn near<'a>(
+        id: TankId,
+        at: Vec2,
+        world: &'a World,
+        crowd: &'a Crowd,
+    ) -> impl Iterator<Item = Self> + 'a {
+        let others =
+            crowd.near(world, at, TOUCHING_DISTANCE_M).filter(move |other| other.id() != id);
+        others.map(|other| Self::new(&other.state.body, world.spec_of(other)))
     }
 
     /// The deepest overlap with the scenery, as the push that would end it.

@@ -30,6 +30,14 @@ pub struct Drive {
     pub steer: f32,
 }
 
+impl Drive {
+    pub(crate) fn limited(self) -> Self {
+        let [throttle, steer] = [self.throttle, self.steer]
+            .map(|axis| if axis.is_nan() { 0.0 } else { axis.clamp(-1.0, 1.0) });
+        Self { throttle, steer }
+    }
+}
+
 /// A hull's motion, seen from above. Its height and tilt follow from the ground.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Body {
@@ -71,8 +79,7 @@ pub(crate) fn drive(
     mobility: f32,
     terrain: &Terrain,
 ) {
-    let [throttle, steer] = [drive.throttle, drive.steer]
-        .map(|axis| if axis.is_nan() { 0.0 } else { axis.clamp(-1.0, 1.0) });
+    let Drive { throttle, steer } = drive.limited();
     let top_turn = spec.hull_turn_deg_s.to_radians();
     let wanted_turn = -steer * top_turn * mobility.clamp(0.6, 1.0);
     body.turn_rad_s = approach(body.turn_rad_s, wanted_turn, top_turn * TICK_S / TO_FULL_TURN_S);
@@ -101,6 +108,12 @@ pub(crate) fn drive(
     let spring = (felt * LEAN_PER_ACCELERATION - body.lean) * SPRING_PER_S2;
     body.lean_per_s += (spring - body.lean_per_s * DAMPING_PER_S) * TICK_S;
     body.lean += body.lean_per_s * TICK_S;
+}
+
+/// The steering that turns a hull through `error` radians. It aims short by the turn already under
+/// way, which avoids overshoot.
+pub(crate) fn steer_off(error: f32, body: &Body) -> f32 {
+    (-(error - body.turn_rad_s * 0.08) * 6.0).clamp(-1.0, 1.0)
 }
 
 /// What slope and water do to the top speed.

@@ -34,6 +34,8 @@ pub struct TankState {
     pub class: Class,
     pub health: u32,
     pub body: Body,
+    /// What its pilot last asked of the tracks.
+    pub drive: Drive,
     /// Measured from the hull, as the gun's pitch is.
     pub turret_yaw: f32,
     pub gun_pitch: f32,

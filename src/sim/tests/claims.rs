@@ -24,7 +24,7 @@ fn a_claim_is_applied_once_and_no_faster_than_the_gun_reloads() {
     let claim = fair_claim(&table);
     let mut ask = |claim: Claim| table.peers[1].handle_request(PeerId(0), Request::Claim(claim));
     assert_eq!(ask(claim), Ok(()));
-    assert_eq!(ask(claim), Err(Refusal::TooSoon));
+    assert_eq!(ask(claim), Err(Refusal::Outdated));
     assert_eq!(ask(Claim { fired: claim.fired + 5, ..claim }), Err(Refusal::TooSoon));
     assert_eq!(table.harm(1), table.spec(0).damage);
 }

@@ -43,10 +43,7 @@ fn peers_agree_on_every_mode_and_never_suspect_each_other() {
     for mode in Mode::ALL {
         let mut table = battle(mode);
         finish(&mut table);
-        let suspicious = table
-            .refusals
-            .iter()
-            .find(|refusal| !matches!(refusal, Refusal::Outdated | Refusal::Protected));
+        let suspicious = table.refusals.iter().find(|refusal| refusal.is_suspicious());
         assert_eq!(suspicious, None, "in {mode:?}");
     }
 }

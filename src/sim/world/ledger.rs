@@ -1,16 +1,22 @@
 //! What the coordinator's log adds up to. Every peer keeps it, so any of them can take over.
 
-use std::{cmp::Reverse, collections::HashSet, sync::Arc};
+use std::{cmp::Reverse, collections::BTreeSet, sync::Arc};
 
 use content::PadKind;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    Breakage, Entrant, EventId, Fixtures, FlagChange, GateState, Mode, PeerId, Ruling, Score, Side,
-    Stage, TankId, Team, Tick,
+    Breakage, Entrant, Fixtures, FlagChange, GateState, Mode, PeerId, Ruling, Score, Side, Stage,
+    TankId, Team, Tick,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// A shot older than this can no longer score, so the ledger need not remember it.
+pub(crate) const SCORE_MEMORY_S: f32 = 60.0;
+/// What an owner said just before losing a tank may still be on its way.
+const FORMER_OWNER_HEARD_FOR_S: f32 = 10.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Phase {
     /// Before the first round.
     Waiting,
@@ -29,7 +35,7 @@ pub enum Phase {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub enum FlagState {
     #[default]
     Home,
@@ -44,7 +50,7 @@ pub enum FlagState {
 }
 
 /// A tug of war that moves at a steady rate between two rulings.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct PointState {
     pub owner: Option<Team>,
     pub since: Tick,
@@ -60,7 +66,7 @@ impl PointState {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct Tally {
     pub kills: u32,
     pub deaths: u32,
@@ -75,7 +81,7 @@ impl Tally {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Seat {
     pub id: TankId,
     pub entrant: Entrant,
@@ -84,6 +90,8 @@ pub struct Seat {
     pub epoch: u32,
     pub tally: Tally,
     pub(crate) pickup: Option<Pickup>,
+    /// Its last owner but one, and when that gave it up.
+    former_owner: Option<(PeerId, Tick)>,
 }
 
 impl Seat {
@@ -93,14 +101,14 @@ impl Seat {
 }
 
 /// A pad that the coordinator has granted, for the tank's owner to apply.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pickup {
     pub index: u32,
     pub kind: PadKind,
     pub life: u32,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
     pub coordinator: PeerId,
     /// From 1; 0 until the first countdown.
@@ -114,7 +122,8 @@ pub struct Ledger {
     /// The number of rulings applied, and so the index of the next.
     pub(crate) length: u32,
     pub(crate) next_tank: TankId,
-    pub(crate) scored: HashSet<EventId>,
+    /// The shots of the last [`SCORE_MEMORY_S`] that have been counted, and who fired them.
+    scored: BTreeSet<(Tick, TankId)>,
     /// In order of id.
     seats: Vec<Seat>,
 }
@@ -131,7 +140,7 @@ impl Ledger {
             fixtures: Fixtures::new(&stage.arena),
             length: 0,
             next_tank: TankId(0),
-            scored: HashSet::new(),
+            scored: BTreeSet::new(),
             seats: Vec::new(),
         }
     }
@@ -144,12 +153,25 @@ impl Ledger {
         Some(&self.seats[super::position_of(&self.seats, id, |seat| seat.id).ok()?])
     }
 
-    pub(crate) fn is_battle(&self) -> bool {
+    pub fn is_battle(&self) -> bool {
         matches!(self.phase, Phase::Battle { .. })
     }
 
-    pub(crate) fn owner_of(&self, id: TankId) -> Option<PeerId> {
+    pub fn owner_of(&self, id: TankId) -> Option<PeerId> {
         self.seat(id).filter(|seat| seat.present).map(|seat| seat.entrant.owner)
+    }
+
+    /// Whether `peer` owns the tank, or did until a moment ago.
+    pub(crate) fn may_speak_for(&self, peer: PeerId, id: TankId, now: Tick) -> bool {
+        let former = self.seat(id).and_then(|seat| seat.former_owner);
+        self.owner_of(id) == Some(peer)
+            || former.is_some_and(|(owner, until)| {
+                owner == peer && now < until.after(FORMER_OWNER_HEARD_FOR_S)
+            })
+    }
+
+    pub(crate) fn has_counted(&self, shooter: TankId, fired: Tick) -> bool {
+        self.scored.contains(&(fired, shooter))
     }
 
     fn change_seat(&mut self, id: TankId, change: impl FnOnce(&mut Seat)) {
@@ -170,11 +192,15 @@ impl Ledger {
                     epoch: 0,
                     tally: Tally::default(),
                     pickup: None,
+                    former_owner: None,
                 });
             }
             Ruling::Seated { .. } => {}
-            Ruling::Unseated { tank } => self.change_seat(tank, |seat| seat.present = false),
+            Ruling::Unseated { tank } => self.change_seat(tank, |seat| {
+                (seat.present, seat.former_owner) = (false, Some((seat.entrant.owner, tick)));
+            }),
             Ruling::HandedOver { tank, owner, pilot } => self.change_seat(tank, |seat| {
+                seat.former_owner = Some((seat.entrant.owner, tick));
                 (seat.entrant.owner, seat.entrant.pilot) = (owner, pilot);
                 seat.epoch += 1;
             }),
@@ -185,7 +211,7 @@ impl Ledger {
                 }
                 self.phase = phase;
             }
-            Ruling::Scored(score) => self.count(score, mode),
+            Ruling::Scored(score) => self.count(score, tick, mode),
             Ruling::PointsHeld { gained } => {
                 self.team_scores =
                     [0, 1].map(|team| self.team_scores[team].saturating_add(gained[team]));
@@ -194,8 +220,8 @@ impl Ledger {
             Ruling::FlagChanged { team, change, by, state } => {
                 self.flags[team as usize] = state;
                 if let (FlagChange::Captured, Some(tank)) = (change, by) {
-                    self.team_scores[team.other() as usize] += 1;
-                    self.change_seat(tank, |seat| seat.tally.captures += 1);
+                    add(&mut self.team_scores[team.other() as usize], 1);
+                    self.change_seat(tank, |seat| add(&mut seat.tally.captures, 1));
                 }
             }
             Ruling::PadTaken { pad, tank, life } => {
@@ -230,22 +256,33 @@ impl Ledger {
         };
     }
 
-    fn count(&mut self, score: Score, mode: Mode) {
-        if !self.scored.insert(score.hit) {
+    fn count(&mut self, score: Score, tick: Tick, mode: Mode) {
+        while self
+            .scored
+            .first()
+            .is_some_and(|&(fired, _)| tick.seconds_since(fired) > SCORE_MEMORY_S)
+        {
+            self.scored.pop_first();
+        }
+        if !self.scored.insert((score.fired, score.shooter)) {
             return;
         }
         let kills = u32::from(score.killed);
-        self.change_seat(score.victim, |seat| seat.tally.deaths += kills);
+        self.change_seat(score.victim, |seat| add(&mut seat.tally.deaths, kills));
         self.change_seat(score.shooter, |seat| {
-            seat.tally.kills += kills;
-            seat.tally.damage = seat.tally.damage.saturating_add(score.damage);
+            add(&mut seat.tally.kills, kills);
+            add(&mut seat.tally.damage, score.damage);
         });
         if let (Mode::Tdm, Some(team)) =
             (mode, self.seat(score.shooter).and_then(|seat| seat.entrant.team))
         {
-            self.team_scores[team as usize] += kills;
+            add(&mut self.team_scores[team as usize], kills);
         }
     }
+}
+
+fn add(count: &mut u32, more: u32) {
+    *count = count.saturating_add(more);
 }
 
 fn set<T>(list: &mut [T], index: usize, value: T) {

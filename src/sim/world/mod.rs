@@ -1,6 +1,7 @@
 //! The match as one peer knows it: the sum of the facts that it has heard.
 
 mod ledger;
+mod soundness;
 mod tank;
 
 use std::{
@@ -11,6 +12,7 @@ use std::{
 use content::{Ability, Specs, TankSpec};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+pub(crate) use ledger::SCORE_MEMORY_S;
 pub use ledger::{FlagState, Ledger, Phase, PointState, Seat, Tally};
 pub use tank::{Tank, Trail, TrailPoint};
 
@@ -70,6 +72,14 @@ impl World {
             smoke: Vec::new(),
         };
         Self { stage, rules, now: Tick(0), known }
+    }
+
+    /// A match under way, from another peer's ledger, unless that does not fit the stage. It has no
+    /// tanks until their owners are heard.
+    pub fn resume(stage: Stage, rules: Rules, ledger: Ledger) -> Option<Self> {
+        let mut world = Self::new(stage, rules, ledger.coordinator);
+        world.known.ledger = ledger;
+        world.ledger().is_sound(&world.stage).then_some(world)
     }
 
     /// Moves the clock on, and forgets the events that are too old to show.
@@ -220,11 +230,33 @@ impl World {
         self.known.events.iter().filter(|event| event.tick >= self.known.round_opened)
     }
 
+    pub(crate) fn remembers(&self, id: EventId) -> bool {
+        self.known.event_ids.contains(&id)
+    }
+
+    /// The next entry of the log as an event. Its id and place follow from the world that it applies
+    /// to, so they need not be sent.
+    pub(crate) fn next_ruling(&self, tick: Tick, ruling: Ruling) -> Event {
+        let (arena, index) = (self.arena(), self.ledger().length);
+        let ground = |at: Option<Vec2>| at.map(|at| arena.terrain.ground(at));
+        let at = match ruling {
+            Ruling::Scored(score) => self.tank(score.victim).map(|victim| victim.pose.position),
+            Ruling::PointChanged { point, .. } => ground(arena.sites.points.get(point).copied()),
+            Ruling::FlagChanged { team, .. } => ground(Some(self.flag_at(team))),
+            Ruling::PadTaken { pad, .. } => ground(arena.sites.pads.get(pad).map(|pad| pad.at)),
+            Ruling::GateMoved { gate, .. } => arena.gates.get(gate).map(|gate| gate.position),
+            Ruling::PropBroken { prop, .. } => arena.props.get(prop).map(|prop| prop.position),
+            _ => None,
+        };
+        let id = EventId { peer: PeerId::LOG, sequence: index };
+        Event { id, tick, at: at.unwrap_or_default(), what: What::Ruled { index, ruling } }
+    }
+
     pub(crate) fn marks(&self) -> &Arc<Vec<Mark>> {
         &self.known.marks
     }
 
-    pub(crate) fn living(&self, id: TankId) -> Option<&Tank> {
+    pub fn living(&self, id: TankId) -> Option<&Tank> {
         self.tank(id).filter(|tank| tank.state.is_alive())
     }
 
@@ -241,6 +273,7 @@ impl World {
             arena: self.arena(),
             fixtures: &self.ledger().fixtures,
             time_s: self.now.as_seconds(),
+            are_gates_open: false,
         }
     }
 
@@ -252,7 +285,7 @@ impl World {
         thick.map(|&(at, _)| (at, abilities.smoke_radius_m))
     }
 
-    pub(crate) fn is_spotted(&self, tank: &Tank, by: Side) -> bool {
+    pub fn is_spotted(&self, tank: &Tank, by: Side) -> bool {
         let spotted_s = self.specs().modes.spotted_s;
         tank.sighting(by).is_some_and(|sighting| self.now.seconds_since(sighting.tick) <= spotted_s)
     }
@@ -266,7 +299,7 @@ impl World {
         }
     }
 
-    pub(crate) fn carries_flag(&self, id: TankId) -> bool {
+    pub fn carries_flag(&self, id: TankId) -> bool {
         self.ledger()
             .flags
             .iter()
