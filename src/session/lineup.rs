@@ -1,19 +1,7 @@
 //! Who takes the seats.
 
 use content::{Class, Skill};
-use sim::{Entrant, PeerId, Pilot, Random, Team};
-
-#[rustfmt::skip]
-const CALL_SIGNS: [&str; 64] = [
-    "Anvil", "Badger", "Basalt", "Beacon", "Bishop", "Bramble", "Buckle", "Cinder",
-    "Cobalt", "Comet", "Copper", "Cricket", "Dagger", "Domino", "Drizzle", "Ember",
-    "Falcon", "Ferret", "Flint", "Gasket", "Gecko", "Gravel", "Grizzly", "Hammer",
-    "Heron", "Hornet", "Ingot", "Jackal", "Juniper", "Kestrel", "Kettle", "Lantern",
-    "Lynx", "Magpie", "Mallet", "Marten", "Mortar", "Nettle", "Nickel", "Onyx",
-    "Otter", "Pebble", "Pepper", "Piston", "Quartz", "Ratchet", "Raven", "Rivet",
-    "Rook", "Saffron", "Shrike", "Sprocket", "Stoat", "Talon", "Thistle", "Tinder",
-    "Torque", "Umber", "Viper", "Walnut", "Wasp", "Weasel", "Winch", "Zephyr",
-];
+use sim::{Entrant, PeerId, Pilot, Random, Team, call_signs};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Player {
@@ -41,29 +29,17 @@ impl Lineup {
     pub(crate) fn entrants(&self, owner: PeerId, seed: u64) -> Vec<Entrant> {
         let mut random = Random::new(seed, u64::MAX);
         let player_name = self.player.as_ref().map_or("", |player| &player.name);
-        let mut names: Vec<&str> =
-            CALL_SIGNS.into_iter().filter(|name| !name.eq_ignore_ascii_case(player_name)).collect();
-        for last in (1..names.len()).rev() {
-            names.swap(last, random.index(last + 1));
-        }
+        let mut names = call_signs(seed).filter(|name| !name.eq_ignore_ascii_case(player_name));
         let first_class =
             self.player.as_ref().map_or_else(|| random.index(3), |player| player.class as usize);
-        let first_bot = usize::from(self.player.is_some());
         let entrant = |seat: usize| {
             let team = Team::BOTH[seat % 2];
-            let (name, pilot) = match seat.checked_sub(first_bot) {
-                None => (player_name.to_owned(), Pilot::Player),
-                Some(bot) => {
-                    let name = match (names[bot % names.len()], bot / names.len()) {
-                        (name, 0) => name.to_owned(),
-                        (name, lap) => format!("{name} {}", lap + 1),
-                    };
-                    (
-                        name,
-                        self.skills
-                            .map_or(Pilot::Player, |skills| Pilot::Bot(skills[team as usize])),
-                    )
-                }
+            let (name, pilot) = match (seat, &self.player) {
+                (0, Some(player)) => (player.name.clone(), Pilot::Player),
+                _ => (
+                    names.next().unwrap_or_default(),
+                    self.skills.map_or(Pilot::Player, |skills| Pilot::Bot(skills[team as usize])),
+                ),
             };
             let class = Class::ALL[(first_class + seat / 2) % Class::ALL.len()];
             Entrant { name: name.into(), team: Some(team), class, pilot, owner }

@@ -16,6 +16,7 @@
 
 mod arena;
 mod bots;
+mod call_signs;
 mod contact;
 mod crowd;
 mod fact;
@@ -38,6 +39,7 @@ mod world;
 pub use arena::{
     Arena, Breakage, Fixtures, GateState, Lattice, PlacedGate, PlacedProp, Sites, Surface, Terrain,
 };
+pub use call_signs::call_signs;
 pub use contact::Contact;
 pub use fact::{Entrant, Event, Fact, FlagChange, Hit, Pilot, Ruling, Score, Sight, What};
 pub use frame::{FlagView, Frame, PointView, ShellView, TankView};

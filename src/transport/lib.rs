@@ -27,4 +27,4 @@ pub use mesh::{Callee, Closure, Event, Health, Lane, LinkId, Mesh, MeshConfig};
 pub use packet::Packet;
 pub use password::Password;
 pub use simulated::{Conditions, Network, Traffic};
-pub use socket::{Socket, Waker};
+pub use socket::Socket;

@@ -3,7 +3,6 @@
 use std::{
     io::{self, ErrorKind},
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
-    sync::Arc,
     time::Duration,
 };
 
@@ -24,18 +23,6 @@ pub struct Socket {
     local: SocketAddr,
     poll: Poll,
     events: Events,
-    waker: Waker,
-}
-
-/// Ends a [`Socket::wait`] from another thread.
-#[derive(Debug, Clone)]
-pub struct Waker(Arc<mio::Waker>);
-
-impl Waker {
-    pub fn wake(&self) {
-        // At worst the wait runs its course.
-        let _ = self.0.wake();
-    }
 }
 
 impl Socket {
@@ -51,9 +38,8 @@ impl Socket {
         let mut socket = UdpSocket::from_std(socket.into());
         let poll = Poll::new()?;
         poll.registry().register(&mut socket, Token(0), Interest::READABLE)?;
-        let waker = Waker(Arc::new(mio::Waker::new(poll.registry(), Token(1))?));
         let local = socket.local_addr()?;
-        Ok(Self { socket, bind: ip, local, poll, events: Events::with_capacity(2), waker })
+        Ok(Self { socket, bind: ip, local, poll, events: Events::with_capacity(2) })
     }
 
     pub fn port(&self) -> u16 {
@@ -72,10 +58,6 @@ impl Socket {
         let own = self.local.ip();
         (own == Ipv6Addr::UNSPECIFIED || own.is_ipv4() == address.is_ipv4())
             && (!own.is_loopback() || address.ip().is_loopback())
-    }
-
-    pub fn waker(&self) -> Waker {
-        self.waker.clone()
     }
 
     /// A packet that cannot be sent is lost, as it might have been further on.
@@ -106,7 +88,7 @@ impl Socket {
         None
     }
 
-    /// Until a packet arrives after [`Self::receive`] has given none, or the waker is used.
+    /// Until a packet arrives after [`Self::receive`] has given none.
     pub fn wait(&mut self, at_most: Duration) {
         // A signal cuts it short, which does no harm.
         let _ = self.poll.poll(&mut self.events, Some(at_most));

@@ -73,14 +73,7 @@ impl Peer {
 
     /// The tank that this peer's player drives.
     pub fn player(&self) -> Option<TankId> {
-        let mut seats = self.world().ledger().seats().iter();
-        seats
-            .find(|seat| {
-                seat.present
-                    && seat.entrant.owner == self.id()
-                    && seat.entrant.pilot == Pilot::Player
-            })
-            .map(|seat| seat.id)
+        self.world().ledger().player_of(self.id())
     }
 
     /// Only the coordinator gives orders, but for [`Order::TakeOver`].
@@ -100,6 +93,11 @@ impl Peer {
     /// Corrects the replica of a tank. The caller has checked that this is its owner's word.
     pub fn handle_report(&mut self, report: &Report) -> Result<(), Refusal> {
         self.replicas.hear(report, &mut self.voice.world)
+    }
+
+    /// Places a tank by the word of a peer that does not own it, for one who has just joined.
+    pub fn handle_hearsay(&mut self, report: &Report) {
+        replica::place(report, &mut self.voice.world);
     }
 
     /// Something that a replica's real tank did, or had done to it. The same check is the caller's.

@@ -270,6 +270,14 @@ impl Replica {
     }
 }
 
+pub(crate) fn place(report: &Report, world: &mut World) {
+    if let (Some(vitals), Some(seat)) = (report.vitals, world.ledger().seat(report.tank))
+        && plausible::check_alone(&report.motion, &vitals, world).is_ok()
+    {
+        show(placed(report.tank, &report.motion, vitals), seat.epoch, world);
+    }
+}
+
 fn placed(id: TankId, motion: &Motion, vitals: Vitals) -> TankState {
     let Vitals { round, life, class, health, timers, last_pickup } = vitals;
     let Motion { tick, at, yaw, speed_m_s, turn_rad_s, drive, turret_yaw, gun_pitch, .. } = *motion;

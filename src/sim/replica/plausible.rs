@@ -2,7 +2,9 @@
 
 use glam::Vec3Swizzles;
 
-use crate::{Event, Motion, Refusal, TICK_S, TankId, TankState, Tick, Vitals, What, World};
+use crate::{
+    Event, Motion, Refusal, Surface, TICK_S, TankId, TankState, Tick, Vitals, What, World,
+};
 
 /// Clocks slew, and a joiner's starts out rough.
 const CLOCK_SLACK_S: f32 = 1.5;
@@ -102,6 +104,9 @@ impl Record {
                 (&mut self.last_shot, specs.tank(state.class).reload_s * specs.pads.reload_factor)
             }
             What::AbilityUsed { .. } => (&mut self.last_ability, specs.abilities.cooldown_s),
+            What::Landed { surface: Surface::Breakable(prop), .. } => {
+                return require(prop < world.arena().props.len(), Refusal::Impossible);
+            }
             _ => return Ok(()),
         };
         let gap_s = earlier.map_or(f32::MAX, |earlier| event.tick.seconds_since(earlier).abs());

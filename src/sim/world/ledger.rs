@@ -7,8 +7,8 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Breakage, Entrant, Fixtures, FlagChange, GateState, Mode, PeerId, Ruling, Score, Side, Stage,
-    TankId, Team, Tick,
+    Breakage, Entrant, Fixtures, FlagChange, GateState, Mode, PeerId, Pilot, Ruling, Score, Side,
+    Stage, TankId, Team, Tick,
 };
 
 /// A shot older than this can no longer score, so the ledger need not remember it.
@@ -159,6 +159,14 @@ impl Ledger {
 
     pub fn owner_of(&self, id: TankId) -> Option<PeerId> {
         self.seat(id).filter(|seat| seat.present).map(|seat| seat.entrant.owner)
+    }
+
+    /// The tank that a peer's player drives.
+    pub fn player_of(&self, peer: PeerId) -> Option<TankId> {
+        let is_it = |seat: &&Seat| {
+            seat.present && seat.entrant.owner == peer && seat.entrant.pilot == Pilot::Player
+        };
+        self.seats.iter().find(is_it).map(|seat| seat.id)
     }
 
     /// Whether `peer` owns the tank, or did until a moment ago.

@@ -1,0 +1,389 @@
+//! One peer of a networked match, from its first knock to its farewell.
+
+mod clock;
+mod coordinator;
+mod courier;
+mod door;
+mod election;
+mod hearing;
+mod links;
+mod log;
+mod post;
+mod reunion;
+mod seating;
+mod wishes;
+
+use std::{collections::VecDeque, net::SocketAddr, time::Duration};
+
+use content::{FileError, Skill};
+pub use post::Contact;
+use sim::{Controls, Peer, PeerId, Stage, Tick, World};
+
+use self::{clock::Clock, election::Election, log::Log, post::Post, wishes::Wishes};
+use crate::{
+    Choice, Dismissal, Fingerprint, Game, Gaze, MAX_NAME_CHARS, Member, Output, PackedStage,
+    Purpose, Role, Roster, Setup, Sharing, Stages, Uplink, Verdict,
+    roster::{Entry, MOST_ADDRESSES},
+    to_line,
+    wire::Farewell,
+};
+
+/// So that an unreachable host is reported within five seconds.
+const KNOCK_PATIENCE: Duration = Duration::from_millis(3500);
+const TENDS_EVERY: Duration = Duration::from_millis(100);
+/// After a longer hold-up, the ticks that were missed are skipped.
+const MOST_TICKS_AT_ONCE: u32 = 45;
+
+/// Who this peer is, and what it comes as.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Applicant {
+    pub name: String,
+    pub role: Role,
+    pub choice: Choice,
+    /// A bot of this skill drives the player's tank, and is always ready.
+    pub autopilot: Option<Skill>,
+    pub fingerprint: Fingerprint,
+    /// Random, and new each time that the game joins or hosts.
+    pub instance: u64,
+    /// Where others may reach it.
+    pub addresses: Vec<SocketAddr>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Status {
+    Knocking,
+    Joined,
+    Ended(Ending),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Ending {
+    #[error("you have left the match")]
+    Left,
+    #[error("the match is full; wait for a seat, or join as a spectator")]
+    Full,
+    #[error("the match has all the spectators that it can take; try again later")]
+    NoRoomToWatch,
+    #[error("the host has removed you from this match")]
+    Kicked,
+    #[error(
+        "the match dropped you for sending what it could not read; check that you run the same build"
+    )]
+    Shunned,
+    #[error("the host sent something that could not be read; check that you run the same build")]
+    HostMisbehaved,
+    #[error(
+        "the match answered but did not let you in; it may be ending or changing hosts, so try again"
+    )]
+    NotLetIn,
+    #[error("the match cannot be played: {0}")]
+    BadStage(FileError),
+}
+
+/// What the player asks for. All but the first three are for the coordinator, and ignored elsewhere.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Command {
+    Choose(Choice),
+    Say(String),
+    Leave,
+    /// Begins a match, whatever is going on.
+    Start,
+    BackToLobby,
+    /// For the next match.
+    SetUp(Setup),
+    /// In the lobby only. It must be one that builds.
+    Stage(PackedStage),
+    Kick(PeerId),
+}
+
+/// Times are measured from any fixed moment. After [`Node::handle`], [`Node::command`] or
+/// [`Node::advance`], take the [`Output`]s.
+#[derive(Debug)]
+pub struct Node {
+    applicant: Applicant,
+    status: Status,
+    me: PeerId,
+    /// Whose log this peer takes: the coordinator, or one who has just said that it now is.
+    leader: PeerId,
+    /// Until it is welcomed, a peer is alone on a roster of its own.
+    roster: Roster,
+    /// Counts changes of the roster and the stage.
+    revision: u32,
+    stages: Stages,
+    stage: Option<(PackedStage, Stage)>,
+    game: Option<Game>,
+    sharing: Sharing,
+    is_sketchy: bool,
+
+    post: Post,
+    clock: Clock,
+    log: Log,
+    awaiting_the_log: Vec<PeerId>,
+    election: Election,
+    wishes: Wishes,
+    tends_at: Duration,
+    looks_at: Duration,
+    last_looked_for: PeerId,
+
+    result: Option<World>,
+    /// The length of the log at the last results.
+    results_at: u32,
+}
+
+impl Node {
+    fn new(now: Duration, mut applicant: Applicant, setup: Setup, stages: Stages) -> Self {
+        applicant.name = Some(to_line(&applicant.name, MAX_NAME_CHARS))
+            .filter(|it| !it.is_empty())
+            .unwrap_or("?".into());
+        applicant.choice.is_ready |= applicant.autopilot.is_some();
+        let me = PeerId(0);
+        let member = Member {
+            id: me,
+            name: applicant.name.clone(),
+            role: applicant.role,
+            choice: applicant.choice,
+            is_linked: true,
+            fingerprint: applicant.fingerprint,
+            instance: applicant.instance,
+            addresses: applicant.addresses.iter().copied().take(MOST_ADDRESSES).collect(),
+            said: 0,
+        };
+        let roster = Roster::founded(applicant.instance, setup, member);
+        Self {
+            applicant,
+            status: Status::Knocking,
+            me,
+            leader: me,
+            log: Log::starting_at(0, roster.reign),
+            roster,
+            revision: 0,
+            stages,
+            stage: None,
+            game: None,
+            sharing: Sharing::default(),
+            is_sketchy: false,
+            post: Post::at(now),
+            clock: Clock::showing(Tick(0), now),
+            awaiting_the_log: Vec::new(),
+            election: Election::default(),
+            wishes: Wishes::default(),
+            tends_at: now,
+            looks_at: now,
+            last_looked_for: me,
+            result: None,
+            results_at: 0,
+        }
+    }
+
+    /// Founds a match, with this peer as its coordinator.
+    pub fn host(
+        now: Duration,
+        applicant: Applicant,
+        setup: Setup,
+        packed: PackedStage,
+        stages: Stages,
+    ) -> Result<Self, FileError> {
+        let stage = Some((packed.clone(), stages.build(&packed)?));
+        Ok(Self { status: Status::Joined, stage, ..Self::new(now, applicant, setup, stages) })
+    }
+
+    /// Knocks at whichever of a member's addresses answers.
+    pub fn join(
+        now: Duration,
+        applicant: Applicant,
+        addresses: Vec<SocketAddr>,
+        stages: Stages,
+    ) -> Self {
+        let mut node = Self::new(now, applicant, Setup::default(), stages);
+        let call = Output::Call {
+            purpose: Purpose::Door,
+            addresses,
+            fingerprint: None,
+            patience: KNOCK_PATIENCE,
+        };
+        node.post.outbox.push_back(call);
+        node
+    }
+
+    /// Does all that is due by `now`. `controls` and `camera` are the player's.
+    pub fn advance(
+        &mut self,
+        now: Duration,
+        controls: &Controls,
+        camera: Option<Gaze>,
+        uplink: Uplink,
+    ) {
+        self.post.now = now;
+        self.post.read_uplink(uplink);
+        self.clock.slew(now);
+        if now >= self.tends_at {
+            self.tends_at = now + TENDS_EVERY;
+            self.tend();
+        }
+        if self.status != Status::Joined {
+            return;
+        }
+        let (tick, capacity_bytes_s) = (self.tick(), self.post.capacity_bytes_s());
+        let has_stepped = self.with_game(|game, mail| {
+            let behind = tick.0.saturating_sub(game.world().now().0);
+            if behind > MOST_TICKS_AT_ONCE {
+                game.peer.skip_to(Tick(tick.0 - 1));
+            }
+            while game.world().now() < tick {
+                game.step(controls, mail);
+            }
+            game.review(camera, capacity_bytes_s);
+            behind > 0
+        });
+        if self.is_coordinator() {
+            self.spread_log();
+        }
+        if has_stepped == Some(true) {
+            self.with_game(|game, mail| game.tell(mail));
+        }
+        if !self.is_coordinator() && self.clock.is_overdue(now) {
+            self.send_bare_datagram(self.leader);
+        }
+    }
+
+    fn tend(&mut self) {
+        self.keep_links();
+        if self.status == Status::Joined {
+            if self.is_coordinator() { self.coordinate() } else { self.watch_coordinator() }
+        }
+        if self.status == Status::Joined {
+            self.press_wishes();
+        }
+    }
+
+    pub fn command(&mut self, now: Duration, command: Command) {
+        (self.post.now, self.tends_at) = (now, now);
+        match command {
+            Command::Choose(choice) => self.applicant.choice = choice,
+            Command::Say(text) => self.wishes.say(&text),
+            Command::Leave => self.end(Ending::Left, Farewell::Leaving),
+            _ if self.status != Status::Joined || !self.is_coordinator() => {}
+            Command::Start => self.begin(),
+            Command::BackToLobby if self.game.is_some() => self.append(Entry::BackToLobby),
+            Command::SetUp(setup) if setup.is_sound() && setup != self.roster.setup => {
+                self.append(Entry::SetUp(Box::new(setup)));
+            }
+            Command::Stage(packed) if self.game.is_none() && self.stages.build(&packed).is_ok() => {
+                self.append(Entry::Staged(packed));
+            }
+            Command::Kick(peer) => self.dismiss(peer, Dismissal::Kicked),
+            _ => {}
+        }
+    }
+
+    pub fn poll(&mut self) -> Option<Output> {
+        self.post.outbox.pop_front()
+    }
+
+    fn end(&mut self, ending: Ending, farewell: Farewell) {
+        if !matches!(self.status, Status::Ended(_)) {
+            self.status = Status::Ended(ending);
+            self.post.close_all_but(None, farewell);
+            self.post.contacts.clear();
+        }
+    }
+
+    fn open_game(&mut self, world: World) {
+        let mut peer = Peer::new(self.me, world);
+        if let Some(skill) = self.applicant.autopilot {
+            peer = peer.with_autopilot(skill);
+        }
+        peer.skip_to(self.tick());
+        let mut game = Game::new(self.roster.games, peer);
+        game.set_sharing(self.sharing, self.is_sketchy);
+        for (&peer, _) in self.post.contacts.iter().filter(|(_, contact)| contact.link.is_some()) {
+            game.note_link(peer, true);
+        }
+        self.game = Some(game);
+    }
+}
+
+/// Questions and settings.
+impl Node {
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// It changes when the peer rejoins.
+    pub fn id(&self) -> PeerId {
+        self.me
+    }
+
+    pub fn is_coordinator(&self) -> bool {
+        self.leader == self.me
+    }
+
+    /// The coordinator has fallen silent, or this peer is finding its way back in.
+    pub fn is_out_of_touch(&self) -> bool {
+        !self.has_coordinator() || self.is_knocking()
+    }
+
+    pub fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
+    /// Changes with the roster and the stage, so that a copy of them need not be taken more often.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    pub fn stage(&self) -> Option<&Stage> {
+        self.stage.as_ref().map(|(_, stage)| stage)
+    }
+
+    /// `None` in the lobby.
+    pub fn game(&self) -> Option<&Game> {
+        self.game.as_ref()
+    }
+
+    pub fn contact(&self, peer: PeerId) -> Option<&Contact> {
+        self.post.contacts.get(&peer)
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.clock.tick(self.post.now)
+    }
+
+    /// When a tick begins, by the times that this node is given.
+    pub fn time_of(&self, tick: Tick) -> Duration {
+        self.clock.time_of(tick)
+    }
+
+    /// The world as it stood when the last match ended, once.
+    pub fn take_result(&mut self) -> Option<World> {
+        self.result.take()
+    }
+
+    /// Whether this peer can go without keeping the last results from anyone.
+    pub fn has_shared_the_results(&self) -> bool {
+        let mut contacts = self.post.contacts.values();
+        !self.is_coordinator()
+            || contacts.all(|it| it.link.is_none() || it.follower.reached >= self.results_at)
+    }
+
+    /// Of the latest few hundred claims, those not taken before.
+    pub fn take_verdicts(&mut self) -> VecDeque<Verdict> {
+        self.game.as_mut().map(Game::take_verdicts).unwrap_or_default()
+    }
+
+    pub fn sharing(&self) -> Sharing {
+        self.sharing
+    }
+
+    /// All peers of a match must share in the same way.
+    pub fn set_sharing(&mut self, sharing: Sharing) {
+        self.sharing = sharing;
+        self.game.iter_mut().for_each(|game| game.set_sharing(sharing, self.is_sketchy));
+    }
+
+    /// Keeps only the attended replicas moving, to spare a simulation of hundreds of peers.
+    pub fn make_sketchy(&mut self) {
+        self.is_sketchy = true;
+        self.set_sharing(self.sharing);
+    }
+}

@@ -1,0 +1,144 @@
+//! The coordinator's part in who drives what: the line-up, latecomers, and each peer's share of bots.
+
+use content::Class;
+use sim::{Entrant, Order, PeerId, Phase, Pilot, Seat, TankId, Team, call_signs};
+
+use super::Node;
+use crate::{Member, Role, roster::Entry};
+
+/// The rules would open another round in the same world. This is just ahead of them.
+const NEXT_MATCH_EARLY_S: f32 = 0.5;
+
+impl Node {
+    pub(super) fn order(&mut self, order: Order) {
+        // An order about a tank that has gone changes nothing.
+        self.with_game(|game, mail| game.peer.order(order).map(|()| game.pass_on(mail)));
+    }
+
+    pub(super) fn begin_if_due(&mut self) {
+        let is_due =
+            match (&self.game, self.roster.setup.wait_for.filter(|_| self.roster.games == 0)) {
+                (Some(game), _) => matches!(game.world().ledger().phase,
+                Phase::Results { until, .. } if self.tick().after(NEXT_MATCH_EARLY_S) >= until),
+                (None, Some(count)) => {
+                    self.roster.players().filter(|it| it.is_linked).count() >= count as usize
+                }
+                (None, None) => {
+                    self.roster.players().next().is_some()
+                        && self
+                            .roster
+                            .players()
+                            .all(|player| player.is_linked && player.choice.is_ready)
+                }
+            };
+        if is_due {
+            self.begin();
+        }
+    }
+
+    /// Opens a new world, and seats everyone in it.
+    pub(super) fn begin(&mut self) {
+        let Some((_, stage)) = &self.stage else { return };
+        let (setup, players) =
+            (self.roster.setup.clone(), Vec::from_iter(self.roster.players().cloned()));
+        let taken = players.len() as u32;
+        let bots = setup.bots.unwrap_or(stage.arena.map.tanks.saturating_sub(taken));
+        let bots = bots.min(setup.seats.saturating_sub(taken));
+        let rules = setup.rules(taken + bots, self.roster.games);
+        self.append(Entry::Began(rules));
+
+        // Those who have chosen a team go first, so that the rest can even the teams up.
+        let (chose, did_not): (Vec<_>, Vec<_>) =
+            players.iter().partition(|it| it.choice.team.is_some());
+        for player in chose.into_iter().chain(did_not) {
+            self.order(Order::Seat(entrant(player, player.choice.team)));
+        }
+        let members =
+            Vec::from_iter(self.roster.members().map(|member| member.name.to_lowercase()));
+        let names = call_signs(rules.seed).filter(|name| !members.contains(&name.to_lowercase()));
+        for (count, name) in names.take(bots as usize).enumerate() {
+            self.order(Order::Seat(Entrant {
+                name: name.into(),
+                team: None,
+                class: Class::ALL[count / 2 % Class::ALL.len()],
+                pilot: Pilot::Bot(setup.skill),
+                owner: self.least_burdened(),
+            }));
+        }
+        self.order(Order::OpenRound);
+    }
+
+    fn seats(&self) -> impl Iterator<Item = &Seat> + Clone {
+        self.game.iter().flat_map(|game| game.world().ledger().seats()).filter(|seat| seat.present)
+    }
+
+    /// Who is given the next bot.
+    fn least_burdened(&self) -> PeerId {
+        let burden = |member: &&Member| {
+            let is_amiss = member.id != self.me
+                && !self.post.contacts.get(&member.id).is_some_and(|it| it.is_heard(self.post.now));
+            let tanks = self.seats().filter(|seat| seat.entrant.owner == member.id).count();
+            // The coordinator has the log to send as well.
+            (
+                is_amiss || !member.is_linked,
+                member.role == Role::Spectator,
+                tanks,
+                member.id == self.me,
+            )
+        };
+        self.roster.members().min_by_key(burden).map_or(self.me, |member| member.id)
+    }
+
+    /// Gives the tanks of those who are no longer members to bots at other peers.
+    pub(super) fn deal_out_orphans(&mut self) {
+        let orphans = self.seats().filter(|seat| self.roster.member(seat.entrant.owner).is_none());
+        for (tank, pilot) in Vec::from_iter(orphans.map(|seat| (seat.id, seat.entrant.pilot))) {
+            let pilot =
+                if pilot == Pilot::Player { Pilot::Bot(self.roster.setup.skill) } else { pilot };
+            self.order(Order::HandOver { tank, owner: self.least_burdened(), pilot });
+        }
+    }
+
+    /// `minded` is the tank that it left to a bot.
+    pub(super) fn seat_latecomer(&mut self, member: &Member, minded: Option<TankId>) {
+        let Some(world) =
+            self.game.as_ref().map(|game| game.world()).filter(|_| member.role == Role::Player)
+        else {
+            return;
+        };
+        if let Some(tank) = minded {
+            return self.order(Order::HandOver { tank, owner: member.id, pilot: Pilot::Player });
+        }
+        let is_minded =
+            |seat: &Seat| self.roster.absentees.iter().any(|it| it.tank == Some(seat.id));
+        let is_full = self.seats().count() >= self.roster.setup.seats as usize;
+        let players_in = |team: Option<Team>| {
+            self.seats()
+                .filter(|seat| seat.entrant.team == team && seat.entrant.pilot == Pilot::Player)
+                .count()
+        };
+        let bots = self.seats().filter(|seat| {
+            let is_of_the_team =
+                member.choice.team.zip(seat.entrant.team).is_none_or(|(a, b)| a == b);
+            seat.entrant.pilot != Pilot::Player && (is_full || is_of_the_team && !is_minded(seat))
+        });
+        // The bot that will be missed least, on the team with fewer players.
+        let replaced = bots.min_by_key(|seat| {
+            let is_busy = (world.carries_flag(seat.id), world.living(seat.id).is_some());
+            (is_minded(seat), players_in(seat.entrant.team), is_busy)
+        });
+        let replaced = replaced.map(|seat| (seat.id, seat.entrant.team));
+        if let Some((tank, _)) = replaced {
+            self.order(Order::Unseat(tank));
+        }
+        self.order(Order::Seat(entrant(
+            member,
+            replaced.map_or(member.choice.team, |(_, team)| team),
+        )));
+    }
+}
+
+fn entrant(player: &Member, team: Option<Team>) -> Entrant {
+    let name = player.name.as_str().into();
+    Entrant { name, team, class: player.choice.class, pilot: Pilot::Player, owner: player.id }
+}

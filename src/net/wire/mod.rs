@@ -1,0 +1,23 @@
+//! The bytes. What is sent many times a second is packed by the bit, and the rest goes through the
+//! common codec. Every number that is read is finite and in range, or the whole is garbled.
+
+mod bits;
+mod datagram;
+mod event;
+mod log;
+mod message;
+mod section;
+
+pub(crate) use content::codec::Garbled;
+pub(crate) use datagram::{ClockAnswer, ClockQuestion, Datagram, Interest, Interests};
+pub(crate) use log::{Batch, Logged};
+pub(crate) use message::{Farewell, Knock, Message, Petition, Standing, Welcome, Wish};
+pub(crate) use section::{Leaf, MOST_EVENTS, MOST_LEAVES, MOST_SEEN, Section};
+
+pub(crate) fn deflate(bytes: &[u8]) -> Vec<u8> {
+    miniz_oxide::deflate::compress_to_vec(bytes, 6)
+}
+
+pub(crate) fn inflate(bytes: &[u8], most: usize) -> Result<Vec<u8>, Garbled> {
+    miniz_oxide::inflate::decompress_to_vec_with_limit(bytes, most).map_err(|_| Garbled)
+}
