@@ -3,6 +3,7 @@
 #
 #   ./x play              open the main menu
 #   ./x play FLAGS        go straight into a match; see ./x play --help
+#   ./x host FLAGS        open a LAN match, or with join or find, join one or list them
 #   ./x headless ARGS     run hulldown-headless, which is built without Bevy
 #   ./x test [FILTER]     run the tests
 #   ./x lint              check formatting, and run clippy and shellcheck
@@ -118,8 +119,8 @@ run_cargo() { cargo "$1" --locked --manifest-path "$root/Cargo.toml" "${@:2}"; }
 describes_a_match() {
   while (($#)); do
     case $1 in
-      --data-dir) shift 2 || return 0 ;;
-      --data-dir=* | --json) shift ;;
+      --data-dir | --bind) shift 2 || return 0 ;;
+      --data-dir=* | --bind=* | --json) shift ;;
       *) return 0 ;;
     esac
   done
@@ -130,6 +131,10 @@ case ${1:-} in
   play)
     prepare "${to_play[@]}"
     describes_a_match "${@:2}" || shift
+    run_cargo run -- "$@"
+    ;;
+  host | join | find)
+    prepare "${to_play[@]}"
     run_cargo run -- "$@"
     ;;
   headless)

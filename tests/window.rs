@@ -15,7 +15,7 @@ fn two_clicks_lead_to_a_battle_that_can_be_driven_fired_in_paused_and_quit() {
     // Alone, so that no enemy ends the life that is being measured.
     fs::write(folder.path().join("settings.toml"), "bots = 0\ngraphics = 'low'").unwrap();
     let mut game = screen.open(folder.path(), "");
-    for (x, y) in [(330, 372), (330, 488)] {
+    for (x, y) in [(330, 268), (330, 488)] {
         screen.wait_for_picture(is_lit_button(x, y));
         screen.input(&format!("mousemove {x} {y} click 1"));
     }

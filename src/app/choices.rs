@@ -1,16 +1,16 @@
-//! What a player picks for a solo match, in the menu or with flags.
+//! What a player picks for a match, in the menu or with flags.
 
 use std::path::PathBuf;
 
 use content::{Class, MAX_SEATS, Skill};
+use net::{MAX_NAME_CHARS, is_line};
 use rand::{TryRng, rngs::SysRng};
-use session::{Lineup, Player, Session};
-use sim::{Controls, Mode, Rules, TICKS_PER_S};
+use session::{Lab, Lineup, Player, Session};
+use sim::{Controls, Mode, Rules, Stage, TICKS_PER_S};
 
 use crate::{Error, Library};
 
 pub const MAX_BOTS: u32 = MAX_SEATS - 1;
-pub const MAX_NAME_CHARS: usize = 24;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Choices {
@@ -28,6 +28,8 @@ pub struct Choices {
     pub score_limit: Option<u32>,
     /// `None` is a new one each time.
     pub seed: Option<u64>,
+    /// The most tanks in a LAN match. `None` is as many as any match can have.
+    pub seats: Option<u32>,
 }
 
 impl Default for Choices {
@@ -43,6 +45,7 @@ impl Default for Choices {
             duration_s: 8.0 * 60.0,
             score_limit: None,
             seed: None,
+            seats: None,
         }
     }
 }
@@ -52,7 +55,7 @@ impl Choices {
     pub fn start(&self, library: &Library, autopilot: bool) -> Result<Session, Error> {
         let stage = library.stage(&self.map, self.tanks.as_deref())?;
         let player = Player {
-            name: clean_name(&self.name).unwrap_or_else(|_| Self::default().name),
+            name: self.clean_name(),
             class: self.class,
             autopilot: autopilot.then_some(self.skill),
         };
@@ -64,28 +67,52 @@ impl Choices {
             mode: self.mode,
             duration_s: self.duration_s,
             score_limit: (score_limit > 0).then_some(score_limit),
-            // 32 bits are enough, and survive a JSON reader that has only doubles.
-            seed: self.seed.unwrap_or_else(|| SysRng.try_next_u32().unwrap_or_default().into()),
+            seed: self.seed_or_new(),
         };
         Ok(Session::solo(stage, rules, &lineup))
     }
 
-    /// Bots fighting over the middle of the chosen map, already under way, to show behind a menu.
-    pub fn exhibition(&self, library: &Library) -> Result<Session, Error> {
+    /// The lab keeps its own map and mode, which put its 32 tanks in one another's sight.
+    pub fn lab(&self, library: &Library) -> Result<Lab, Error> {
+        let stage = library.packed_stage("village".as_ref(), None)?;
+        let player = Player { name: self.clean_name(), class: self.class, autopilot: None };
+        let lasting = Self {
+            mode: Mode::Control,
+            duration_s: 3600.0,
+            score_limit: Some(0),
+            ..Self::default()
+        };
+        Ok(Lab::new(&player, lasting.setup(None), stage, library.stages.clone())?)
+    }
+
+    pub fn clean_name(&self) -> String {
+        clean_name(&self.name).unwrap_or_else(|_| Self::default().name)
+    }
+
+    pub(crate) fn seed_or_new(&self) -> u64 {
+        // 32 bits are enough, and survive a JSON reader that has only doubles.
+        self.seed.unwrap_or_else(|| random().into())
+    }
+
+    /// Bots fighting over the middle of a map, already under way, to show behind a menu.
+    pub fn exhibition(stage: Stage) -> Session {
         const WARM_UP_S: u32 = 25;
-        let stage = library.stage(&self.map, self.tanks.as_deref())?;
         let lineup = Lineup { player: None, bots: 24, skills: Some([Skill::Normal; 2]) };
         let rules = Rules { mode: Mode::Control, duration_s: 3600.0, score_limit: None, seed: 0 };
         let mut session = Session::solo(stage, rules, &lineup);
         (0..WARM_UP_S * TICKS_PER_S).for_each(|_| session.step(&Controls::default()));
-        Ok(session)
+        session
     }
+}
+
+pub(crate) fn random() -> u32 {
+    SysRng.try_next_u32().unwrap_or_default()
 }
 
 /// A name without the spaces around it, or why it will not do.
 pub fn clean_name(name: &str) -> Result<String, String> {
     let name = name.trim();
-    if name.is_empty() || name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control) {
+    if !is_line(name, MAX_NAME_CHARS) {
         return Err(format!("a name is one line of 1 to {MAX_NAME_CHARS} characters"));
     }
     Ok(name.to_owned())

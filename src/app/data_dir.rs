@@ -24,6 +24,10 @@ impl DataDir {
         self.0.join("settings.toml")
     }
 
+    pub(crate) fn identity_file(&self) -> PathBuf {
+        self.0.join("identity")
+    }
+
     pub fn maps_folder(&self) -> PathBuf {
         self.0.join("maps")
     }

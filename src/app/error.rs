@@ -14,6 +14,14 @@ pub enum Error {
     NoHome,
     #[error("{} is a file, so it cannot be the data folder; name a folder with --data-dir", .0.display())]
     DataDirIsFile(PathBuf),
+    #[error("{0}")]
+    BadAddress(String),
+    #[error("no machine named `{0}` was found; check the spelling, or give its IP address")]
+    UnknownHost(String),
+    #[error(transparent)]
+    Identity(#[from] transport::IdentityError),
+    #[error(transparent)]
+    Lan(#[from] session::LanError),
     #[error("cannot save {}: {source}; name a writable folder with --data-dir", .path.display())]
     Save { path: PathBuf, source: io::Error },
 }

@@ -6,26 +6,39 @@ mod choices;
 mod clock;
 mod data_dir;
 mod error;
+mod lan;
 mod library;
 mod settings;
+mod wording;
 
 pub use assets::Assets;
-pub use choices::{Choices, MAX_BOTS, MAX_NAME_CHARS, clean_name};
+pub use choices::{Choices, MAX_BOTS, clean_name};
 pub use clock::clock;
 pub use data_dir::DataDir;
 pub use error::Error;
+pub use lan::{Connection, Guest, UPLINK_KBIT, split_address};
 pub use library::Library;
 pub use settings::{Graphics, Settings};
+pub use wording::{flag_for, sentence, state_of, waiting_for};
 
-use session::{Outcome, Session};
+use session::{Driver, Outcome, Session};
 
 /// All that the command line hands to the window.
 pub struct Launch {
     pub library: Library,
     pub settings: Settings,
-    /// A match to go straight into, in place of the main menu.
-    pub session: Option<Session>,
+    pub opening: Opening,
+    /// What the flags said, for hosting and joining from the menus too.
+    pub connection: Connection,
     pub on_outcome: OnOutcome,
+}
+
+/// What the window opens on.
+pub enum Opening {
+    Title,
+    Solo(Box<Session>),
+    /// A match that has been hosted or joined already.
+    Lan(Driver),
 }
 
 /// Called as each match ends.

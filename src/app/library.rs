@@ -6,6 +6,7 @@ use std::{
 };
 
 use content::{Source, Specs};
+use net::{PackedStage, Stages};
 use sim::{Arena, Stage};
 
 use crate::{Assets, DataDir, Error};
@@ -14,6 +15,7 @@ use crate::{Assets, DataDir, Error};
 pub struct Library {
     pub assets: Assets,
     pub data_dir: DataDir,
+    pub(crate) stages: Stages,
 }
 
 enum Shelf {
@@ -22,6 +24,10 @@ enum Shelf {
 }
 
 impl Library {
+    pub fn new(assets: Assets, data_dir: DataDir) -> Self {
+        Self { assets, data_dir, stages: Stages::default() }
+    }
+
     /// The built-in maps, then those in the data folder.
     pub fn map_names(&self) -> Vec<String> {
         self.maps().into_iter().map(|(name, _)| name).collect()
@@ -77,20 +83,31 @@ impl Library {
 
     /// The built-in specs, unless a file is given.
     pub fn specs(&self, file: Option<&Path>) -> Result<Specs, Error> {
-        let source = match file {
-            Some(path) => Source::read(path)?,
-            None => built_in_source(
-                "tanks.ron",
-                self.assets.get("assets/tanks.ron").unwrap_or_default(),
-            ),
-        };
-        Ok(Specs::parse(&source)?)
+        Ok(Specs::parse(&self.specs_source(file)?)?)
+    }
+
+    fn specs_source(&self, file: Option<&Path>) -> Result<Source, Error> {
+        let built_in = self.assets.get("assets/tanks.ron").unwrap_or_default();
+        Ok(file.map_or_else(|| Ok(built_in_source("tanks.ron", built_in)), Source::read)?)
     }
 
     pub fn stage(&self, map: &Path, tanks: Option<&Path>) -> Result<Stage, Error> {
-        let specs = Arc::new(self.specs(tanks)?);
-        Ok(Stage { arena: Arc::new(Arena::build(&self.map_source(map)?)?), specs })
+        build(&self.map_source(map)?, &self.specs_source(tanks)?)
     }
+
+    /// For a host to send. It is built here, so that a fault is blamed on the user's own file and the
+    /// match's thread finds it ready.
+    pub fn packed_stage(&self, map: &Path, tanks: Option<&Path>) -> Result<PackedStage, Error> {
+        let (map, tanks) = (self.map_source(map)?, self.specs_source(tanks)?);
+        let packed = PackedStage::new(&map, &tanks);
+        self.stages.remember(packed.clone(), build(&map, &tanks)?);
+        Ok(packed)
+    }
+}
+
+fn build(map: &Source, tanks: &Source) -> Result<Stage, Error> {
+    let specs = Arc::new(Specs::parse(tanks)?);
+    Ok(Stage { arena: Arc::new(Arena::build(map)?), specs })
 }
 
 fn built_in_source(name: &str, bytes: &[u8]) -> Source {

@@ -5,12 +5,16 @@ use std::{fs, io, ops::RangeInclusive, path::Path};
 use serde::{Deserialize, de::DeserializeOwned};
 use toml::{Table, Value};
 
-use crate::{Choices, DataDir, Error, MAX_BOTS, clean_name};
+use crate::{Choices, DataDir, Error, MAX_BOTS, UPLINK_KBIT, clean_name};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     /// The last solo set-up. Only what the menu offers is kept.
     pub solo: Choices,
+    /// The last one typed to join a match.
+    pub address: String,
+    /// For matches hosted or joined from the menus.
+    pub uplink_kbit: Option<u32>,
     pub sensitivity: f32,
     pub invert_look: bool,
     pub graphics: Graphics,
@@ -38,6 +42,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             solo: Choices::default(),
+            address: String::new(),
+            uplink_kbit: None,
             sensitivity: 1.0,
             invert_look: false,
             graphics: Graphics::Auto,
@@ -48,6 +54,7 @@ impl Default for Settings {
 
 impl Settings {
     pub const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
+    pub const MAX_ADDRESS_CHARS: usize = 260;
 
     /// A wrong value falls back alone. The second result has a sentence for each.
     pub fn load(data_dir: &DataDir) -> (Self, Vec<String>) {
@@ -75,6 +82,10 @@ impl Settings {
             "mode" => solo.mode = typed(value)?,
             "skill" => solo.skill = typed(value)?,
             "bots" => solo.bots = Some(within(typed(value)?, 0..=MAX_BOTS)?),
+            "address" => {
+                self.address = net::to_line(&typed::<String>(value)?, Self::MAX_ADDRESS_CHARS)
+            }
+            "uplink" => self.uplink_kbit = Some(within(typed(value)?, UPLINK_KBIT)?),
             "sensitivity" => self.sensitivity = within(typed(value)?, Self::SENSITIVITY)?,
             "invert_look" => self.invert_look = typed(value)?,
             "graphics" => self.graphics = typed(value)?,
@@ -102,6 +113,8 @@ impl Settings {
             ("mode", Some(solo.mode.id().into())),
             ("skill", Some(solo.skill.id().into())),
             ("bots", solo.bots.map(Value::from)),
+            ("address", Some(self.address.as_str()).filter(|it| !it.is_empty()).map(Value::from)),
+            ("uplink", self.uplink_kbit.map(Value::from)),
             ("sensitivity", Some(((f64::from(self.sensitivity) * 100.0).round() / 100.0).into())),
             ("invert_look", Some(self.invert_look.into())),
             ("graphics", Some(self.graphics.id().into())),

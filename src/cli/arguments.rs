@@ -1,13 +1,13 @@
 //! Commands and flags. Scripts rely on their names.
 
-use std::path::PathBuf;
+use std::{net::IpAddr, path::PathBuf};
 
-use app::{Choices, MAX_BOTS, Settings, clean_name};
+use app::{Choices, Connection, MAX_BOTS, Settings, UPLINK_KBIT, clean_name, split_address};
 use clap::{
     Args, CommandFactory, FromArgMatches, Parser, Subcommand,
-    builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
+    builder::{PossibleValue, PossibleValuesParser, RangedI64ValueParser, TypedValueParser},
 };
-use content::{Class, Skill};
+use content::{Class, MAX_SEATS, Skill};
 use sim::Mode;
 
 use crate::{bench::Bench, time};
@@ -21,10 +21,19 @@ Examples:
   play --map village --mode ctf --skill hard
   play --map my-map.ron --bots 7 --duration 5:00 --score-limit 0 --seed 1 --json";
 
+const HOST_EXAMPLES: &str = "\
+Examples:
+  host --map village --mode ctf --password 'open sesame'
+  host --dedicated --wait-for 4 --bots 12";
+const JOIN_EXAMPLES: &str = "\
+Examples:
+  join 192.168.1.20
+  join study-laptop:47811 --spectate";
+
 #[derive(Debug, Parser)]
 #[command(version)]
 pub(crate) struct Arguments {
-    /// The folder for settings and your own maps [default: the platform's usual one]
+    /// The folder for settings, your identity and your own maps [default: the platform's usual one]
     #[arg(
         long,
         global = true,
@@ -36,6 +45,9 @@ pub(crate) struct Arguments {
     /// Print the result as one JSON document
     #[arg(long, global = true, help_heading = "Everywhere")]
     pub json: bool,
+    /// In the menus, use only this address of yours for LAN matches [default: all of them]
+    #[arg(long, value_name = "IP")]
+    pub bind: Option<IpAddr>,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -45,6 +57,18 @@ pub(crate) enum Command {
     /// Go straight into a solo match against bots
     #[command(after_help = PLAY_EXAMPLES)]
     Play(MatchFlags),
+    /// Open a match on the LAN
+    #[command(after_help = HOST_EXAMPLES)]
+    Host(HostFlags),
+    /// Join a match on the LAN, through any of its players
+    #[command(after_help = JOIN_EXAMPLES)]
+    Join(JoinFlags),
+    /// List the matches on the LAN
+    Find {
+        /// Look only on the network of this address of yours
+        #[arg(long, value_name = "IP")]
+        bind: Option<IpAddr>,
+    },
     /// Measure the game on this machine
     #[command(subcommand)]
     Bench(Bench),
@@ -58,7 +82,7 @@ pub(crate) struct MatchFlags {
     /// Team deathmatch, free for all, capture the flag, or three control points
     #[arg(long, default_value = "tdm", ignore_case = true, value_parser = one_of(Mode::ALL, Mode::id))]
     mode: Mode,
-    /// Tanks beside yours, up to 63 [default: enough to fill the map]
+    /// Tanks beside the players', up to 63 [default: enough to fill the map]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_BOTS)))]
     bots: Option<u32>,
     /// How well the bots play
@@ -84,19 +108,106 @@ pub(crate) struct MatchFlags {
     tanks: Option<PathBuf>,
 }
 
+#[derive(Debug, Args)]
+pub(crate) struct HostFlags {
+    #[command(flatten)]
+    pub game: MatchFlags,
+    /// Start once this many players are in, you included [default: when all are ready]
+    #[arg(long, value_name = "N", value_parser = seat_count())]
+    pub wait_for: Option<u32>,
+    /// The most tanks; more players than this are turned away [default: 64]
+    #[arg(long, value_name = "N", value_parser = seat_count())]
+    pub seats: Option<u32>,
+    /// Host without a tank
+    #[arg(long)]
+    pub dedicated: bool,
+    #[command(flatten)]
+    pub net: NetFlags,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct JoinFlags {
+    /// A name or an IP address, with :PORT unless that is 47810
+    #[arg(value_parser = |text: &str| split_address(text).map(|_| text.to_owned()))]
+    pub address: String,
+    /// Watch without a tank
+    #[arg(long)]
+    pub spectate: bool,
+    /// Your name on the scoreboard [default: the one set in the menu]
+    #[arg(long, value_name = "TEXT", value_parser = clean_name)]
+    pub name: Option<String>,
+    /// Your tank
+    #[arg(long, default_value = "striker", ignore_case = true, value_parser = one_of(Class::ALL, Class::id))]
+    pub class: Class,
+    #[command(flatten)]
+    pub net: NetFlags,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Network")]
+pub(crate) struct NetFlags {
+    /// Use only this address of yours, for discovery too [default: all of them]
+    #[arg(long, value_name = "IP")]
+    bind: Option<IpAddr>,
+    /// Your UDP port; 0 for any [default: 47810, or the next that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// The match's password
+    #[arg(long, value_name = "TEXT", env = "HULLDOWN_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+    /// Send no more than this many kbit/s [default: back off when delay or loss grows]
+    #[arg(long, value_name = "KBIT", value_parser = uplink_kbit())]
+    uplink: Option<u32>,
+    /// Exit after this many matches; 0 for never. For any but 1, --json prints a list
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub matches: u32,
+}
+
+impl NetFlags {
+    pub(crate) fn connection(&self) -> Connection {
+        let password = self.password.clone().unwrap_or_default();
+        Connection { bind: self.bind, port: self.port, password, uplink_kbit: self.uplink }
+    }
+}
+
 impl Arguments {
     /// Exits with 2 on wrong usage.
     pub(crate) fn read(has_window: bool) -> Self {
         let command = if has_window {
-            Self::command().name("hulldown").about(ABOUT_GAME)
+            // A window stays open for as many matches as its player likes.
+            let hide_matches =
+                |command: clap::Command| command.mut_arg("matches", |it| it.hide(true));
+            let command = Self::command().name("hulldown").about(ABOUT_GAME);
+            command.mut_subcommand("host", hide_matches).mut_subcommand("join", hide_matches)
         } else {
             let command = Self::command().name("hulldown-headless").about(ABOUT_HEADLESS);
             command
+                .mut_arg("bind", |bind| bind.hide(true))
                 .subcommand_required(true)
                 .arg_required_else_help(true)
                 .mut_subcommand("play", |play| play.about(ABOUT_HEADLESS_PLAY))
         };
-        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+        let mut arguments =
+            Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+        // Before the command or after it, it means the same.
+        if let Some(
+            Command::Host(HostFlags { net: NetFlags { bind, .. }, .. })
+            | Command::Join(JoinFlags { net: NetFlags { bind, .. }, .. })
+            | Command::Find { bind },
+        ) = &mut arguments.command
+        {
+            *bind = bind.or(arguments.bind);
+        }
+        if let Some(Command::Host(HostFlags {
+            wait_for: Some(players), seats: Some(seats), ..
+        })) = arguments.command
+            && players > seats
+        {
+            let cause =
+                format!("--wait-for {players} is more players than --seats {seats} lets in\n");
+            clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, cause).exit();
+        }
+        arguments
     }
 }
 
@@ -115,8 +226,17 @@ impl MatchFlags {
             duration_s: self.duration.unwrap_or(usual.duration_s),
             score_limit: self.score_limit,
             seed: self.seed,
+            seats: None,
         }
     }
+}
+
+fn seat_count() -> RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..=i64::from(MAX_SEATS))
+}
+
+pub(crate) fn uplink_kbit() -> RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(i64::from(*UPLINK_KBIT.start())..=i64::from(*UPLINK_KBIT.end()))
 }
 
 fn one_of<T, const N: usize>(

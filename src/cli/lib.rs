@@ -2,13 +2,17 @@
 
 mod arguments;
 mod bench;
+mod lan;
 mod output;
 mod play;
 mod time;
 
 use std::{error::Error, process::ExitCode};
 
-use app::{Assets, DataDir, Launch, Library, Settings};
+use app::{Assets, Choices, Connection, DataDir, Guest, Launch, Library, Opening, Settings};
+use content::Skill;
+use net::Role;
+use session::{Driver, Playable};
 
 use crate::{
     arguments::{Arguments, Command},
@@ -34,18 +38,73 @@ fn carry_out(
     assets: Assets,
     window: Option<Window>,
 ) -> Result<(), Box<dyn Error>> {
-    let library = Library { assets, data_dir: DataDir::locate(arguments.data_dir)? };
+    let library = Library::new(assets, DataDir::locate(arguments.data_dir)?);
     let output = Output { json: arguments.json };
-    let flags = match arguments.command {
+    let command = match arguments.command {
         Some(Command::Bench(bench)) => return bench.run(&library, output),
-        Some(Command::Play(flags)) => Some(flags),
-        None => None,
+        Some(Command::Find { bind }) => return lan::find(bind, output),
+        command => command,
     };
-    let (settings, complaints) = Settings::load(&library.data_dir);
+    let (mut settings, complaints) = Settings::load(&library.data_dir);
     complaints.iter().for_each(|complaint| output::note(format_args!("warning: {complaint}")));
-    let choices = flags.map(|flags| flags.choices(&settings));
-    match window {
-        Some(window) => play::in_window(window, choices, library, settings, output),
-        None => play::headless(&choices.unwrap_or_default(), &library, output),
-    }
+    let autopilot = |skill: Skill| window.is_none().then_some(skill);
+
+    // A bad map or a busy port is refused here, before any window opens.
+    let (peer, net, door) = match command {
+        Some(Command::Host(flags)) => {
+            let choices = Choices { seats: flags.seats, ..flags.game.choices(&settings) };
+            // They stay in use when the host changes the map in the lobby.
+            settings.solo.tanks.clone_from(&choices.tanks);
+            let role = if flags.dedicated { Role::Dedicated } else { Role::Player };
+            let guest = Guest {
+                name: choices.clean_name(),
+                role,
+                class: choices.class,
+                autopilot: autopilot(choices.skill),
+            };
+            (
+                flags.net.connection().host(&guest, &choices, flags.wait_for, &library)?,
+                flags.net,
+                None,
+            )
+        }
+        Some(Command::Join(flags)) => {
+            let name = flags.name.unwrap_or_else(|| settings.solo.clean_name());
+            let role = if flags.spectate { Role::Spectator } else { Role::Player };
+            let guest =
+                Guest { name, role, class: flags.class, autopilot: autopilot(Skill::default()) };
+            (
+                flags.net.connection().join(&guest, &flags.address, &library)?,
+                flags.net,
+                Some(flags.address),
+            )
+        }
+        command => {
+            let choices = if let Some(Command::Play(flags)) = command {
+                Some(flags.choices(&settings))
+            } else {
+                None
+            };
+            let Some(window) = window else {
+                return play::headless(&choices.unwrap_or_default(), &library, output);
+            };
+            let session = choices.map(|choices| choices.start(&library, false)).transpose()?;
+            let opening =
+                session.map_or(Opening::Title, |session| Opening::Solo(Box::new(session)));
+            return play::in_window(
+                window,
+                opening,
+                Connection { bind: arguments.bind, ..Connection::default() },
+                library,
+                settings,
+                output,
+            );
+        }
+    };
+    let driver = Driver::start(Playable::Lan(Box::new(peer)))?;
+    let Some(window) = window else {
+        return lan::headless(&driver, door.as_deref(), net.matches, output);
+    };
+    lan::wait_to_be_let_in(&driver, door.as_deref())?;
+    play::in_window(window, Opening::Lan(driver), net.connection(), library, settings, output)
 }

@@ -1,4 +1,4 @@
-//! `play`, and the main menu.
+//! `play`, and whatever opens the window.
 
 use std::{
     error::Error,
@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use app::{Choices, Launch, Library, Settings};
+use app::{Choices, Connection, Launch, Library, Opening, Settings};
 use session::Outcome;
 
 use crate::{
@@ -27,13 +27,12 @@ pub(crate) fn headless(
 
 pub(crate) fn in_window(
     window: Window,
-    choices: Option<Choices>,
+    opening: Opening,
+    connection: Connection,
     library: Library,
     settings: Settings,
     output: Output,
 ) -> Result<(), Box<dyn Error>> {
-    // A bad map is refused here, before any window opens.
-    let session = choices.map(|choices| choices.start(&library, false)).transpose()?;
     let has_printed = Arc::new(AtomicBool::new(false));
     let printed = has_printed.clone();
     // A window can see many matches or none, and JSON is one document: the first match's, or null.
@@ -42,14 +41,14 @@ pub(crate) fn in_window(
             output.print(outcome, scoreboard(outcome)).unwrap_or_else(output::note);
         }
     });
-    window(Launch { library, settings, session, on_outcome })?;
+    window(Launch { library, settings, opening, connection, on_outcome })?;
     if output.json && !has_printed.load(Ordering::Relaxed) {
         output.print(&None::<Outcome>, "")?;
     }
     Ok(())
 }
 
-fn scoreboard(outcome: &Outcome) -> String {
+pub(crate) fn scoreboard(outcome: &Outcome) -> String {
     let mut table =
         Table::new(&["name", "team", "class"], &["kills", "deaths", "damage", "captures"]);
     for player in &outcome.players {

@@ -1,27 +1,50 @@
 //! The link to the match's thread: frames come from it, and controls go to it.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use content::Class;
-use session::Driver;
+use net::Gaze;
+use session::{Driver, LabSettings, Netcode};
 use sim::{Controls, Drive, Frame, Phase, Stage};
 
 use crate::{
     Overlay, Screen, Step,
     camera::View,
     input::{Action, Actions},
+    lan::Link,
 };
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Bots, behind a menu.
+    Backdrop,
+    Solo,
+    Lab,
+    Lan,
+}
 
 #[derive(Resource)]
 pub(crate) struct Battle {
-    pub driver: Driver,
+    pub driver: Arc<Driver>,
+    pub kind: Kind,
     /// What the player has asked to come back as.
     pub next_class: Option<Class>,
-    reported_round: Option<u32>,
+    pub lab: LabSettings,
+    /// The frame's viewer is someone else's tank.
+    pub is_spectating: bool,
+    reported: u32,
 }
 
 impl Battle {
-    pub(crate) fn new(driver: Driver) -> Self {
-        Self { driver, next_class: None, reported_round: None }
+    pub(crate) fn new(driver: Arc<Driver>, kind: Kind) -> Self {
+        let reported = driver.outcome_after(0).map_or(0, |(count, _)| count);
+        Self { driver, kind, next_class: None, lab: default(), is_spectating: false, reported }
+    }
+
+    /// What Esc opens.
+    pub(crate) fn menu(&self) -> Overlay {
+        if self.kind == Kind::Lab { Overlay::Lab } else { Overlay::Pause }
     }
 }
 
@@ -37,33 +60,59 @@ pub(crate) struct Staged(pub Stage);
 #[derive(Resource, Default)]
 pub(crate) struct AtTheControls(pub bool);
 
+/// What the netcode overlay shows, while it is on.
+#[derive(Resource, Default)]
+pub(crate) struct Inspected {
+    pub is_on: bool,
+    pub netcode: Option<Arc<Netcode>>,
+}
+
 #[derive(Resource)]
 pub(crate) struct OnOutcome(pub app::OnOutcome);
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<AtTheControls>()
-        .add_systems(Update, (take_frame, report_outcome).chain().in_set(Step::Frame))
-        .add_systems(Update, send_controls.in_set(Step::Controls));
+        .init_resource::<Inspected>()
+        .add_systems(Update, (take_frame, take_netcode, report_outcome).chain().in_set(Step::Frame))
+        .add_systems(Update, (send_controls, choose_whom_to_watch).in_set(Step::Controls));
 }
 
 fn take_frame(
-    battle: Res<Battle>,
-    screen: Res<State<Screen>>,
-    overlay: Res<State<Overlay>>,
+    mut battle: ResMut<Battle>,
+    (screen, overlay): (Res<State<Screen>>, Res<State<Overlay>>),
+    (staged, link): (Res<Staged>, Option<Res<Link>>),
     mut shown: ResMut<Shown>,
     mut at_the_controls: ResMut<AtTheControls>,
 ) {
-    shown.0 = battle.driver.frame();
+    // A LAN match that has gone back to its lobby leaves its last frame up until the next is loaded.
+    if let Some(frame) = battle.driver.frame(&staged) {
+        shown.0 = frame;
+    }
     let is_playing = *screen == Screen::Battle && *overlay == Overlay::None;
-    battle.driver.set_paused(shown.viewer.is_some() && !is_playing);
+    let is_experimenting = *screen == Screen::Battle && *overlay == Overlay::Lab;
+    battle.driver.set_paused(battle.kind != Kind::Backdrop && !is_playing && !is_experimenting);
+    battle.is_spectating = battle.kind == Kind::Lan && link.is_some_and(|link| !link.has_a_tank());
+    battle.driver.adjust_lab(LabSettings { is_on_autopilot: !is_playing, ..battle.lab });
     at_the_controls.0 = is_playing && !matches!(shown.phase, Phase::Results { .. });
 }
 
+fn take_netcode(
+    mut battle: ResMut<Battle>,
+    actions: Res<Actions>,
+    mut inspected: ResMut<Inspected>,
+) {
+    inspected.is_on ^= actions.began(Action::Netcode);
+    inspected.netcode = battle.driver.netcode().filter(|_| inspected.is_on);
+    if actions.began(Action::SwitchSharing) {
+        battle.lab.sharing = battle.lab.sharing.other();
+    }
+}
+
 /// Asks the driver and not the frame, which a stalled window could miss the results in.
-fn report_outcome(mut battle: ResMut<Battle>, shown: Res<Shown>, mut report: ResMut<OnOutcome>) {
-    let ended = battle.driver.outcome_after(battle.reported_round);
-    if let Some((round, outcome)) = ended.filter(|_| shown.viewer.is_some()) {
-        battle.reported_round = Some(round);
+fn report_outcome(mut battle: ResMut<Battle>, mut report: ResMut<OnOutcome>) {
+    let ended = battle.driver.outcome_after(battle.reported);
+    if let Some((count, outcome)) = ended.filter(|_| battle.kind != Kind::Backdrop) {
+        battle.reported = count;
         report.0(&outcome);
     }
 }
@@ -84,4 +133,21 @@ fn send_controls(
         ..idle
     };
     battle.driver.set_controls(if at_the_controls.0 { playing } else { idle });
+    let (eye, direction) = (view.transform.translation, view.transform.forward().into());
+    battle.driver.set_camera(Gaze { eye, direction, is_sniping: view.is_sniping });
+}
+
+fn choose_whom_to_watch(
+    battle: Res<Battle>,
+    actions: Res<Actions>,
+    shown: Res<Shown>,
+    at_the_controls: Res<AtTheControls>,
+) {
+    let by = isize::from(actions.began(Action::Fire) || actions.began(Action::Right))
+        - isize::from(actions.began(Action::Left));
+    let watched = shown.tanks.iter().position(|tank| Some(tank.id) == shown.viewer);
+    if let Some(index) = watched.filter(|_| by != 0 && battle.is_spectating && at_the_controls.0) {
+        let next = (index as isize + by).rem_euclid(shown.tanks.len() as isize);
+        battle.driver.watch(shown.tanks[next as usize].id);
+    }
 }

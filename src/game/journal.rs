@@ -4,17 +4,35 @@
 use bevy::{diagnostic::FrameCount, prelude::*};
 use sim::{Phase, What};
 
-use crate::{Overlay, Screen, Step, battle::Shown, camera::View};
+use crate::{Overlay, Screen, Step, battle::Shown, camera::View, lan::Link};
 
 const STATUS_EVERY_S: f32 = 0.5;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, log_page).add_systems(Update, log_status.in_set(Step::Effects));
+    app.add_systems(Update, (log_page, log_party))
+        .add_systems(Update, log_status.in_set(Step::Effects));
 }
 
 fn log_page(screen: Res<State<Screen>>, overlay: Res<State<Overlay>>) {
     if screen.is_changed() || overlay.is_changed() {
         debug!("screen={:?} overlay={:?}", screen.get(), overlay.get());
+    }
+}
+
+fn log_party(mut last: Local<String>, link: If<Res<Link>>) {
+    let Some(party) = &link.party else { return };
+    let (members, ready) =
+        (party.roster.members(), party.roster.players().filter(|it| it.choice.is_ready));
+    let news = party.roster.lines.back().map(app::sentence).unwrap_or_default();
+    let line = format!(
+        "members={} ready={} hosting={} news: {news}",
+        members.len(),
+        ready.count(),
+        party.is_coordinator
+    );
+    if line != *last {
+        debug!("{line}");
+        *last = line;
     }
 }
 
@@ -36,7 +54,7 @@ fn log_status(
     let is_own_shot = |what: &What| matches!(*what, What::Fired { tank: by, .. } if by == tank.id);
     debug!(
         "phase={phase} time_s={:.2} x={:.1} z={:.1} health={} recent_shots={} bearing_deg={:.0} \
-         sniping={} fps={:.1}",
+         sniping={} damage={} fps={:.1}",
         shown.time_s,
         tank.pose.position.x,
         tank.pose.position.z,
@@ -44,6 +62,7 @@ fn log_status(
         shown.events.iter().filter(|event| is_own_shot(&event.what)).count(),
         -sim::yaw_of(view.transform.forward().xz()).to_degrees(),
         view.is_sniping,
+        tank.tally.damage,
         drawn as f32 / since_s,
     );
 }

@@ -5,6 +5,9 @@
 //! thread go. From then on each frame runs the same [`Step`]s: read the devices, take a `Frame`
 //! from the match, place the camera, send the controls, and make the scene look like the frame.
 //!
+//! A LAN match has its thread from the first knock, and `lan` moves the screen to its lobby or its
+//! battle as the match says.
+//!
 //! Nothing after `battle` knows where the frame came from.
 
 mod battle;
@@ -13,6 +16,7 @@ mod effects;
 mod graphics;
 mod input;
 mod journal;
+mod lan;
 mod loading;
 mod menus;
 mod models;
@@ -23,24 +27,30 @@ mod scene;
 mod ui;
 mod window;
 
-use app::Launch;
+use app::{Launch, Opening};
 use bevy::{log::LogPlugin, prelude::*, render::pipelined_rendering::PipelinedRenderingPlugin};
 
 #[derive(States, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Screen {
     Title,
     Setup,
+    Host,
+    Join,
+    Lobby,
     Loading,
     Battle,
 }
 
-/// A menu over the screen. During a battle, it holds the match still.
+/// A menu over the screen. It holds a solo battle still.
 #[derive(States, Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 enum Overlay {
     #[default]
     None,
     Pause,
     Settings,
+    Players,
+    Chat,
+    Lab,
 }
 
 /// The parts of `Update`, in order. All but the first two run only once there is a match.
@@ -61,7 +71,7 @@ struct Library(app::Library);
 
 /// Returns when the window is closed, or with a sentence on why it could not open.
 pub fn run(launch: Launch) -> Result<(), String> {
-    let Launch { library, settings, session, on_outcome } = launch;
+    let Launch { library, settings, opening, connection, on_outcome } = launch;
     preflight::check_display()?;
     let adapter = preflight::find_adapter()?;
 
@@ -75,13 +85,22 @@ pub fn run(launch: Launch) -> Result<(), String> {
         app.add_plugins(engine);
     })?;
 
-    app.insert_state(if session.is_some() { Screen::Loading } else { Screen::Title })
+    let (screen, wanted) = match opening {
+        Opening::Title => (Screen::Title, default()),
+        Opening::Solo(session) => (Screen::Loading, loading::Wanted::Prepared(session)),
+        Opening::Lan(driver) => {
+            app.insert_resource(lan::Link::new(driver));
+            (Screen::Lobby, default())
+        }
+    };
+    app.insert_state(screen)
         .init_state::<Overlay>()
         .insert_resource(Library(library))
         .insert_resource(preferences::Preferences(settings))
         .insert_resource(graphics::Adapter(adapter))
         .insert_resource(battle::OnOutcome(on_outcome))
-        .insert_resource(loading::Prepared(session));
+        .insert_resource(lan::Network { connection, has_no_tank: false })
+        .insert_resource(wanted);
     let with_a_match = (Step::Frame, Step::Camera, Step::Controls, Step::Scene, Step::Effects);
     let with_a_match = with_a_match.chain().run_if(resource_exists::<battle::Shown>);
     app.configure_sets(Update, (Step::Input, Step::Load, with_a_match).chain());
@@ -90,6 +109,7 @@ pub fn run(launch: Launch) -> Result<(), String> {
         preferences::plugin,
         graphics::plugin,
         input::plugin,
+        lan::plugin,
         loading::plugin,
         battle::plugin,
         camera::plugin,

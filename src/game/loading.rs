@@ -11,11 +11,13 @@ use bevy::{
     render::{Render, RenderApp, RenderSystems, render_resource::PipelineCache},
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
-use session::{Driver, Session};
+use session::{Driver, Playable, Session};
+use sim::Stage;
 
 use crate::{
-    Library, Screen, Step,
-    battle::{Battle, Shown, Staged},
+    Library, Overlay, Screen, Step,
+    battle::{Battle, Inspected, Kind, Shown, Staged},
+    lan::Link,
     preferences::Preferences,
     scene::{self, Sculpted},
     ui::MapPicture,
@@ -24,25 +26,34 @@ use crate::{
 /// A mesh is drawn, and so asks for its shader, a few frames after it is spawned.
 const QUIET_FRAMES: u32 = 4;
 
-/// The match that the command line has already set up.
-#[derive(Resource)]
-pub(crate) struct Prepared(pub Option<Session>);
+/// What [`Screen::Loading`] is to load, unless there is a LAN match.
+#[derive(Resource, Default)]
+pub(crate) enum Wanted {
+    #[default]
+    Solo,
+    /// The command line has set it up already.
+    Prepared(Box<Session>),
+    Lab,
+}
 
-/// Puts the map that the set-up menu has chosen behind the menus.
+/// Puts the map that the set-up menu or the lobby has chosen behind the menus.
 #[derive(Event)]
 pub(crate) struct ShowChosenMap;
 
+/// A running match, and why it is not on the map that was asked for.
+type Started = (Arc<Driver>, Option<app::Error>);
+
 struct Loaded {
-    session: Session,
-    sculpted: Sculpted,
-    picture: MapPicture,
-    /// Why this is not the map that was asked for.
+    battle: Battle,
+    stage: Stage,
+    /// `None` if the stage is the one on screen already.
+    scenery: Option<(Sculpted, MapPicture)>,
     complaint: Option<app::Error>,
 }
 
-/// Replacing it cancels what was being loaded.
+/// Replacing it cancels what was being loaded. A LAN match that has moved on meanwhile gives nothing.
 #[derive(Resource)]
-pub(crate) struct Pending(Task<Result<Loaded, app::Error>>);
+pub(crate) struct Pending(Task<Result<Option<Loaded>, Failed>>);
 
 /// Why the chosen map could not be loaded. The menus then stand before the default one.
 #[derive(Resource, Default)]
@@ -66,34 +77,57 @@ pub(crate) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp).add_systems(Render, watch_shaders.in_set(RenderSystems::Cleanup));
 }
 
+type Failed = Box<dyn std::error::Error + Send + Sync>;
+
+fn drive(playable: Playable) -> Result<Arc<Driver>, Failed> {
+    let driver = Driver::start(playable)
+        .map_err(|error| format!("the match's thread cannot be started: {error}"));
+    Ok(Arc::new(driver?))
+}
+
 fn load(
-    start: impl FnOnce() -> Result<(Session, Option<app::Error>), app::Error> + Send + 'static,
+    kind: Kind,
+    staged: Option<Res<Staged>>,
+    start: impl FnOnce() -> Result<Started, Failed> + Send + 'static,
 ) -> Pending {
+    let on_screen = staged.map(|staged| staged.arena.clone());
     Pending(AsyncComputeTaskPool::get().spawn(async move {
-        let (session, complaint) = start()?;
-        let stage = session.world().stage();
-        let soil = scene::soil_colours(&stage.arena);
-        let (sculpted, picture) =
-            (Sculpted::new(stage, &soil), MapPicture::new(&stage.arena, &soil));
-        Ok(Loaded { session, sculpted, picture, complaint })
+        let (driver, complaint) = start()?;
+        let Some(stage) = driver.stage() else { return Ok(None) };
+        let scenery = on_screen.is_none_or(|arena| !Arc::ptr_eq(&arena, &stage.arena)).then(|| {
+            let soil = scene::soil_colours(&stage.arena);
+            (Sculpted::new(&stage, &soil), MapPicture::new(&stage.arena, &soil))
+        });
+        Ok(Some(Loaded { battle: Battle::new(driver, kind), stage, scenery, complaint }))
     }))
 }
 
 fn load_battle(
     mut commands: Commands,
-    mut prepared: ResMut<Prepared>,
-    library: Res<Library>,
-    preferences: Res<Preferences>,
+    mut wanted: ResMut<Wanted>,
+    (library, preferences): (Res<Library>, Res<Preferences>),
+    (link, staged): (Option<Res<Link>>, Option<Res<Staged>>),
 ) {
-    let (prepared, library, choices) =
-        (prepared.0.take(), library.clone(), preferences.solo.clone());
-    commands.insert_resource(load(move || {
-        Ok((prepared.map_or_else(|| choices.start(&library, false), Ok)?, None))
-    }));
+    let (library, choices) = (library.clone(), preferences.solo.clone());
+    commands.insert_resource(
+        match (link.map(|link| link.driver.clone()), std::mem::take(&mut *wanted)) {
+            (Some(driver), _) => load(Kind::Lan, staged, move || Ok((driver, None))),
+            (None, Wanted::Lab) => load(Kind::Lab, staged, move || {
+                Ok((drive(Playable::Lab(Box::new(choices.lab(&library)?)))?, None))
+            }),
+            (None, wanted) => load(Kind::Solo, staged, move || {
+                let session = match wanted {
+                    Wanted::Prepared(session) => session,
+                    _ => Box::new(choices.start(&library, false)?),
+                };
+                Ok((drive(Playable::Solo(session))?, None))
+            }),
+        },
+    );
 }
 
-fn leave_battle(mut commands: Commands, shown: Option<Res<Shown>>) {
-    if shown.is_none_or(|shown| shown.viewer.is_some()) {
+fn leave_battle(mut commands: Commands, battle: Option<Res<Battle>>) {
+    if battle.is_none_or(|battle| battle.kind != Kind::Backdrop) {
         commands.trigger(ShowChosenMap);
     }
 }
@@ -101,54 +135,64 @@ fn leave_battle(mut commands: Commands, shown: Option<Res<Shown>>) {
 fn load_backdrop(
     _: On<ShowChosenMap>,
     mut commands: Commands,
-    library: Res<Library>,
-    preferences: Res<Preferences>,
+    (library, preferences): (Res<Library>, Res<Preferences>),
+    (link, staged): (Option<Res<Link>>, Option<Res<Staged>>),
 ) {
     let (library, choices) = (library.clone(), preferences.solo.clone());
-    commands.insert_resource(load(move || match choices.exhibition(&library) {
-        Ok(session) => Ok((session, None)),
-        Err(error) => Ok((Choices::default().exhibition(&library)?, Some(error))),
+    let hosts = link.and_then(|link| link.party.as_ref()?.stage.clone());
+    commands.insert_resource(load(Kind::Backdrop, staged, move || {
+        let (stage, complaint) =
+            match hosts.map_or_else(|| library.stage(&choices.map, choices.tanks.as_deref()), Ok) {
+                Ok(stage) => (stage, None),
+                Err(error) => (library.stage(&Choices::default().map, None)?, Some(error)),
+            };
+        Ok((drive(Playable::Solo(Box::new(Choices::exhibition(stage))))?, complaint))
     }));
 }
 
 fn install(
     mut commands: Commands,
     mut pending: If<ResMut<Pending>>,
-    mut failure: ResMut<LoadFailure>,
+    (mut failure, mut inspected): (ResMut<LoadFailure>, ResMut<Inspected>),
     mut screen: ResMut<NextState<Screen>>,
 ) {
     let Some(result) = check_ready(&mut pending.0.0) else { return };
     commands.remove_resource::<Pending>();
-    let started = result.map_err(|error| error.to_string()).and_then(|loaded| {
-        let Loaded { session, sculpted, picture, complaint } = loaded;
-        let (stage, frame) = (session.world().stage().clone(), session.frame());
-        let driver = Driver::start(session)
-            .map_err(|error| format!("the match's thread cannot be started: {error}"))?;
-        commands.insert_resource(Battle::new(driver));
-        commands.insert_resource(Staged(stage));
-        commands.insert_resource(Shown(frame));
-        commands.insert_resource(picture);
-        commands.run_system_cached_with(scene::set_stage, sculpted);
-        Ok(complaint)
-    });
-    if started.is_err() {
-        (*screen).set_if_neq(Screen::Setup);
-    }
-    failure.0 = started.map_or_else(Some, |complaint| complaint.map(|error| error.to_string()));
+    failure.0 = match result {
+        Ok(Some(Loaded { battle, stage, scenery, complaint })) => {
+            let Some(frame) = battle.driver.frame(&stage) else { return };
+            inspected.is_on = battle.kind == Kind::Lab;
+            commands.insert_resource(battle);
+            commands.insert_resource(Shown(frame));
+            if let Some((sculpted, picture)) = scenery {
+                commands.insert_resource(Staged(stage));
+                commands.insert_resource(picture);
+                commands.run_system_cached_with(scene::set_stage, sculpted);
+            }
+            complaint.map(|error| error.to_string())
+        }
+        Ok(None) => None,
+        Err(error) => {
+            (*screen).set_if_neq(Screen::Setup);
+            Some(error.to_string())
+        }
+    };
     failure.0.iter().for_each(|cause| warn!("{cause}"));
 }
 
 fn begin_when_drawn(
     mut quiet_frames: Local<u32>,
-    screen: Res<State<Screen>>,
-    pending: Option<Res<Pending>>,
+    (screen, mut next): (Res<State<Screen>>, ResMut<NextState<Screen>>),
+    (pending, battle): (Option<Res<Pending>>, If<Res<Battle>>),
     compiling: Res<ShadersAreCompiling>,
-    mut next: ResMut<NextState<Screen>>,
+    mut overlay: ResMut<NextState<Overlay>>,
 ) {
     let is_quiet =
         *screen == Screen::Loading && pending.is_none() && !compiling.0.load(Ordering::Relaxed);
     *quiet_frames = if is_quiet { *quiet_frames + 1 } else { 0 };
     if *quiet_frames == QUIET_FRAMES {
         next.set(Screen::Battle);
+        // The lab opens on its explanation.
+        overlay.set(if battle.kind == Kind::Lab { Overlay::Lab } else { Overlay::None });
     }
 }

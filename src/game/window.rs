@@ -11,7 +11,7 @@ use bevy::{
 
 use crate::{
     Overlay, Step,
-    battle::AtTheControls,
+    battle::{AtTheControls, Battle},
     input::{Action, Actions},
     preferences::Preferences,
 };
@@ -68,9 +68,10 @@ fn hold_cursor(at_the_controls: Res<AtTheControls>, window: Single<(&Window, &mu
 fn pause_when_left(
     mut focus_changes: MessageReader<WindowFocused>,
     at_the_controls: Res<AtTheControls>,
+    battle: If<Res<Battle>>,
     mut overlay: ResMut<NextState<Overlay>>,
 ) {
     if focus_changes.read().last().is_some_and(|change| !change.focused) && at_the_controls.0 {
-        overlay.set(Overlay::Pause);
+        overlay.set(battle.menu());
     }
 }

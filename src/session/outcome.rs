@@ -36,7 +36,8 @@ pub struct PlayerResult {
 }
 
 impl Outcome {
-    pub(crate) fn of(world: &World) -> Option<Self> {
+    /// While the results are showing.
+    pub fn of(world: &World) -> Option<Self> {
         let ledger = world.ledger();
         let Phase::Results { winner, lasted_s, .. } = ledger.phase else { return None };
         let mut seats = Vec::from_iter(ledger.seats());

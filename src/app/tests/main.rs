@@ -67,10 +67,8 @@ fn own_maps_are_listed_and_never_hidden_by_a_built_in_one() {
     let (folder, data_dir) =
         folder_with("maps/quarry.RON", QUARRY.replace("\"Quarry\"", "\"Mine\""));
     fs::write(folder.path().join("maps/notes.txt"), "").unwrap();
-    let library = Library {
-        assets: Assets(const { &[("assets/maps/quarry.ron", QUARRY.as_bytes())] }),
-        data_dir,
-    };
+    let library =
+        Library::new(Assets(const { &[("assets/maps/quarry.ron", QUARRY.as_bytes())] }), data_dir);
     assert_eq!(library.map_names(), ["quarry", "quarry (yours)"]);
     assert!(library.map_source("Quarry (yours)".as_ref()).unwrap().text().contains("\"Mine\""));
     assert!(library.map_source("QUARRY.ron".as_ref()).unwrap().text().contains("\"Quarry\""));

@@ -2,6 +2,7 @@
 
 mod balance;
 mod fights;
+mod net;
 mod speed;
 
 use std::{error::Error, path::PathBuf};
@@ -27,6 +28,8 @@ pub(crate) enum Bench {
         #[arg(long, value_name = "TIME", default_value = "2:00", value_parser = time::parse_duration_s)]
         duration: f32,
     },
+    /// Focus sets beside equal-rate updates, with real QUIC on simulated links; all of it takes a while
+    Net(net::Flags),
     /// Whether each map makes a real fight in each mode: kills, captures, stuck bots
     Fights {
         #[command(flatten)]
@@ -61,6 +64,10 @@ impl Bench {
         match self {
             Self::Sim { map, duration } => {
                 let report = speed::measure(&library.stage(&map, None)?, duration);
+                output.print(&report, &report)?;
+            }
+            Self::Net(flags) => {
+                let report = net::measure(&flags, library)?;
                 output.print(&report, &report)?;
             }
             Self::Fights { subject, matches } => {

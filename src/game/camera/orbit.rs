@@ -5,6 +5,7 @@ use sim::{Frame, Stage, TankId, TankView, What};
 
 use super::View;
 use crate::{
+    Overlay,
     battle::{AtTheControls, Shown, Staged},
     input::{Action, Actions},
     preferences::Preferences,
@@ -19,6 +20,8 @@ const DISTANCE_M: (f32, f32) = (7.0, 24.0);
 /// More than the corners of the near plane reach, on the widest screen.
 const CLEARANCE_M: f32 = 0.5;
 const AIM_RANGE_M: f32 = 700.0;
+const RIDING_PITCH: f32 = -0.3;
+const RIDING_DISTANCE_M: f32 = 34.0;
 const SHAKE_S: f32 = 0.45;
 
 #[derive(Resource)]
@@ -41,7 +44,7 @@ impl Default for Orbit {
 pub(super) fn follow(
     (shown, staged): (Res<Shown>, Res<Staged>),
     (actions, at_the_controls): (Res<Actions>, Res<AtTheControls>),
-    preferences: Res<Preferences>,
+    (preferences, overlay): (Res<Preferences>, Res<State<Overlay>>),
     time: Res<Time>,
     mut orbit: ResMut<Orbit>,
     mut view: ResMut<View>,
@@ -71,12 +74,20 @@ pub(super) fn follow(
         orbit.wanted_m =
             (orbit.wanted_m * 0.9_f32.powf(actions.zoom)).clamp(DISTANCE_M.0, DISTANCE_M.1);
     }
+    let is_riding_along = *overlay == Overlay::Lab;
+    if is_riding_along {
+        // A bot has the controls, so the camera goes where its gun does, from high enough to see the field.
+        let swing = sim::wrap_angle(sim::yaw_of(tank.pose.gun_direction().xz()) - orbit.yaw);
+        let part = 1.0 - (-3.0 * time.delta_secs()).exp();
+        orbit.yaw = sim::wrap_angle(orbit.yaw + swing * part);
+        orbit.pitch += (RIDING_PITCH - orbit.pitch) * part;
+    }
     orbit.pitch = orbit.pitch.clamp(PITCH.0, PITCH.1);
 
     let rotation = Quat::from_euler(EulerRot::YXZ, orbit.yaw, orbit.pitch, 0.0);
     let forward = rotation * Vec3::NEG_Z;
     let (kick_m, roll) = shake(&shown, tank);
-    let wanted_m = orbit.wanted_m;
+    let wanted_m = if is_riding_along { RIDING_DISTANCE_M } else { orbit.wanted_m };
     orbit.boom_m.smooth_nudge(&wanted_m, 5.0, time.delta_secs());
     let room_m = room_behind_m(&shown, &staged, anchor, rotation, orbit.boom_m + kick_m);
     orbit.boom_m = orbit.boom_m.min(room_m);

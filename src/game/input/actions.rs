@@ -25,6 +25,9 @@ pub(crate) enum Action {
     Ability,
     Ping,
     Scoreboard,
+    Chat,
+    Netcode,
+    SwitchSharing,
     Fullscreen,
 }
 
@@ -49,6 +52,9 @@ const BINDINGS: &[(Action, &[Button])] = &[
     (Action::Ability, &[Key(KeyCode::Space), Pad(GamepadButton::RightTrigger), Pad(GamepadButton::South)]),
     (Action::Ping, &[Key(KeyCode::KeyQ), Pad(GamepadButton::LeftTrigger)]),
     (Action::Scoreboard, &[Key(KeyCode::Tab), Pad(GamepadButton::Select)]),
+    (Action::Chat, &[Key(KeyCode::Enter), Key(KeyCode::NumpadEnter)]),
+    (Action::Netcode, &[Key(KeyCode::F3)]),
+    (Action::SwitchSharing, &[Key(KeyCode::F4)]),
     (Action::Fullscreen, &[Key(KeyCode::F11)]),
 ];
 

@@ -1,8 +1,13 @@
 //! The menus. Each is a column of rows that mouse, keyboard and gamepad all work, and Esc always
 //! goes back.
 
+mod chat;
+mod connect;
+mod lab;
 mod loading;
+mod lobby;
 mod pause;
+mod players;
 mod results;
 mod rows;
 mod settings;
@@ -23,14 +28,19 @@ use crate::{
     ui::{BAD, Layer, PAPER, Pen, Type},
 };
 
-/// What went wrong in the background, shown under the menus until the next battle.
+/// What went wrong in the background, shown under the menus until the player moves on.
 #[derive(Resource, Default)]
 pub(crate) struct Notice(Option<String>);
 
 impl Notice {
     pub(crate) fn show(&mut self, cause: impl Display) {
         warn!("{cause}");
-        self.0 = Some(cause.to_string());
+        let cause = setup::capitalised(&cause.to_string());
+        self.0 = Some(if cause.ends_with('.') { cause } else { cause + "." });
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0 = None;
     }
 }
 
@@ -39,16 +49,28 @@ pub(crate) fn plugin(app: &mut App) {
     let pages = (
         title::show.run_if(on(Screen::Title)),
         setup::show.run_if(on(Screen::Setup)),
+        connect::host.run_if(on(Screen::Host)),
+        connect::join.run_if(on(Screen::Join)),
+        lobby::show.run_if(on(Screen::Lobby)),
         loading::show.run_if(on(Screen::Loading)),
-        (pause::open, results::show).run_if(on(Screen::Battle)),
+        (pause::open, chat::open, results::show).run_if(on(Screen::Battle)),
         pause::show.run_if(in_state(Overlay::Pause).and_then(resource_exists::<Shown>)),
         settings::show.run_if(in_state(Overlay::Settings)),
+        players::show.run_if(in_state(Overlay::Players)),
+        chat::show.run_if(in_state(Overlay::Chat)),
+        lab::show.run_if(in_state(Overlay::Lab)),
         show_notice.run_if(not(in_state(Screen::Battle)).or_else(not(in_state(Overlay::None)))),
     );
     app.init_resource::<Notice>()
         .init_resource::<rows::Focus>()
+        .init_resource::<chat::Draft>()
         .add_systems(OnEnter(Screen::Setup), setup::list_maps)
-        .add_systems(OnEnter(Screen::Loading), |mut notice: ResMut<Notice>| notice.0 = None)
+        .add_systems(OnEnter(Screen::Join), connect::begin_search)
+        .add_systems(OnExit(Screen::Join), connect::end_search)
+        .add_systems(OnEnter(Screen::Lobby), (setup::list_maps, lobby::open))
+        .add_systems(Update, lobby::follow_the_map.run_if(in_state(Screen::Lobby)))
+        .add_systems(OnExit(Screen::Title), |mut notice: ResMut<Notice>| notice.clear())
+        .add_systems(OnEnter(Screen::Loading), |mut notice: ResMut<Notice>| notice.clear())
         .add_systems(EguiPrimaryContextPass, pages.chain().in_set(Layer::Menus));
 }
 

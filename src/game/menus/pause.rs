@@ -3,22 +3,31 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, vec2};
 use content::Class;
+use net::Command;
 
 use super::rows::{Menu, Rows};
 use crate::{
     Overlay, Screen,
-    battle::{Battle, Shown},
+    battle::{Battle, Inspected, Shown},
     input::{Nav, Navigation},
+    lan::Link,
     ui::{PAPER, Type, words},
 };
 
-pub(super) fn open(navigation: Res<Navigation>, mut overlay: ResMut<NextState<Overlay>>) {
+pub(super) fn open(
+    navigation: Res<Navigation>,
+    battle: Res<Battle>,
+    mut overlay: ResMut<NextState<Overlay>>,
+) {
     if navigation.step == Some(Nav::Menu) {
-        overlay.set(Overlay::Pause);
+        overlay.set(battle.menu());
     }
 }
 
 pub(super) fn next_tank(rows: &mut Rows, battle: &mut Battle, shown: &Shown) {
+    if battle.is_spectating {
+        return;
+    }
     let class = battle.next_class.or(shown.viewer().map(|tank| tank.class)).unwrap_or_default();
     let chosen = rows.choice("Next tank", &class, &Class::ALL, |&class| words::class(class).into());
     battle.next_class = chosen.or(battle.next_class);
@@ -27,15 +36,18 @@ pub(super) fn next_tank(rows: &mut Rows, battle: &mut Battle, shown: &Shown) {
 pub(super) fn show(
     mut menu: Menu,
     mut battle: ResMut<Battle>,
-    shown: Res<Shown>,
+    (shown, link): (Res<Shown>, Option<Res<Link>>),
+    mut inspected: ResMut<Inspected>,
     mut screen: ResMut<NextState<Screen>>,
     mut overlay: ResMut<NextState<Overlay>>,
     mut exit: MessageWriter<AppExit>,
 ) -> Result {
     let pen = menu.pen()?;
     pen.dim(0.6);
-    let top_left = pen.screen.center() - vec2(220.0, 140.0);
-    pen.text(top_left - vec2(0.0, 20.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, "Paused");
+    let (title, height) =
+        if link.is_some() { ("The battle goes on", 220.0) } else { ("Paused", 140.0) };
+    let top_left = pen.screen.center() - vec2(220.0, height);
+    pen.text(top_left - vec2(0.0, 20.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, title);
 
     let goes_back = menu.goes_back();
     let mut rows = menu.rows("pause", 0, top_left, 440.0)?;
@@ -46,13 +58,26 @@ pub(super) fn show(
     if rows.button("Settings and controls") {
         overlay.set(Overlay::Settings);
     }
+    if link.is_some() {
+        if rows.button("Players and connections") {
+            overlay.set(Overlay::Players);
+        }
+        rows.switch("Netcode", &mut inspected.is_on);
+    }
     rows.gap();
-    if rows.button("Restart battle") {
-        battle.driver.open_round();
+    let is_in_charge = link.as_ref().is_none_or(|link| link.is_coordinator());
+    if is_in_charge && rows.button("Restart battle") {
+        battle.driver.command(Command::Start);
         overlay.set(Overlay::None);
     }
+    if link.is_some() && is_in_charge && rows.button("Take everyone to the lobby") {
+        battle.driver.command(Command::BackToLobby);
+    }
     if rows.button("Leave battle") {
-        screen.set(Screen::Title);
+        match &link {
+            Some(link) => link.leave(),
+            None => screen.set(Screen::Title),
+        }
         overlay.set(Overlay::None);
     }
     if rows.button("Quit") {

@@ -2,12 +2,14 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, pos2};
+use net::Command;
 use sim::{Phase, Side};
 
 use super::{pause::next_tank, rows::Menu};
 use crate::{
     Screen,
     battle::{Battle, Shown, Staged},
+    lan::Link,
     ui::{ACCENT, PAPER, Type, scoreboard, words},
 };
 
@@ -18,6 +20,7 @@ pub(super) fn show(
     mut menu: Menu,
     mut battle: ResMut<Battle>,
     (shown, staged): (Res<Shown>, Res<Staged>),
+    link: Option<Res<Link>>,
     mut screen: ResMut<NextState<Screen>>,
 ) -> Result {
     let Phase::Results { winner, lasted_s, until } = shown.phase else { return Ok(()) };
@@ -27,6 +30,7 @@ pub(super) fn show(
 
     let (verdict, colour) = match winner {
         None => ("Draw", PAPER),
+        Some(_) if battle.is_spectating => ("Results", PAPER),
         winner if winner == shown.viewer().map(|tank| tank.side) => ("Victory", ACCENT),
         Some(_) => ("Defeat", PAPER),
     };
@@ -48,13 +52,21 @@ pub(super) fn show(
 
     if age_s >= BUTTONS_AFTER_S {
         let mut rows = menu.rows("results", 0, pos2(middle - 220.0, bottom + 16.0), 440.0)?;
-        if rows.button(&format!("Next battle ({:.0})", shown.until_s(until).ceil())) {
-            battle.driver.open_round();
+        let (wait_s, is_in_charge) =
+            (shown.until_s(until).ceil(), link.as_ref().is_none_or(|it| it.is_coordinator()));
+        if !is_in_charge {
+            rows.note(&format!("The next battle begins in {wait_s:.0}"), PAPER);
+        } else if rows.button(&format!("Next battle ({wait_s:.0})")) {
+            battle.driver.command(Command::Start);
         }
         next_tank(&mut rows, &mut battle, &shown);
-        if rows.button("Change map or mode") {
-            screen.set(Screen::Setup);
-        }
+        match &link {
+            Some(link) if !is_in_charge => rows.button("Leave").then(|| link.leave()),
+            Some(_) => rows
+                .button("Change map or mode")
+                .then(|| battle.driver.command(Command::BackToLobby)),
+            None => rows.button("Change map or mode").then(|| screen.set(Screen::Setup)),
+        };
     }
     Ok(())
 }

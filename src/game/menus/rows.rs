@@ -112,6 +112,11 @@ impl Rows<'_> {
         self.next = self.next.translate(vec2(0.0, 14.0));
     }
 
+    /// Puts the next rows in another column.
+    pub(super) fn continue_at(&mut self, top_left: Pos2, width: f32) {
+        self.next = Rect::from_min_size(top_left, vec2(width, ROW_HEIGHT));
+    }
+
     fn row(&mut self) -> Row {
         let (rect, index) = (self.next, self.focus.rows);
         self.next = rect.translate(vec2(0.0, ROW_PITCH));
@@ -150,19 +155,50 @@ impl Rows<'_> {
         self.ui.interact(rect, self.ui.id().with((self.focus.rows, part)), sense)
     }
 
+    /// A row that only says something. It holds a place, so that the focus can wait for a button there.
+    pub(super) fn note(&mut self, text: &str, colour: egui::Color32) {
+        let rect = self.row().rect;
+        self.pen.panel(rect);
+        self.pen.fitted(
+            rect.left_center() + vec2(18.0, 0.0),
+            Align2::LEFT_CENTER,
+            rect.width() - 36.0,
+            Type::Body,
+            colour,
+            text,
+        );
+    }
+
     pub(super) fn button(&mut self, label: &str) -> bool {
+        self.detailed_button(label, "")
+    }
+
+    /// With small print at its right.
+    pub(super) fn detailed_button(&mut self, label: &str, detail: &str) -> bool {
         let row = self.row();
         if row.has_focus {
             self.pen.fill(row.rect, ACCENT);
         } else {
             self.pen.panel(row.rect);
         }
-        let colour = if row.has_focus { INK } else { PAPER };
-        self.pen.text(
-            row.rect.left_center() + vec2(18.0, 0.0),
+        let (inner, colours) = (
+            row.rect.shrink2(vec2(18.0, 0.0)),
+            if row.has_focus { [INK; 2] } else { [PAPER, MUTED] },
+        );
+        let detail = self.pen.fitted(
+            inner.right_center(),
+            Align2::RIGHT_CENTER,
+            inner.width() * 0.7,
+            Type::Body,
+            colours[1],
+            detail,
+        );
+        self.pen.fitted(
+            inner.left_center(),
             Align2::LEFT_CENTER,
+            inner.width() - detail.width() - 8.0,
             Type::Strong,
-            colour,
+            colours[0],
             label,
         );
         self.pointer_on(row.rect, 0, Sense::CLICK).clicked() || row.step == Some(Nav::Confirm)
@@ -283,11 +319,28 @@ impl Rows<'_> {
         pointed.or(stepped).map(|wanted| ((wanted / step).round() * step).clamp(low, high))
     }
 
-    pub(super) fn text(&mut self, label: &str, text: &mut String, most_chars: usize) {
+    /// Says whether Enter was pressed on it.
+    pub(super) fn text(&mut self, label: &str, text: &mut String, most_chars: usize) -> bool {
+        self.field(label, text, most_chars, false)
+    }
+
+    pub(super) fn secret(&mut self, label: &str, text: &mut String, most_chars: usize) {
+        self.field(label, text, most_chars, true);
+    }
+
+    fn field(
+        &mut self,
+        label: &str,
+        text: &mut String,
+        most_chars: usize,
+        is_secret: bool,
+    ) -> bool {
         let row = self.labelled(label);
         self.pen.fill(row.field(), PAPER.gamma_multiply(0.08));
         let editor = egui::TextEdit::singleline(text)
             .char_limit(most_chars)
+            .password(is_secret)
+            .return_key(None)
             .font(Type::Body.font())
             .text_color(PAPER)
             .vertical_align(egui::Align::Center)
@@ -307,5 +360,6 @@ impl Rows<'_> {
             // A nudge of the mouse moves the row's focus, and must not interrupt typing.
             response.surrender_focus();
         }
+        row.step == Some(Nav::Confirm)
     }
 }

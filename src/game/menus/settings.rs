@@ -11,7 +11,7 @@ use crate::{
     ui::{MUTED, PAPER, Pen, Type},
 };
 
-const CONTROLS: [[&str; 3]; 10] = [
+const CONTROLS: [[&str; 3]; 11] = [
     ["", "Keyboard and mouse", "Gamepad"],
     ["Drive", "W A S D, or the arrows", "Left stick"],
     ["Aim", "Mouse", "Right stick"],
@@ -21,11 +21,12 @@ const CONTROLS: [[&str; 3]; 10] = [
     ["Ping", "Q", "Left bumper"],
     ["Camera distance", "Wheel", "D-pad up, down"],
     ["Scoreboard", "Tab", "Select"],
+    ["Chat, on a LAN", "Enter", ""],
     ["Menu", "Esc", "Start"],
 ];
 
 pub(super) fn controls_card(pen: &Pen, top_left: Pos2) {
-    pen.panel(Rect::from_min_size(top_left, vec2(520.0, 330.0)));
+    pen.panel(Rect::from_min_size(top_left, vec2(520.0, 360.0)));
     for (row, cells) in CONTROLS.iter().enumerate() {
         for (column, (cell, x)) in cells.iter().zip([20.0, 164.0, 376.0]).enumerate() {
             let (kind, colour) = match (row, column) {

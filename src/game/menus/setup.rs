@@ -1,9 +1,10 @@
 //! Setting up a solo match.
 
-use app::{Choices, MAX_BOTS, MAX_NAME_CHARS};
+use app::{Choices, MAX_BOTS};
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Pos2, Rect, pos2, vec2};
 use content::{Class, Skill, Specs, TankSpec};
+use net::MAX_NAME_CHARS;
 use sim::{Arena, Mode, Team};
 
 use super::{
@@ -22,13 +23,13 @@ const START_ROW: i32 = 6;
 const CARD_WIDTH: f32 = 300.0;
 
 #[derive(Resource)]
-pub(super) struct MapNames(Vec<String>);
+pub(super) struct MapNames(pub Vec<String>);
 
 pub(super) fn list_maps(mut commands: Commands, library: Res<Library>) {
     commands.insert_resource(MapNames(library.map_names()));
 }
 
-fn capitalised(name: &str) -> String {
+pub(super) fn capitalised(name: &str) -> String {
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

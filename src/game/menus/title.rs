@@ -6,6 +6,7 @@ use bevy_egui::egui::{Align2, Color32, Mesh, Pos2, pos2};
 use super::rows::Menu;
 use crate::{
     Overlay, Screen,
+    loading::Wanted,
     ui::{ACCENT, INK, MUTED, PAPER, Pen, Type},
 };
 
@@ -30,11 +31,13 @@ pub(super) fn show(
     mut menu: Menu,
     mut screen: ResMut<NextState<Screen>>,
     mut overlay: ResMut<NextState<Overlay>>,
+    mut wanted: ResMut<Wanted>,
     mut exit: MessageWriter<AppExit>,
 ) -> Result {
     let pen = menu.pen()?;
     shade(&pen);
-    let at = |below_middle: f32| -> Pos2 { pos2(MARGIN, pen.screen.center().y + below_middle) };
+    let at =
+        |below_middle: f32| -> Pos2 { pos2(MARGIN, pen.screen.center().y - 104.0 + below_middle) };
     let hull = pen.text(at(-86.0), Align2::LEFT_BOTTOM, Type::Title, PAPER, "HULL");
     pen.text(hull.right_bottom(), Align2::LEFT_BOTTOM, Type::Title, ACCENT, "DOWN");
     pen.text(
@@ -56,6 +59,16 @@ pub(super) fn show(
     let mut rows = menu.rows("title", 0, at(-10.0), 300.0)?;
     if rows.button("Play solo") {
         screen.set(Screen::Setup);
+    }
+    if rows.button("Host a LAN match") {
+        screen.set(Screen::Host);
+    }
+    if rows.button("Join a LAN match") {
+        screen.set(Screen::Join);
+    }
+    if rows.button("Netcode lab") {
+        *wanted = Wanted::Lab;
+        screen.set(Screen::Loading);
     }
     if rows.button("Settings and controls") {
         overlay.set(Overlay::Settings);

@@ -10,7 +10,7 @@ const KILL_SHOWN_S: f32 = 6.0;
 const NEWS_SHOWN_S: f32 = 3.0;
 const MOST_KILLS: usize = 5;
 
-pub(super) fn draw(readout: &Readout) {
+pub(super) fn draw(readout: &Readout, is_spectating: bool) {
     let Readout { pen, frame, me, .. } = readout;
     let kills = frame.aged_events().rev().filter_map(|(event, age_s)| match event.what {
         What::Destroyed { victim, killer } if age_s < KILL_SHOWN_S => Some((killer, victim, age_s)),
@@ -25,6 +25,10 @@ pub(super) fn draw(readout: &Readout) {
         );
     }
 
+    // The rest speaks to the viewer as the one at the controls.
+    if is_spectating {
+        return;
+    }
     let recent = frame.aged_events().rev().filter(|&(_, age_s)| age_s < NEWS_SHOWN_S);
     let items = recent.filter_map(|(event, age_s)| Some((news(readout, &event.what)?, age_s)));
     for (row, ((text, colour), age_s)) in items.take(2).enumerate() {

@@ -4,6 +4,8 @@
 mod feed;
 mod markers;
 mod minimap;
+mod netcode;
+mod party;
 mod score;
 mod sights;
 mod status;
@@ -16,10 +18,11 @@ use bevy_egui::{
 use sim::{Frame, Side, Stage, TankView};
 
 use crate::{
-    Screen,
-    battle::{AtTheControls, Shown, Staged},
+    Overlay, Screen,
+    battle::{AtTheControls, Battle, Inspected, Kind, Shown, Staged},
     camera::View,
     input::{Action, Actions},
+    lan::Link,
     ui::{Layer, MapPicture, Pen, ink, scoreboard, side_colour},
 };
 
@@ -68,11 +71,16 @@ pub(crate) fn plugin(app: &mut App) {
 fn draw(
     mut contexts: EguiContexts,
     (shown, staged): (Res<Shown>, Res<Staged>),
-    view: Res<View>,
+    (view, overlay): (Res<View>, Res<State<Overlay>>),
+    (battle, link, inspected): (Res<Battle>, Option<Res<Link>>, Res<Inspected>),
     (actions, at_the_controls): (Res<Actions>, Res<AtTheControls>),
     mut picture: ResMut<MapPicture>,
 ) -> Result {
-    let Some(me) = shown.viewer().filter(|_| at_the_controls.0) else { return Ok(()) };
+    let (is_typing, has_lab_panel) = (*overlay == Overlay::Chat, *overlay == Overlay::Lab);
+    let Some(me) = shown.viewer().filter(|_| at_the_controls.0 || is_typing || has_lab_panel)
+    else {
+        return Ok(());
+    };
     let readout = Readout {
         pen: Pen::new(contexts.ctx_mut()?),
         frame: &shown,
@@ -82,14 +90,30 @@ fn draw(
     };
     sights::draw_scope(&readout);
     score::draw(&readout);
-    if actions.is_held(Action::Scoreboard) {
+    if actions.is_held(Action::Scoreboard) && at_the_controls.0 {
         scoreboard(&readout.pen, &shown, 120.0);
         return Ok(());
     }
-    markers::draw(&readout);
-    sights::draw(&readout);
-    status::draw(&readout, actions.is_on_gamepad);
-    minimap::draw(&readout, &mut picture);
-    feed::draw(&readout);
+    let (netcode, is_lab) = (inspected.netcode.as_deref(), battle.kind == Kind::Lab);
+    if let Some(netcode) = netcode {
+        netcode::draw_over_the_scene(&readout, netcode, is_lab);
+    }
+    if !has_lab_panel {
+        markers::draw(&readout);
+        if battle.is_spectating {
+            party::draw_spectating(&readout, actions.is_on_gamepad);
+        } else {
+            sights::draw(&readout);
+        }
+        status::draw(&readout, actions.is_on_gamepad);
+        feed::draw(&readout, battle.is_spectating);
+    }
+    match netcode {
+        Some(netcode) => netcode::draw_panels(&readout, netcode, is_lab),
+        None => minimap::draw(&readout, &mut picture),
+    }
+    if let Some(party) = link.as_ref().and_then(|link| link.party.as_ref()) {
+        party::draw(&readout, party, is_typing);
+    }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! What the menus and the read-out share: one typeface, one palette, and one way to draw.
 
+mod chat_lines;
 mod map_picture;
 mod palette;
 mod pen;
@@ -9,6 +10,7 @@ pub(crate) mod words;
 use bevy::{asset::AssetEventSystems, prelude::*};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, egui};
 
+pub(crate) use chat_lines::chat_lines;
 pub(crate) use map_picture::MapPicture;
 pub(crate) use palette::*;
 pub(crate) use pen::{Pen, Type};

@@ -1,6 +1,7 @@
 //! What things are called.
 
 use content::{Ability, Class, Skill};
+use net::Sharing;
 use sim::{Mode, Team};
 
 pub(crate) const POINT_LETTERS: [&str; 3] = ["A", "B", "C"];
@@ -45,5 +46,25 @@ pub(crate) fn ability(ability: Ability) -> (&'static str, &'static str) {
         Ability::Boost => ("Boost", "a burst of speed"),
         Ability::Smoke => ("Smoke", "a screen that blocks sight"),
         Ability::Harden => ("Harden", "shells do less harm"),
+    }
+}
+
+pub(crate) fn sharing(sharing: Sharing) -> &'static str {
+    ["Focus sets", "Equal rate"][sharing as usize]
+}
+
+pub(crate) fn kbit(kbit: u32) -> String {
+    if kbit.is_multiple_of(1000) {
+        format!("{} Mbit/s", kbit / 1000)
+    } else {
+        format!("{kbit} kbit/s")
+    }
+}
+
+pub(crate) fn length(metres: f32) -> String {
+    match metres {
+        ..0.0095 => format!("{:.0} mm", metres * 1000.0),
+        ..0.995 => format!("{:.0} cm", metres * 100.0),
+        _ => format!("{} m", (metres * 10.0).round() / 10.0),
     }
 }

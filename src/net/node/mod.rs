@@ -371,6 +371,11 @@ impl Node {
         self.game.as_mut().map(Game::take_verdicts).unwrap_or_default()
     }
 
+    pub fn set_autopilot(&mut self, skill: Option<Skill>) {
+        self.applicant.autopilot = skill;
+        self.game.iter_mut().for_each(|game| game.peer.set_autopilot(skill));
+    }
+
     pub fn sharing(&self) -> Sharing {
         self.sharing
     }

@@ -30,6 +30,8 @@ const BOT_LEVELS: [u8; 2] = [11, 9];
 const MOST_UNRANKED_LEVEL: f32 = 6.0;
 /// From this level up, a watcher is worth a message of its own and a relay.
 pub(super) const KEEN: u8 = 11;
+/// From this one up it may soon be keen, and is relayed at half rate so that its replica is close by then.
+pub(super) const WARM: u8 = 9;
 
 /// Where the player's camera is, and which way it looks.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -21,8 +21,8 @@ const LEAST_FOCUS_SHARE: f32 = 0.3;
 
 /// Typical sizes. What they miss is found by measuring, and taken off the capacity.
 const PACKET_BYTES: f32 = PACKET_OVERHEAD_BYTES as f32 + 3.0;
-const UPDATE_BYTES: f32 = 18.0;
-const GUIDANCE_BYTES: f32 = 38.0;
+const UPDATE_BYTES: f32 = 20.0;
+const GUIDANCE_BYTES: f32 = 40.0;
 /// One stream of 10 updates a second, relayed.
 pub(super) const RELAY_UNIT_BYTES_S: f32 = (PACKET_BYTES + UPDATE_BYTES) * UPDATES_PER_S / 2.0;
 

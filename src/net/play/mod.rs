@@ -41,6 +41,15 @@ pub enum Sharing {
     EqualRate,
 }
 
+impl Sharing {
+    pub fn other(self) -> Self {
+        match self {
+            Self::FocusSets => Self::EqualRate,
+            Self::EqualRate => Self::FocusSets,
+        }
+    }
+}
+
 /// How a game reaches the other peers.
 pub(crate) trait Mail {
     fn now(&self) -> Duration;

@@ -10,7 +10,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use sim::{PeerId, TankId, Tick, World};
 
 use super::{
-    attention::KEEN,
+    attention::{KEEN, WARM},
     audience::{Audience, Feed},
 };
 use crate::wire::{Leaf, MOST_LEAVES};
@@ -43,7 +43,7 @@ pub(super) fn mend(audience: &mut Audience, world: &World) {
             let helper = match stream.feed {
                 Feed::Focus => return None,
                 Feed::Relayed { by, .. } => Some(by),
-                Feed::Guidance if is_carrier || stream.level >= KEEN => None,
+                Feed::Guidance if is_carrier || stream.level >= WARM => None,
                 Feed::Guidance => return None,
             };
             let avoided = stream.avoided.filter(|&(_, until)| now < until).map(|(peer, _)| peer);
@@ -53,15 +53,14 @@ pub(super) fn mend(audience: &mut Audience, world: &World) {
         wanting.sort_by_key(|&(_, level, helper, _)| (Reverse(level >= KEEN), helper.is_none()));
 
         for (peer, level, helper, avoided) in wanting {
-            let stays_keen = helper.is_some() && level + 2 >= KEEN;
-            let is_half_rate = level < KEEN && !stays_keen;
+            let is_half_rate = level < KEEN;
             let can_help = |helper: &PeerId| {
                 Some(*helper) != avoided
                     && offers.get(helper).is_some_and(|&left| left >= units(is_half_rate))
                     && audience.listeners[helper].streams[index].feed == Feed::Focus
             };
             let roomiest = || offers.keys().copied().filter(can_help).max_by_key(|it| offers[it]);
-            let chosen = if is_half_rate && !is_carrier {
+            let chosen = if level < WARM && !is_carrier {
                 None
             } else {
                 helper.filter(can_help).or_else(roomiest)

@@ -1,4 +1,4 @@
-//! All that is said about one tank at one time. A plain update takes 15½ bytes.
+//! All that is said about one tank at one time. A plain update takes 18 bytes.
 
 use std::f32::consts::PI;
 
@@ -14,13 +14,14 @@ pub(crate) const MOST_EVENTS: usize = 16;
 pub(crate) const MOST_SEEN: usize = 16;
 pub(crate) const MOST_LEAVES: usize = 32;
 
-/// To the millimetre, on the largest map.
-const PLACE: Scale = Scale { most: 1024.0, bits: 21 };
-const YAW: Scale = Scale { most: PI, bits: 13 };
-const SPEED: Scale = Scale { most: 96.0, bits: 14 };
-const TURN: Scale = Scale { most: 2.0 * PI, bits: 10 };
-const THROTTLE: Scale = Scale { most: 1.0, bits: 6 };
-const STEER: Scale = Scale { most: 1.0, bits: 7 };
+// These are fine enough that rounding adds less to a replica's error than the wait for the next
+// update does. They are a quarter of a packet even so.
+const PLACE: Scale = Scale { most: 1024.0, bits: 24 };
+const YAW: Scale = Scale { most: PI, bits: 16 };
+const SPEED: Scale = Scale { most: 96.0, bits: 17 };
+const TURN: Scale = Scale { most: 2.0 * PI, bits: 12 };
+const THROTTLE: Scale = Scale { most: 1.0, bits: 9 };
+const STEER: Scale = Scale { most: 1.0, bits: 9 };
 const TURRET_YAW: Scale = Scale { most: PI, bits: 10 };
 const GUN_PITCH: Scale = Scale { most: 1.05, bits: 8 };
 const TRAVEL: Scale = Scale { most: 96.0, bits: 11 };

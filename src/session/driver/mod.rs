@@ -1,142 +1,118 @@
-//! Runs a session in real time on its own thread, so that the rules keep their pace whatever the
-//! window does.
+//! Runs a match in real time on its own thread, so that the rules and the network keep their pace
+//! whatever the window does.
+
+mod desk;
+mod networked;
+mod offline;
+mod party;
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
     thread::{self, JoinHandle},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use sim::{Controls, Frame, TICKS_PER_S};
+use net::{Command, Gaze};
+pub use party::{LinkReport, Party};
+use sim::{Controls, Frame, Stage, TICKS_PER_S, TankId};
 
-use crate::{Outcome, Session};
+use self::desk::Desk;
+use crate::{Lab, LabSettings, Lan, Netcode, Outcome, Session};
 
 const STEP: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_S as u64);
-/// After a longer hold-up, such as a laptop's sleep, the match resumes instead of catching up.
-const LONGEST_CATCH_UP: Duration = Duration::from_millis(500);
 
-/// Dropping it ends the match.
+/// Whatever a [`Driver`] can run.
+pub enum Playable {
+    Solo(Box<Session>),
+    Lab(Box<Lab>),
+    Lan(Box<Lan>),
+}
+
+/// Dropping it ends a solo match, and leaves a networked one.
 #[derive(Debug)]
 pub struct Driver {
-    shared: Arc<Mutex<Shared>>,
+    desk: Arc<Desk>,
     thread: Option<JoinHandle<()>>,
 }
 
-/// Each side holds the lock only to copy in or out.
-#[derive(Debug)]
-struct Shared {
-    held: Controls,
-    /// `held`, with every press since the last step, however brief it was.
-    pending: Controls,
-    is_paused: bool,
-    wants_next_round: bool,
-    wants_to_stop: bool,
-    frames: [Arc<Frame>; 2],
-    stepped_at: Instant,
-    /// That of the last round to have ended, and which round it was.
-    outcome: Option<(u32, Outcome)>,
-}
-
-fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Driver {
-    /// It starts paused, so that the countdown waits until there is a picture.
-    pub fn start(session: Session) -> std::io::Result<Self> {
-        let frame = Arc::new(session.frame());
-        let shared = Arc::new(Mutex::new(Shared {
-            held: Controls::default(),
-            pending: Controls::default(),
-            is_paused: true,
-            wants_next_round: false,
-            wants_to_stop: false,
-            frames: [frame.clone(), frame],
-            stepped_at: Instant::now(),
-            outcome: None,
-        }));
-        let theirs = shared.clone();
-        let thread =
-            thread::Builder::new().name("match".into()).spawn(move || run(session, &theirs))?;
-        Ok(Self { shared, thread: Some(thread) })
+    /// All but a LAN match start paused, so that the countdown waits until there is a picture.
+    pub fn start(playable: Playable) -> std::io::Result<Self> {
+        let desk = Arc::new(Desk::default());
+        let theirs = desk.clone();
+        let run: Box<dyn FnOnce() + Send> = match playable {
+            Playable::Solo(session) => offline::prepare(*session, theirs),
+            Playable::Lab(lab) => offline::prepare(*lab, theirs),
+            Playable::Lan(lan) => Box::new(move || networked::run(*lan, &theirs)),
+        };
+        Ok(Self { desk, thread: Some(thread::Builder::new().name("match".into()).spawn(run)?) })
     }
 
     pub fn set_controls(&self, controls: Controls) {
-        let mut shared = lock(&self.shared);
-        let pending = shared.pending;
-        shared.pending = Controls {
-            fire: controls.fire || pending.fire,
-            ability: controls.ability || pending.ability,
-            ping: controls.ping || pending.ping,
-            ..controls
-        };
-        shared.held = controls;
+        self.desk.set_controls(controls);
     }
 
+    /// What the player looks at decides which tanks are heard of most.
+    pub fn set_camera(&self, camera: Gaze) {
+        self.desk.ask(|asked| asked.camera = Some(camera));
+    }
+
+    /// Whose eyes the frames are through, for a peer that has no tank.
+    pub fn watch(&self, tank: TankId) {
+        self.desk.ask(|asked| asked.watched = Some(tank));
+    }
+
+    /// A LAN match is never paused.
     pub fn set_paused(&self, is_paused: bool) {
-        lock(&self.shared).is_paused = is_paused;
+        self.desk.ask(|asked| asked.is_running = !is_paused);
     }
 
-    pub fn open_round(&self) {
-        lock(&self.shared).wants_next_round = true;
+    /// A solo match and the lab heed only [`Command::Start`].
+    pub fn command(&self, command: Command) {
+        self.desk.ask(|asked| asked.commands.push(command));
     }
 
-    /// The match as it should look just now, between its last two steps.
-    pub fn frame(&self) -> Frame {
-        let ([earlier, latest], stepped_at) = {
-            let shared = lock(&self.shared);
-            (shared.frames.clone(), shared.stepped_at)
-        };
-        latest.blended_from(&earlier, stepped_at.elapsed().div_duration_f32(STEP).min(1.0))
+    pub fn adjust_lab(&self, settings: LabSettings) {
+        self.desk.ask(|asked| asked.lab = settings);
     }
 
-    /// The last round to have ended and its outcome, if it is later than `round`.
-    pub fn outcome_after(&self, round: Option<u32>) -> Option<(u32, Outcome)> {
-        lock(&self.shared).outcome.as_ref().filter(|(ended, _)| Some(*ended) > round).cloned()
+    /// What the latest frame is played on. A LAN match has none in its lobby.
+    pub fn stage(&self) -> Option<Stage> {
+        self.desk.read(|shown| shown.scene.as_ref().map(|scene| scene.stage.clone()))
+    }
+
+    /// The match as it should look just now, between its last two steps, if it is on this stage.
+    pub fn frame(&self, stage: &Stage) -> Option<Frame> {
+        let scene = self.desk.read(|shown| shown.scene.clone())?;
+        let ([earlier, latest], part) =
+            (&scene.frames, scene.stepped_at.elapsed().div_duration_f32(STEP));
+        Arc::ptr_eq(&scene.stage.arena, &stage.arena)
+            .then(|| latest.blended_from(earlier, part.min(1.0)))
+    }
+
+    /// Only a LAN match has one.
+    pub fn party(&self) -> Option<Arc<Party>> {
+        self.desk.read(|shown| shown.party.clone())
+    }
+
+    /// A solo match has none.
+    pub fn netcode(&self) -> Option<Arc<Netcode>> {
+        self.desk.read(|shown| shown.netcode.clone())
+    }
+
+    /// The last match to have ended and its count, if that is more than `count`.
+    pub fn outcome_after(&self, count: u32) -> Option<(u32, Outcome)> {
+        self.desk.read(|shown| shown.outcome.as_ref().filter(|(ended, _)| *ended > count).cloned())
     }
 }
 
 impl Drop for Driver {
     fn drop(&mut self) {
-        lock(&self.shared).wants_to_stop = true;
+        self.desk.ask(|asked| asked.wants_to_stop = true);
         if let Some(thread) = self.thread.take() {
             thread.thread().unpark();
             // If it panicked, it has already said why.
             let _ = thread.join();
         }
-    }
-}
-
-fn run(mut session: Session, shared: &Mutex<Shared>) {
-    let mut due = Instant::now();
-    loop {
-        thread::park_timeout(due.saturating_duration_since(Instant::now()));
-        if due.elapsed() > LONGEST_CATCH_UP {
-            due = Instant::now();
-        }
-        let stepped_at = due;
-        due += STEP;
-        let (controls, wants_next_round) = {
-            let mut shared = lock(shared);
-            if shared.wants_to_stop {
-                return;
-            }
-            let held = shared.held;
-            let controls = std::mem::replace(&mut shared.pending, held);
-            if shared.is_paused {
-                continue;
-            }
-            (controls, std::mem::take(&mut shared.wants_next_round))
-        };
-        if wants_next_round {
-            session.open_round();
-        }
-        session.step(&controls);
-        let frame = Arc::new(session.frame());
-        let outcome = session.outcome().map(|outcome| (session.world().ledger().round, outcome));
-        let mut shared = lock(shared);
-        shared.frames = [shared.frames[1].clone(), frame];
-        shared.stepped_at = stepped_at;
-        shared.outcome = outcome.or(shared.outcome.take());
     }
 }

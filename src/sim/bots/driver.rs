@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{Situation, Surroundings};
 use crate::{
-    Drive, Random, Tank, Tick,
+    Body, Drive, Random, Tank, Tick,
     crowd::Crowd,
     geometry::{distance_to_segment, wrap_angle, yaw_of},
     tank::{collision::Outline, driving::steer_off},
@@ -196,9 +196,33 @@ impl Driver {
     }
 
     pub(super) fn drive(&self, me: &Tank) -> Drive {
-        let body = &me.state.body;
+        self.drive_toward(self.route.last().copied(), self.swerve, &me.state.body)
+    }
+
+    /// How it would drive on, tick by tick, if it never thought again.
+    pub(super) fn rehearse(&self) -> impl FnMut(&Body) -> Drive {
+        let (mut route, mut swerve) = (&self.route[..], self.swerve);
+        move |body| {
+            // It cuts corners as a rule, and is past whatever it is swerving round in about a second.
+            if let [rest @ .., next] = route
+                && !rest.is_empty()
+                && next.distance(body.at) < CUTS_CORNERS_WITHIN_M / 2.0
+            {
+                route = rest;
+            }
+            swerve *= 0.97;
+            match self.course {
+                Course::Hop(to) | Course::Travel(to) if to.distance(body.at) < ARRIVED_M => {
+                    Drive::default()
+                }
+                _ => self.drive_toward(route.last().copied(), swerve, body),
+            }
+        }
+    }
+
+    fn drive_toward(&self, waypoint: Option<Vec2>, swerve: f32, body: &Body) -> Drive {
         let steer = |error: f32| steer_off(error, body);
-        match (self.course, self.route.last()) {
+        match (self.course, waypoint) {
             (Course::Face(yaw), _) => {
                 Drive { throttle: 0.0, steer: steer(wrap_angle(yaw - body.yaw)) }
             }
@@ -214,8 +238,8 @@ impl Driver {
                     steer: steer(error),
                 }
             }
-            (Course::Travel(_), Some(&next)) => {
-                let error = wrap_angle(yaw_of(next - body.at) + self.swerve - body.yaw);
+            (Course::Travel(_), Some(next)) => {
+                let error = wrap_angle(yaw_of(next - body.at) + swerve - body.yaw);
                 // A near waypoint lies inside the turning circle unless the tank slows for it.
                 let caution = (24.0 / next.distance(body.at).max(1.0)).clamp(0.9, 2.2);
                 Drive {

@@ -13,7 +13,9 @@ use content::{Ability, SkillSpec};
 use glam::Vec2;
 
 use self::{driver::Driver, gunner::Gunner, strategy::Strategy, tactics::Tactics};
-use crate::{Controls, Random, Tank, TankId, Tick, World, crowd::Crowd, nav::PathFinder};
+use crate::{
+    Body, Controls, Drive, Random, Tank, TankId, Tick, World, crowd::Crowd, nav::PathFinder,
+};
 
 const THINK_EVERY_TICKS: u32 = 6;
 /// Bounds the cost of one step. A bot that misses out asks again at its next thought.
@@ -100,6 +102,11 @@ impl Bot {
                 tick: world.now(),
             });
         }
+    }
+
+    /// How it means to drive, given where each tick leaves it.
+    pub(crate) fn rehearse(&self, me: &Tank) -> Option<impl FnMut(&Body) -> Drive> {
+        Some(self.mind.as_ref().filter(|mind| mind.life == me.state.life)?.driver.rehearse())
     }
 
     pub(crate) fn decide(

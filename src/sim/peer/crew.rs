@@ -57,6 +57,10 @@ impl Crew {
         seat.present && seat.epoch == self.epoch
     }
 
+    pub(super) fn bot(&self) -> Option<&Bot> {
+        self.bot.as_ref()
+    }
+
     pub(super) fn notice_attacker(&mut self, attacker: TankId, world: &World) {
         if let Some(bot) = &mut self.bot {
             bot.notice_attacker(attacker, world);

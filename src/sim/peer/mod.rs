@@ -63,6 +63,14 @@ impl Peer {
         Self { autopilot: Some(skill), ..self }
     }
 
+    /// The same in the middle of a match, or with `None` gives the tank back.
+    pub fn set_autopilot(&mut self, skill: Option<Skill>) {
+        if std::mem::replace(&mut self.autopilot, skill) != skill {
+            self.player().and_then(|tank| self.crews.remove(&tank));
+            self.crewed_at = u32::MAX;
+        }
+    }
+
     pub fn id(&self) -> PeerId {
         self.voice.id
     }
@@ -107,7 +115,8 @@ impl Peer {
 
     /// For a tank that this peer owns.
     pub fn guidance(&self, tank: TankId) -> Option<Guidance> {
-        Some(replica::forecast(self.world().tank(tank)?, self.world()))
+        let bot = self.crews.get(&tank).and_then(Crew::bot);
+        Some(replica::forecast(self.world().tank(tank)?, bot, self.world()))
     }
 
     /// Whether a tank's replica is following updates, and not driving itself.

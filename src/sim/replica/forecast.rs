@@ -3,22 +3,25 @@
 use glam::Vec3Swizzles;
 
 use super::reckoning;
-use crate::{GUIDANCE_S, Guidance, TICK_S, Tank, What, World};
+use crate::{GUIDANCE_S, Guidance, TICK_S, Tank, What, World, bots::Bot};
 
 const AIMS_WITHIN_DEG: f32 = 10.0;
 const AIMS_WITHIN_M: f32 = 300.0;
 /// Shooting is judged over this many reloads.
 const RECENT_RELOADS: f32 = 2.0;
 
-pub(crate) fn forecast(tank: &Tank, world: &World) -> Guidance {
+/// A bot's route says where it is going. Of a player, all that is known is the keys that are down.
+pub(crate) fn forecast(tank: &Tank, bot: Option<&Bot>, world: &World) -> Guidance {
     let state = &tank.state;
     if !state.is_alive() {
         return Guidance::default();
     }
     let mut body = state.body;
+    let mut intent = bot.filter(|_| world.ledger().is_battle()).and_then(|bot| bot.rehearse(tank));
     for ahead in 1..=(GUIDANCE_S / TICK_S).round() as u32 {
-        let (age_s, tick) = (ahead as f32 * TICK_S, state.tick + ahead);
-        reckoning::step(&mut body, state.drive, age_s, tick, state, world, None);
+        let held = reckoning::held(state.drive, ahead as f32 * TICK_S);
+        let drive = intent.as_mut().map_or(held, |intent| intent(&body));
+        reckoning::step(&mut body, drive, state.tick + ahead, state, world, None);
     }
 
     let gun = tank.pose.gun_direction().xz().normalize_or_zero();

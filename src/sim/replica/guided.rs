@@ -1,5 +1,6 @@
 //! A replica that drives itself after a moving mark, by the bots' paths where something is in the way.
 
+use content::TankSpec;
 use glam::Vec2;
 
 use crate::{
@@ -13,18 +14,20 @@ use crate::{
 /// The next guidance may be late or lost, so the mark runs on for this long after its time.
 const RUNS_ON_S: f32 = 0.7;
 /// A replica could never catch a tank at full speed with only that tank's engine.
-const EXTRA_POWER: f32 = 1.35;
-/// Tracks can also slip this fast, which closes a small sideways gap with no swerve.
-const SLIP_M_S: f32 = 2.0;
+const EXTRA_POWER: f32 = 1.4;
+const EXTRA_TURN: f32 = 1.8;
+const EXTRA_ACCELERATION: f32 = 2.0;
+/// Its tracks can also slip this fast, which closes a sideways gap with no swerve. With the real tank's
+/// place known, it is worth slipping faster.
+const SLIP_M_S: f32 = 4.0;
+const CONVERGING_SLIP_M_S: f32 = 9.0;
 const WRECK_SKID_M_S: f32 = 7.0;
-const CLOSES_PER_S: f32 = 2.5;
+const CLOSES_PER_S: f32 = 4.0;
 /// Nearer than this it mimics the mark, and farther it drives at it.
-const BESIDE_M: f32 = 6.0;
+const BESIDE_M: f32 = 10.0;
 const MAY_BE_WALLED_OFF_M: f32 = 3.0;
 const REACHED_M: f32 = 3.5;
 const PLANS_EVERY_TICKS: u32 = 30;
-/// A replica this far behind may find shut a gate that its tank drove through.
-const PASSES_GATES_BEYOND_M: f32 = 12.0;
 
 /// Where the real tank is believed to be.
 #[derive(Debug, Clone, Copy)]
@@ -32,11 +35,17 @@ pub(super) struct Mark {
     at: Vec2,
     velocity: Vec2,
     yaw: f32,
+    slip_m_s: f32,
 }
 
 impl Mark {
     pub(super) fn of(body: &Body) -> Self {
-        Self { at: body.at, velocity: body.velocity(), yaw: body.yaw }
+        Self {
+            at: body.at,
+            velocity: body.velocity(),
+            yaw: body.yaw,
+            slip_m_s: CONVERGING_SLIP_M_S,
+        }
     }
 
     /// On the curve that leaves the report at its speed and meets the prediction on time.
@@ -47,7 +56,12 @@ impl Mark {
         now: Tick,
     ) -> Self {
         let Some(guidance) = guidance.filter(|_| state.is_alive()) else {
-            return Self { at: motion.at, velocity: Vec2::ZERO, yaw: motion.yaw };
+            return Self {
+                at: motion.at,
+                velocity: Vec2::ZERO,
+                yaw: motion.yaw,
+                slip_m_s: SLIP_M_S,
+            };
         };
         let age_s = now.seconds_since(motion.tick).max(0.0);
         let (on_curve_s, beyond_s) = (age_s.min(GUIDANCE_S), (age_s - GUIDANCE_S).max(0.0));
@@ -67,7 +81,12 @@ impl Mark {
             true => yaw_of(velocity * velocity.dot(heading(turned)).signum()),
             false => turned,
         };
-        Self { at, velocity: if beyond_s < RUNS_ON_S { velocity } else { Vec2::ZERO }, yaw }
+        Self {
+            at,
+            velocity: if beyond_s < RUNS_ON_S { velocity } else { Vec2::ZERO },
+            yaw,
+            slip_m_s: SLIP_M_S,
+        }
     }
 }
 
@@ -107,21 +126,26 @@ impl Guided {
                 throttle: speed_m_s / top_m_s + (speed_m_s - before.speed_m_s) * 0.4,
                 steer: driving::steer_off(wrap_angle(yaw - before.yaw), &before),
             };
-            driving::drive(&mut state.body, drive, spec, mobility, &world.arena().terrain);
-            if waypoint.is_none() {
-                let ahead = gap - mark.velocity * TICK_S;
-                state.body.at += (ahead * CLOSES_PER_S).clamp_length_max(SLIP_M_S) * TICK_S;
-            }
+            let nimble = TankSpec {
+                hull_turn_deg_s: spec.hull_turn_deg_s * EXTRA_TURN,
+                to_top_speed_s: spec.to_top_speed_s / EXTRA_ACCELERATION,
+                ..*spec
+            };
+            driving::drive(&mut state.body, drive, &nimble, mobility, &world.arena().terrain);
+            let behind = waypoint.map_or(gap - mark.velocity * TICK_S, |next| next - before.at);
+            state.body.at += (behind * CLOSES_PER_S).clamp_length_max(mark.slip_m_s) * TICK_S;
         }
-        let scenery =
-            Scenery { are_gates_open: gap.length() > PASSES_GATES_BEYOND_M, ..world.scenery() };
+        // A gate that the real tank drove through may have shut by now.
+        let scenery = Scenery { are_gates_open: true, ..world.scenery() };
         // Other tanks are not pushed against: their own places are only guesses too.
         collision::resolve(&mut state.body, &before, spec, scenery, std::iter::empty());
     }
 
     fn plan(&mut self, at: Vec2, to: Vec2, world: &World, surroundings: &mut Surroundings) {
         while self.route.pop_if(|next| next.distance(at) < REACHED_M).is_some() {}
-        if at.distance(to) < MAY_BE_WALLED_OFF_M {
+        if at.distance(to) < MAY_BE_WALLED_OFF_M
+            || !self.route.is_empty() && world.arena().nav.is_straight_drive(at, to)
+        {
             self.route.clear();
         } else if world.now() >= self.plans_at {
             self.plans_at = world.now() + PLANS_EVERY_TICKS;
@@ -150,6 +174,6 @@ fn beside(body: &Body, mark: Mark) -> (f32, f32) {
 fn toward(body: &Body, place: Vec2, top_m_s: f32) -> (f32, f32) {
     let (direction, distance_m) = (place - body.at).normalize_and_length();
     let squareness = direction.dot(body.heading());
-    let gear = if squareness < -0.3 && distance_m < 4.0 * BESIDE_M { -1.0 } else { 1.0 };
-    (yaw_of(direction * gear), gear * top_m_s * (squareness * gear).max(0.0).powi(3))
+    let gear = if squareness < -0.3 && distance_m < 2.0 * BESIDE_M { -1.0 } else { 1.0 };
+    (yaw_of(direction * gear), gear * top_m_s * (squareness * gear).max(0.0).powi(2))
 }

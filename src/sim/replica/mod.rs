@@ -33,7 +33,8 @@ const CLOSE_RAD: f32 = 0.4;
 const MOST_BLENDED_M: f32 = 2.5;
 /// The share of a correction that is left after each tick: half of it goes in 50 ms.
 const BLEND: f32 = 0.79;
-const MOST_BLEND_M_PER_TICK: f32 = 0.25;
+/// A step of the least cannot be seen, so the last of a correction need not linger.
+const BLEND_M_PER_TICK: (f32, f32) = (0.01, 0.25);
 /// With no update for this long, a tank is out of focus.
 const OUT_OF_FOCUS_S: f32 = 0.35;
 
@@ -242,11 +243,12 @@ impl Replica {
         }
         match (&mut self.way, &self.reckoning) {
             (Way::Following { offset, yaw_offset }, Some(reckoning)) => {
-                let most_m = match replication {
-                    Replication::Guided => MOST_BLEND_M_PER_TICK,
-                    Replication::Reckoned => f32::MAX,
+                let (least_m, most_m) = match replication {
+                    Replication::Guided => BLEND_M_PER_TICK,
+                    Replication::Reckoned => (BLEND_M_PER_TICK.0, f32::MAX),
                 };
-                *offset -= (*offset * (1.0 - BLEND)).clamp_length_max(most_m);
+                let step_m = (offset.length() * (1.0 - BLEND)).clamp(least_m, most_m);
+                *offset = offset.move_towards(Vec2::ZERO, step_m);
                 *yaw_offset *= BLEND;
                 let Body { at, yaw, .. } = reckoning.body;
                 state.body =

@@ -40,6 +40,7 @@ pub(super) fn check_alone(motion: &Motion, vitals: &Vitals, world: &World) -> Re
 /// What is remembered of a tank under one owner, to judge what it does next.
 #[derive(Debug, Default)]
 pub(super) struct Record {
+    born: Option<Tick>,
     overdrawn_m: f32,
     last_shot: Option<Tick>,
     last_ability: Option<Tick>,
@@ -58,12 +59,14 @@ impl Record {
     ) -> Result<(), Refusal> {
         require(motion.tick >= last.tick && vitals.life >= known.life, Refusal::Outdated)?;
         if vitals.life > known.life {
-            let lived_s = motion.tick.seconds_since(known.timers.spawned);
+            let lived_s = motion.tick.seconds_since(self.born.unwrap_or(known.timers.spawned));
             let is_new_round = vitals.round > known.round;
             // The log may not have brought the new round here yet.
             require(vitals.round <= world.ledger().round, Refusal::Outdated)?;
             require(is_new_round || lived_s >= world.specs().modes.respawn_s, Refusal::TooFast)?;
-            *self = Self::default();
+            // It was born since the last report, whatever it says.
+            let born = Some(vitals.timers.spawned.clamp(last.tick, motion.tick));
+            *self = Self { born, ..Self::default() };
             return Ok(());
         }
         // A report from just before the fatal hit can come after the one from just after it.

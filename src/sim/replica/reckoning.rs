@@ -2,6 +2,7 @@
 
 use crate::{
     Body, Drive, Motion, TICK_S, TankState, Tick, World,
+    arena::Scenery,
     crowd::Crowd,
     tank::{
         collision::{self, Outline},
@@ -51,32 +52,36 @@ impl Reckoning {
         while self.tick < world.now() {
             self.tick = self.tick + 1;
             let age_s = self.tick.seconds_since(motion.tick);
-            step(&mut self.body, motion.drive, age_s, self.tick, state, world, crowd);
+            step(&mut self.body, held(motion.drive, age_s), self.tick, state, world, crowd);
         }
     }
 }
 
-/// One tick of a tank whose controls were `drive` when last known, `age_s` ago.
+/// The likeliest controls of a tank whose own were `drive` when last known, `age_s` ago.
+pub(super) fn held(drive: Drive, age_s: f32) -> Drive {
+    Drive {
+        throttle: if age_s > GIVES_UP_AFTER_S { 0.0 } else { drive.throttle },
+        steer: drive.steer * (2.0 - (age_s - TICK_S) / HOLDS_A_TURN_S).clamp(0.0, 1.0),
+    }
+}
+
 pub(super) fn step(
     body: &mut Body,
     drive: Drive,
-    age_s: f32,
     tick: Tick,
     state: &TankState,
     world: &World,
     crowd: Option<&Crowd>,
 ) {
-    let drive = Drive {
-        throttle: if age_s > GIVES_UP_AFTER_S { 0.0 } else { drive.throttle },
-        steer: drive.steer * (2.0 - (age_s - TICK_S) / HOLDS_A_TURN_S).clamp(0.0, 1.0),
-    };
+    // A gate opens for any tank, and news of that can be later than news of the tank.
+    let scenery = Scenery { are_gates_open: true, ..world.scenery() };
     let (before, spec) = (*body, world.specs().tank(state.class));
     driving::drive(body, drive, spec, state.mobility(world.specs(), tick), &world.arena().terrain);
     match crowd {
         Some(crowd) => {
             let others = Outline::near(state.id, body.at, world, crowd);
-            collision::resolve(body, &before, spec, world.scenery(), others);
+            collision::resolve(body, &before, spec, scenery, others);
         }
-        None => collision::resolve(body, &before, spec, world.scenery(), std::iter::empty()),
+        None => collision::resolve(body, &before, spec, scenery, std::iter::empty()),
     }
 }

@@ -10,5 +10,6 @@ mod modes;
 mod objects;
 mod peers;
 mod properties;
+mod replicas;
 mod spotting;
 mod table;

@@ -1,0 +1,48 @@
+//! How the window and the command line both put a LAN match into words.
+
+use net::{Dismissal, Line, News, Roster};
+use session::{Failure, Listing};
+
+pub fn sentence(line: &Line) -> String {
+    let name = &line.name;
+    match &line.news {
+        News::Said(text) => format!("{name}: {text}"),
+        News::Joined => format!("{name} joined"),
+        News::Went(Dismissal::Left) => format!("{name} left"),
+        News::Went(Dismissal::Lost) => format!("{name} lost the connection"),
+        News::Went(Dismissal::Kicked) => format!("{name} was removed by the host"),
+        News::Went(Dismissal::Misbehaved) => format!("{name} was dropped for sending nonsense"),
+        News::TookOver => format!("{name} is the host now"),
+    }
+}
+
+/// What a lobby needs before its match starts.
+pub fn waiting_for(roster: &Roster) -> String {
+    let players = roster.players().count();
+    match roster.setup.wait_for.filter(|_| roster.games == 0) {
+        Some(count) => format!("The match starts when {count} players are in; so far, {players}."),
+        None if players == 0 => "The match starts when someone has joined and is ready.".into(),
+        None => "The match starts when everyone is ready.".into(),
+    }
+}
+
+pub fn state_of(listing: &Listing) -> String {
+    let state = match listing {
+        Listing { compatible: false, .. } => "another version",
+        _ if listing.players >= listing.seats => "full",
+        Listing { playing: true, .. } => "playing",
+        _ => "in the lobby",
+    };
+    format!("{state}{}", if listing.password { ", password" } else { "" })
+}
+
+/// The flag that is the remedy, to follow the sentence on a command line.
+pub fn flag_for(failure: &Failure) -> &'static str {
+    match failure {
+        Failure::WrongPassword | Failure::PasswordNeeded | Failure::PasswordUnwanted => {
+            " (--password)"
+        }
+        Failure::Ended(net::Ending::Full) => " (--spectate)",
+        _ => "",
+    }
+}

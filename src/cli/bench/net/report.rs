@@ -1,0 +1,150 @@
+//! The figures as tables.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::figures::{Fairness, Flag, Scale, Wifi};
+use crate::output::Table;
+
+#[derive(Debug, Default, Serialize)]
+pub(in crate::bench) struct Report {
+    pub(super) scale: Vec<Scale>,
+    pub(super) flag: Vec<Flag>,
+    pub(super) fairness: Vec<Fairness>,
+    pub(super) wifi: Vec<Wifi>,
+}
+
+fn number(value: Option<f32>, decimals: usize) -> String {
+    value.map_or("-".into(), |value| format!("{value:.decimals$}"))
+}
+
+fn percent(share: Option<f32>) -> String {
+    share.map_or("-".into(), |share| format!("{:.1}%", share * 100.0))
+}
+
+fn centimetres(metres: Option<f32>) -> String {
+    number(metres.map(|metres| metres * 100.0), 2)
+}
+
+impl Report {
+    fn write_scale(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let table = |numbers: &[&str]| Table::new(&["match", "sharing"], numbers);
+        let mut upload =
+            table(&["median kbit/s", "most kbit/s", "lost at the cap", "peers dropped"]);
+        let mut errors = table(&[
+            "attended median",
+            "of baseline",
+            "p95",
+            "others median",
+            "p95",
+            "attended at 10 Hz",
+        ]);
+        let mut hits =
+            table(&["claims", "in a round trip + 75 ms", "refused", "for a victim just dead"]);
+        for it in &self.scale {
+            let carrier = if it.quic { "" } else { ", no QUIC" };
+            let case =
+                format!("{} at {} kbit/s{carrier}", it.peers, it.uplink_kbit.unwrap_or_default());
+            let baseline = self
+                .scale
+                .iter()
+                .rfind(|other| other.peers == it.peers)
+                .filter(|other| other.sharing != it.sharing);
+            let ratio = baseline
+                .and_then(|baseline| Some(it.attended_median_m? / baseline.attended_median_m?));
+            upload.row(&[
+                &case,
+                &it.sharing,
+                &number(Some(it.median_upload_kbit_s), 1),
+                &number(Some(it.most_upload_kbit_s), 1),
+                &format!("{:.2}%", it.overflow_share * 100.0),
+                &it.dropped_peers,
+            ]);
+            errors.row(&[
+                &case,
+                &it.sharing,
+                &centimetres(it.attended_median_m),
+                &number(ratio, 2),
+                &centimetres(it.attended_p95_m),
+                &centimetres(it.others_median_m),
+                &centimetres(it.others_p95_m),
+                &percent(it.attended_at_10_hz_share),
+            ]);
+            hits.row(&[
+                &case,
+                &it.sharing,
+                &it.claims,
+                &percent(it.confirmed_in_time_share),
+                &percent(it.refused_share),
+                &percent(it.refused_as_too_late_share),
+            ]);
+        }
+        writeln!(out, "Upload per peer, at the IP level\n\n{upload}")?;
+        writeln!(
+            out,
+            "Position error in cm, of the four tanks attended to most and of all others\n\n{errors}"
+        )?;
+        writeln!(out, "Hits\n\n{hits}")
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "Bots on simulated links, with round trips of 40 to 80 ms and 1% loss\n")?;
+        if !self.scale.is_empty() {
+            self.write_scale(out)?;
+        }
+        if let Some(first) = self.flag.first() {
+            let mut table = Table::new(&["sharing"], &["samples", "median ms", "p95 ms"]);
+            for it in &self.flag {
+                table.row(&[
+                    &it.sharing,
+                    &it.samples,
+                    &number(it.median_age_ms, 0),
+                    &number(it.p95_age_ms, 0),
+                ]);
+            }
+            let (peers, kbit) = (first.peers, first.uplink_kbit.unwrap_or_default());
+            writeln!(
+                out,
+                "Age of a flag carrier's state, {peers} peers at {kbit} kbit/s\n\n{table}"
+            )?;
+        }
+        if let Some(first) = self.fairness.first() {
+            let mut table = Table::new(&["sharing"], &["matches", "rank correlation", "kills"]);
+            for it in &self.fairness {
+                table.row(&[
+                    &it.sharing,
+                    &it.matches,
+                    &number(it.rank_correlation, 3),
+                    &percent(Some(it.kills_share)),
+                ]);
+            }
+            let (peers, kbit) = (first.peers, first.uplink_kbit.unwrap_or_default());
+            writeln!(
+                out,
+                "Kills of {peers} bots of mixed skill, at {kbit} kbit/s against unlimited\n\n{table}"
+            )?;
+        }
+        if let Some(first) = self.wifi.first() {
+            let mut table =
+                Table::new(&["sharing"], &["blackouts", "peers dropped", "scoreboards", "kills"]);
+            for it in &self.wifi {
+                table.row(&[
+                    &it.sharing,
+                    &it.blackouts,
+                    &it.dropped_peers,
+                    &it.scoreboards,
+                    &it.kills,
+                ]);
+            }
+            let peers = first.peers;
+            writeln!(
+                out,
+                "Poor Wi-Fi, {peers} peers: 5% loss in bursts, 30 ms jitter, 2 s blackouts\n\n{table}"
+            )?;
+        }
+        Ok(())
+    }
+}

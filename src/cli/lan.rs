@@ -1,0 +1,151 @@
+//! `host`, `join` and `find`.
+
+use std::{
+    error::Error,
+    net::IpAddr,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use net::Line;
+use session::{Browser, Driver, Listing, Party};
+
+use crate::{
+    output::{self, Output, Table},
+    play::scoreboard,
+};
+
+const LISTENS_FOR: Duration = Duration::from_millis(1200);
+const LOOKS_EVERY: Duration = Duration::from_millis(25);
+/// A coordinator stays this long after the whistle for a peer that has not had the results.
+const WAITS_FOR_STRAGGLERS: Duration = Duration::from_secs(8);
+
+pub(crate) fn find(bind: Option<IpAddr>, output: Output) -> Result<(), Box<dyn Error>> {
+    let mut browser = Browser::open(bind)?;
+    browser.refresh_for(LISTENS_FOR);
+    let mut listings = Vec::from_iter(browser.listings());
+    listings.sort_by_key(|listing| (&listing.name, listing.address));
+    let mut table = Table::new(&["name", "address", "map", "mode", "state"], &["players"]);
+    for listing @ Listing { name, address, map, mode, players, seats, .. } in &listings {
+        table.row(&[
+            name,
+            address,
+            map,
+            mode,
+            &app::state_of(listing),
+            &format!("{players}/{seats}"),
+        ]);
+    }
+    let none = "No matches were found. One on another network can still be joined by its address.";
+    Ok(output
+        .print(&listings, if listings.is_empty() { none.to_owned() } else { table.to_string() })?)
+}
+
+/// `door` is the address that is being joined, if this peer is not the founder.
+pub(crate) fn wait_to_be_let_in(driver: &Driver, door: Option<&str>) -> Result<(), String> {
+    loop {
+        match driver.party().as_deref() {
+            Some(Party { failure: Some(failure), .. }) => {
+                let door = door.unwrap_or("the match").trim();
+                return Err(format!("cannot join {door}: {failure}{}", app::flag_for(failure)));
+            }
+            Some(Party { has_joined: true, .. }) => return Ok(()),
+            _ => thread::sleep(LOOKS_EVERY),
+        }
+    }
+}
+
+/// Plays `matches` to their end, or with 0 until it is stopped.
+pub(crate) fn headless(
+    driver: &Driver,
+    door: Option<&str>,
+    matches: u32,
+    output: Output,
+) -> Result<(), Box<dyn Error>> {
+    wait_to_be_let_in(driver, door)?;
+    let is_stopped = Arc::new(AtomicBool::new(false));
+    let stop = is_stopped.clone();
+    // Without it, a signal would make the others wait for this peer to time out.
+    ctrlc::set_handler(move || stop.store(true, Ordering::Relaxed))?;
+
+    let (mut journal, mut outcomes, mut count) = (Journal::default(), Vec::new(), 0);
+    let mut leaves_by = None;
+    while !is_stopped.load(Ordering::Relaxed) {
+        thread::sleep(LOOKS_EVERY);
+        if let Some((ended, outcome)) = driver.outcome_after(count).filter(|_| leaves_by.is_none())
+        {
+            if !output.json || matches == 1 {
+                output.print(&outcome, scoreboard(&outcome))?;
+            }
+            outcomes.push(outcome);
+            count = ended;
+            leaves_by =
+                (outcomes.len() == matches as usize).then(|| Instant::now() + WAITS_FOR_STRAGGLERS);
+        }
+        let Some(party) = driver.party() else { continue };
+        journal.follow(&party, door.is_none());
+        if leaves_by.is_some_and(|time| party.has_shared_the_results || Instant::now() >= time) {
+            break;
+        }
+        if let Some(failure) = &party.failure {
+            return Err(failure.clone().into());
+        }
+    }
+    if output.json && matches != 1 {
+        output.print(&outcomes, "")?;
+    }
+    if outcomes.len() < matches as usize {
+        return Err("stopped before the match ended".into());
+    }
+    Ok(())
+}
+
+/// Tells standard error what happens in a match.
+#[derive(Default)]
+struct Journal {
+    has_joined: bool,
+    games: u32,
+    last_line: Option<Line>,
+}
+
+impl Journal {
+    fn follow(&mut self, party: &Party, is_founder: bool) {
+        let (roster, Some(stage)) = (&party.roster, &party.stage) else { return };
+        if party.has_joined && !std::mem::replace(&mut self.has_joined, true) {
+            let addresses =
+                Vec::from_iter(party.addresses.iter().map(ToString::to_string)).join(", ");
+            let verb = if is_founder { "Hosting" } else { "Joined" };
+            let (name, map, mode) =
+                (&roster.setup.name, &stage.arena.map.name, roster.setup.mode.id());
+            output::note(format_args!(
+                "{verb} {name}: {mode} on {}. Others can join at {addresses}",
+                net::to_line(map, 40)
+            ));
+            if !party.is_playing {
+                output::note(app::waiting_for(roster));
+            }
+            self.last_line = roster.lines.back().cloned();
+        }
+        let told = roster.lines.iter().rposition(|line| Some(line) == self.last_line.as_ref());
+        for line in roster.lines.iter().skip(told.map_or(0, |index| index + 1)) {
+            output::note(format_args!(
+                "[{}] {}",
+                app::clock(line.tick.as_seconds() as f32),
+                app::sentence(line)
+            ));
+        }
+        self.last_line = roster.lines.back().cloned();
+        if party.is_playing && std::mem::replace(&mut self.games, roster.games) != roster.games {
+            let (clock, players) =
+                (app::clock(party.tick.as_seconds() as f32), roster.players().count());
+            output::note(format_args!(
+                "[{clock}] Match {} is on. Players: {players}",
+                roster.games
+            ));
+        }
+    }
+}

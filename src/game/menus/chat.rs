@@ -1,0 +1,51 @@
+//! Typing a line of chat, in the lobby or over a battle.
+
+use bevy::prelude::*;
+use bevy_egui::egui::pos2;
+use net::{Command, MAX_CHAT_CHARS};
+
+use super::rows::{Menu, Rows};
+use crate::{
+    Overlay,
+    battle::AtTheControls,
+    input::{Action, Actions},
+    lan::Link,
+};
+
+#[derive(Resource, Default)]
+pub(super) struct Draft(pub String);
+
+/// Says whether Enter was pressed on it.
+pub(super) fn entry(rows: &mut Rows, draft: &mut Draft, link: &Link) -> bool {
+    let is_entered = rows.text("Say", &mut draft.0, MAX_CHAT_CHARS);
+    if is_entered {
+        link.driver.command(Command::Say(std::mem::take(&mut draft.0)));
+    }
+    is_entered
+}
+
+pub(super) fn open(
+    _: If<Res<Link>>,
+    actions: Res<Actions>,
+    at_the_controls: Res<AtTheControls>,
+    mut overlay: ResMut<NextState<Overlay>>,
+) {
+    if actions.began(Action::Chat) && at_the_controls.0 {
+        overlay.set(Overlay::Chat);
+    }
+}
+
+pub(super) fn show(
+    mut menu: Menu,
+    link: If<Res<Link>>,
+    mut draft: ResMut<Draft>,
+    mut overlay: ResMut<NextState<Overlay>>,
+) -> Result {
+    let (bottom, goes_back) = (menu.pen()?.screen.bottom(), menu.goes_back());
+    let mut rows = menu.rows("chat", 0, pos2(20.0, bottom - 196.0), 520.0)?;
+    if entry(&mut rows, &mut draft, &link) || goes_back {
+        draft.0.clear();
+        overlay.set(Overlay::None);
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! The Netcode lab's panel. The battle runs on beside it, with a bot at the player's controls.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Rect, pos2, vec2};
+use net::Sharing;
+use session::{Lab, LabSettings};
+
+use super::rows::{Menu, Rows};
+use crate::{
+    Overlay, Screen,
+    battle::{Battle, Inspected},
+    ui::{ACCENT, PAPER, Type, words},
+};
+
+const WIDTH: f32 = 400.0;
+/// The uplink's slider moves by this share of a doubling.
+const DOUBLINGS_PER_STEP: f32 = 0.5;
+
+fn explanation(sharing: Sharing) -> &'static str {
+    match sharing {
+        Sharing::FocusSets => {
+            "Nobody can watch 31 tanks. So each sends 20 updates a second only to the few who are \
+             watching it, and one forecast a second to the rest. Green tanks are exact; amber ones drive \
+             themselves. Now switch to equal rate."
+        }
+        Sharing::EqualRate => {
+            "Each tank now spreads the same uplink evenly over all 31. Distant ones get better, but the \
+             four that you are watching get worse: see the green line jump. Thin the uplink, and their \
+             ghosts pull away."
+        }
+    }
+}
+
+pub(super) fn show(
+    mut menu: Menu,
+    (mut battle, mut inspected): (ResMut<Battle>, ResMut<Inspected>),
+    mut screen: ResMut<NextState<Screen>>,
+    mut overlay: ResMut<NextState<Overlay>>,
+) -> Result {
+    let pen = menu.pen()?;
+    let card = Rect::from_min_size(pos2(20.0, pen.screen.center().y - 340.0), vec2(WIDTH, 246.0));
+    pen.panel(card);
+    let inner = card.shrink(16.0);
+    pen.text(inner.min, Align2::LEFT_TOP, Type::Heading, PAPER, "Netcode lab");
+    let premise = format!(
+        "These {} tanks are {0} real peers on thin links, with no server. A ghost shows where a tank really is.",
+        Lab::PEERS
+    );
+    let premise =
+        pen.paragraph(inner.min + vec2(0.0, 40.0), inner.width(), Type::Body, PAPER, &premise);
+    pen.paragraph(
+        premise.left_bottom() + vec2(0.0, 10.0),
+        inner.width(),
+        Type::Body,
+        ACCENT,
+        explanation(battle.lab.sharing),
+    );
+
+    let goes_back = menu.goes_back();
+    let mut rows = menu.rows("lab", 0, card.left_bottom() + vec2(0.0, 6.0), WIDTH)?;
+    links(&mut rows, &mut battle.lab);
+    rows.switch("Overlay", &mut inspected.is_on);
+    rows.gap();
+    if rows.button("Take the controls") || goes_back {
+        overlay.set(Overlay::None);
+    }
+    if rows.button("Leave the lab") {
+        screen.set(Screen::Title);
+        overlay.set(Overlay::None);
+    }
+    Ok(())
+}
+
+fn links(rows: &mut Rows, lab: &mut LabSettings) {
+    rows.pick(
+        "Updates",
+        &mut lab.sharing,
+        &[Sharing::FocusSets, Sharing::EqualRate],
+        words::sharing,
+    );
+    let doublings = |kbit: &u32| (*kbit as f32).log2();
+    let range =
+        doublings(LabSettings::UPLINK_KBIT.start())..=doublings(LabSettings::UPLINK_KBIT.end());
+    let text = format!("{} k", lab.uplink_kbit);
+    if let Some(wanted) =
+        rows.slider("Uplink, bit/s", doublings(&lab.uplink_kbit), range, DOUBLINGS_PER_STEP, &text)
+    {
+        lab.uplink_kbit = wanted.exp2().round() as u32;
+    }
+    for (label, value, range, step, unit) in [
+        ("Round trip", &mut lab.round_trip_ms, LabSettings::ROUND_TRIP_MS, 20.0, " ms"),
+        ("Loss", &mut lab.loss_percent, LabSettings::LOSS_PERCENT, 1.0, "%"),
+    ] {
+        let range = *range.start() as f32..=*range.end() as f32;
+        let wanted = rows.slider(label, *value as f32, range, step, &format!("{value}{unit}"));
+        *value = wanted.map_or(*value, |wanted| wanted as u32);
+    }
+}

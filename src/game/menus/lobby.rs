@@ -1,0 +1,288 @@
+//! Where a LAN match's players meet: who is in, who is ready, and what the host has chosen.
+
+use std::sync::Arc;
+
+use app::MAX_BOTS;
+use bevy::{
+    prelude::*,
+    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+};
+use bevy_egui::egui::{Align2, Rect, pos2, vec2};
+use content::{Class, Skill};
+use net::{Command, Member, PackedStage, Role, Setup};
+use session::Party;
+use sim::{Arena, Mode, Team};
+
+use super::{
+    Notice, chat,
+    rows::{Menu, Rows},
+    setup::{MapNames, capitalised},
+    title::{MARGIN, shade},
+};
+use crate::{
+    Library, Overlay,
+    lan::Link,
+    loading::ShowChosenMap,
+    preferences::Preferences,
+    ui::{ACCENT, GOOD, MUTED, PAPER, Pen, Type, ink, team_colour, words},
+};
+
+const WIDTH: f32 = 520.0;
+const LONGEST_MINUTES: f32 = 30.0;
+const MEMBER_ROWS: usize = 11;
+const MEMBER_ROW_HEIGHT: f32 = 23.0;
+
+/// What the lobby remembers while it is open.
+#[derive(Resource, Default)]
+pub(super) struct Lobby {
+    /// The map that is behind it.
+    shown: Option<Arc<Arena>>,
+    /// The host's pick, by its name in the list, and that being built.
+    map: Option<String>,
+    building: Option<Task<Result<PackedStage, app::Error>>>,
+}
+
+pub(super) fn open(mut commands: Commands) {
+    commands.insert_resource(Lobby::default());
+}
+
+/// Sends a map once it is built, and puts whichever the match has behind the menu.
+pub(super) fn follow_the_map(
+    mut commands: Commands,
+    (mut lobby, link): (ResMut<Lobby>, If<Res<Link>>),
+    mut notice: ResMut<Notice>,
+) {
+    if let Some(built) = lobby.building.as_mut().and_then(check_ready) {
+        lobby.building = None;
+        match built {
+            Ok(stage) => link.driver.command(Command::Stage(stage)),
+            Err(error) => notice.show(error),
+        }
+    }
+    if let Some(stage) = link.party.as_ref().and_then(|party| party.stage.as_ref())
+        && lobby
+            .shown
+            .replace(stage.arena.clone())
+            .is_none_or(|shown| !Arc::ptr_eq(&shown, &stage.arena))
+    {
+        commands.trigger(ShowChosenMap);
+    }
+}
+
+pub(super) fn show(
+    mut menu: Menu,
+    (mut link, mut lobby): (If<ResMut<Link>>, ResMut<Lobby>),
+    (maps, library, preferences): (Res<MapNames>, Res<Library>, Res<Preferences>),
+    (mut draft, mut notice): (ResMut<chat::Draft>, ResMut<Notice>),
+    mut overlay: ResMut<NextState<Overlay>>,
+) -> Result {
+    let Some(party) = link.party.clone() else { return Ok(()) };
+    let Some(arena) = party.stage.as_ref().map(|stage| &stage.arena) else { return Ok(()) };
+    let (pen, setup, has_a_tank) = (menu.pen()?, &party.roster.setup, link.has_a_tank());
+    shade(&pen);
+    let top = pen.screen.center().y - 250.0;
+    pen.fitted(
+        pos2(MARGIN, top - 16.0),
+        Align2::LEFT_BOTTOM,
+        WIDTH,
+        Type::Banner,
+        PAPER,
+        &format!("{}'s match", setup.name),
+    );
+
+    let goes_back = menu.goes_back();
+    let page = if party.is_coordinator { "host's lobby" } else { "lobby" };
+    let mut rows = menu.rows(page, 0, pos2(MARGIN, top), WIDTH)?;
+    if party.is_coordinator {
+        if rows.button("Start battle") && lobby.building.is_none() {
+            link.driver.command(Command::Start);
+        }
+    } else if has_a_tank {
+        link.choice.is_ready ^=
+            rows.button(if link.choice.is_ready { "Not ready after all" } else { "I am ready" });
+    }
+    if has_a_tank {
+        if setup.mode.has_teams() {
+            let teams = [None, Some(Team::Blue), Some(Team::Orange)];
+            rows.pick("Team", &mut link.choice.team, &teams, |team| {
+                team.map_or("Either", words::team)
+            });
+        }
+        rows.pick("Tank", &mut link.choice.class, &Class::ALL, words::class);
+    }
+    rows.gap();
+    let players = party.roster.players().count() as u32;
+    let bots = setup
+        .bots
+        .unwrap_or(arena.map.tanks.saturating_sub(players))
+        .min(setup.seats.saturating_sub(players));
+    if party.is_coordinator {
+        let mut names = maps.0.clone();
+        let listed = names.iter().find(|name| name.eq_ignore_ascii_case(&arena.map.name));
+        let chosen = lobby.map.as_ref().or(listed).unwrap_or(&arena.map.name).clone();
+        names.extend(Some(chosen.clone()).filter(|chosen| !maps.0.contains(chosen)));
+        let mut wanted = rules(&mut rows, setup, bots);
+        if let Some(map) = rows.choice("Map", &chosen, &names, |name| capitalised(name)) {
+            notice.clear();
+            let (library, tanks, name) =
+                (library.clone(), preferences.solo.tanks.clone(), map.clone());
+            let build = async move { library.packed_stage(name.as_ref(), tanks.as_deref()) };
+            // Each map has its own right number of tanks.
+            (lobby.map, lobby.building, wanted.bots) =
+                (Some(map), Some(AsyncComputeTaskPool::get().spawn(build)), None);
+        }
+        if wanted != *setup {
+            link.driver.command(Command::SetUp(wanted));
+        }
+    } else {
+        let (mode, length, skill) =
+            (words::mode(setup.mode), app::clock(setup.duration_s), words::skill(setup.skill));
+        rows.note(&format!("{mode} on {}, for {length}", arena.map.name), PAPER);
+        rows.note(words::goal(setup.mode), MUTED);
+        rows.note(&format!("Bots: {bots}, {}", skill.to_lowercase()), MUTED);
+    }
+    rows.gap();
+    if rows.button("Players and connections") {
+        overlay.set(Overlay::Players);
+    }
+    if rows.button("Leave") || goes_back && draft.0.is_empty() {
+        link.leave();
+    } else if goes_back {
+        draft.0.clear();
+    }
+
+    let left = MARGIN + WIDTH + 24.0;
+    let width = (pen.screen.width() - left - MARGIN).min(760.0);
+    let members = Rect::from_min_size(
+        pos2(left, top),
+        vec2(width, 76.0 + MEMBER_ROWS as f32 * MEMBER_ROW_HEIGHT),
+    );
+    list_members(&pen, members, &party);
+    let lines = Rect::from_min_size(members.left_bottom() + vec2(0.0, 6.0), vec2(width, 155.0));
+    pen.panel(lines);
+    crate::ui::chat_lines(
+        &pen,
+        lines.shrink(12.0),
+        party.roster.lines.iter().map(|line| (line, 1.0)),
+    );
+    rows.continue_at(lines.left_bottom() + vec2(0.0, 6.0), width);
+    chat::entry(&mut rows, &mut draft, &link);
+    Ok(())
+}
+
+/// The set-up as the host's rows leave it.
+fn rules(rows: &mut Rows, setup: &Setup, bots: u32) -> Setup {
+    let mut wanted = setup.clone();
+    rows.pick("Mode", &mut wanted.mode, &Mode::ALL, words::short_mode);
+    if wanted.mode != setup.mode {
+        // A limit in kills means nothing in captures.
+        wanted.score_limit = None;
+    }
+    let minutes = (setup.duration_s / 60.0).clamp(1.0, LONGEST_MINUTES);
+    let minutes =
+        rows.slider("Length", minutes, 1.0..=LONGEST_MINUTES, 1.0, &app::clock(setup.duration_s));
+    wanted.duration_s = minutes.map_or(setup.duration_s, |minutes| minutes * 60.0);
+    let count = rows.slider("Bots", bots as f32, 0.0..=MAX_BOTS as f32, 1.0, &bots.to_string());
+    wanted.bots = count.map(|count| count as u32).or(setup.bots);
+    rows.pick("Bot skill", &mut wanted.skill, &Skill::ALL, words::skill);
+    wanted
+}
+
+fn list_members(pen: &Pen, panel: Rect, party: &Party) {
+    pen.panel(panel);
+    let (inner, roster) = (panel.shrink2(vec2(16.0, 12.0)), &party.roster);
+    let (players, ready) =
+        (roster.players().count(), roster.players().filter(|it| is_ready(it, party)).count());
+    pen.text(
+        inner.min,
+        Align2::LEFT_TOP,
+        Type::Strong,
+        PAPER,
+        format!("{ready} of {players} ready"),
+    );
+    if let Some(address) = party.addresses.first() {
+        pen.text(
+            inner.right_top() + vec2(0.0, 4.0),
+            Align2::RIGHT_TOP,
+            Type::Small,
+            MUTED,
+            format!("Others can join at {address}"),
+        );
+    }
+    let status = match roster.member(roster.coordinator()) {
+        _ if party.is_out_of_touch => "Waiting for the host…".into(),
+        _ if party.is_coordinator && roster.setup.wait_for.is_none() => {
+            "Start when you like. Anyone can still join later.".into()
+        }
+        _ => app::waiting_for(roster),
+    };
+    pen.text(inner.left_bottom(), Align2::LEFT_BOTTOM, Type::Small, MUTED, status);
+
+    let mut members = Vec::from_iter(roster.members());
+    members.sort_by_key(|member| {
+        (member.role != Role::Player, member.choice.team.map_or(2, |team| team as u8))
+    });
+    let columns = members.len().div_ceil(MEMBER_ROWS).clamp(1, 4);
+    if let Some(hidden) = members.len().checked_sub(columns * MEMBER_ROWS + 1) {
+        pen.text(
+            inner.right_bottom(),
+            Align2::RIGHT_BOTTOM,
+            Type::Small,
+            MUTED,
+            format!("and {} more", hidden + 1),
+        );
+    }
+    let width = inner.width() / columns as f32;
+    for (index, member) in members.into_iter().take(columns * MEMBER_ROWS).enumerate() {
+        let offset = vec2(
+            (index / MEMBER_ROWS) as f32 * width,
+            32.0 + (index % MEMBER_ROWS) as f32 * MEMBER_ROW_HEIGHT,
+        );
+        member_row(
+            pen,
+            Rect::from_min_size(inner.min + offset, vec2(width - 12.0, MEMBER_ROW_HEIGHT)),
+            member,
+            party,
+        );
+    }
+}
+
+/// The host shows that it is by starting.
+fn is_ready(member: &Member, party: &Party) -> bool {
+    member.choice.is_ready || member.id == party.roster.coordinator()
+}
+
+fn member_row(pen: &Pen, row: Rect, member: &Member, party: &Party) {
+    let team = member.choice.team.filter(|_| party.roster.setup.mode.has_teams());
+    if member.role == Role::Player {
+        pen.painter.circle_filled(row.left_center() + vec2(6.0, 0.0), 5.0, ink(team_colour(team)));
+    }
+    let (state, colour) = match member.role {
+        _ if member.id == party.roster.coordinator() => ("Host", ACCENT),
+        _ if !member.is_linked => ("Linking", MUTED),
+        Role::Spectator | Role::Dedicated => ("Watching", MUTED),
+        Role::Player if is_ready(member, party) => ("Ready", GOOD),
+        Role::Player => ("Not ready", MUTED),
+    };
+    let state = pen.text(row.right_center(), Align2::RIGHT_CENTER, Type::Label, colour, state);
+    let has_room = row.width() > 260.0 && member.role == Role::Player;
+    if has_room {
+        pen.text(
+            row.right_center() - vec2(130.0, 0.0),
+            Align2::LEFT_CENTER,
+            Type::Small,
+            MUTED,
+            words::class(member.choice.class),
+        );
+    }
+    let room = if has_room { row.width() - 160.0 } else { state.left() - row.left() - 24.0 };
+    let colour = if member.id == party.me { ACCENT } else { PAPER };
+    pen.fitted(
+        row.left_center() + vec2(20.0, 0.0),
+        Align2::LEFT_CENTER,
+        room,
+        Type::Body,
+        colour,
+        &member.name,
+    );
+}

@@ -1,0 +1,86 @@
+//! The netcode overlay: how each tank is being heard of, who hears of the player's, and what that
+//! costs. In a real match it shows only the tanks that the player's side has spotted.
+
+mod graphs;
+mod radar;
+mod tanks;
+
+use bevy_egui::egui::{Align2, Color32, Rect, pos2, vec2};
+use net::Sharing;
+use session::{Netcode, Reception};
+use sim::{TankId, TankView};
+
+use super::Readout;
+use crate::ui::{ACCENT, GOOD, MUTED, PAPER, Type, words};
+
+const WIDTH: f32 = 250.0;
+const RELAYED: Color32 = Color32::from_rgb(0xc9, 0x8c, 0xff);
+
+struct Overlay<'a> {
+    readout: &'a Readout<'a>,
+    netcode: &'a Netcode,
+    is_lab: bool,
+}
+
+impl Overlay<'_> {
+    fn tank(&self, id: TankId) -> Option<&TankView> {
+        self.readout
+            .frame
+            .tank(id)
+            .filter(|tank| tank.is_alive() && (tank.is_spotted || self.is_lab))
+    }
+}
+
+fn colour(reception: Reception) -> Color32 {
+    match reception {
+        Reception::Focus => GOOD,
+        Reception::Relayed => RELAYED,
+        Reception::Sparse => ACCENT,
+    }
+}
+
+pub(super) fn draw_over_the_scene(readout: &Readout, netcode: &Netcode, is_lab: bool) {
+    tanks::draw(&Overlay { readout, netcode, is_lab });
+}
+
+/// Down the right of the screen, in the minimap's place.
+pub(super) fn draw_panels(readout: &Readout, netcode: &Netcode, is_lab: bool) {
+    let (overlay, screen) = (Overlay { readout, netcode, is_lab }, readout.pen.screen);
+    let mut bottom = screen.bottom() - 14.0;
+    let mut panel = |height: f32| {
+        let rect = Rect::from_min_size(
+            pos2(screen.right() - WIDTH - 20.0, bottom - height),
+            vec2(WIDTH, height),
+        );
+        readout.pen.panel(rect);
+        bottom -= height + 6.0;
+        rect.shrink2(vec2(12.0, 8.0))
+    };
+    radar::draw(&overlay, panel(206.0));
+    graphs::upload(&overlay, panel(92.0));
+    graphs::error(&overlay, panel(150.0));
+    legend(&overlay, panel(96.0));
+}
+
+fn legend(overlay: &Overlay, area: Rect) {
+    let (pen, netcode) = (&overlay.readout.pen, overlay.netcode);
+    pen.text(area.min, Align2::LEFT_TOP, Type::Label, PAPER, words::sharing(netcode.sharing));
+    let keys = if overlay.is_lab { "F4 switches, Esc sliders" } else { "F3 hides" };
+    pen.text(area.right_top() + vec2(0.0, 1.0), Align2::RIGHT_TOP, Type::Small, MUTED, keys);
+    let meanings = match netcode.sharing {
+        Sharing::FocusSets => {
+            ["20 updates a second", "relayed by another peer", "guided by forecasts"]
+        }
+        Sharing::EqualRate => ["10 or more updates a second", "", "fewer than 10 a second"],
+    };
+    let kinds = [Reception::Focus, Reception::Relayed, Reception::Sparse].into_iter().zip(meanings);
+    for (row, (reception, meaning)) in kinds.filter(|(_, meaning)| !meaning.is_empty()).enumerate()
+    {
+        let at = area.min + vec2(5.0, 32.0 + row as f32 * 19.0);
+        let count =
+            netcode.replicas.iter().filter(|replica| replica.reception == reception).count();
+        pen.painter.circle_stroke(at, 4.5, (2.0, colour(reception)));
+        pen.text(at + vec2(28.0, 0.0), Align2::RIGHT_CENTER, Type::Label, PAPER, count);
+        pen.text(at + vec2(34.0, 0.0), Align2::LEFT_CENTER, Type::Small, MUTED, meaning);
+    }
+}

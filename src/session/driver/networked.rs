@@ -1,0 +1,76 @@
+//! The thread of a LAN match. It sleeps on the socket between ticks, so a claim is answered as it comes.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use net::{Command, Node};
+use sim::{Controls, Frame, Stage, TankId};
+
+use super::{Party, STEP, desk::Desk};
+use crate::{Lan, Outcome, netcode::Gauge};
+
+const PARTY_EVERY: Duration = Duration::from_millis(250);
+/// A window that has stalled with a key down must not drive its tank into the enemy for ever.
+const CONTROLS_HOLD_FOR: Duration = Duration::from_secs(3);
+/// Long enough to repeat a farewell that was lost.
+const LINGERS_FOR: Duration = Duration::from_millis(80);
+
+/// Through the player's eyes, or else those of the tank that is watched, or else any player's.
+pub(super) fn scene(node: &Node, watched: Option<TankId>) -> Option<(&Stage, Frame)> {
+    let game = node.game()?;
+    let world = game.world();
+    let first = || world.tanks().first().map(sim::Tank::id);
+    let viewer =
+        game.player().or(watched.filter(|&tank| world.tank(tank).is_some())).or_else(first);
+    let mut frame = world.frame(viewer);
+    // A new match, a new welcome and a new pair of eyes are each a jump.
+    let parts = [node.roster().games, node.id().0, viewer.map_or(0, |tank| tank.0)];
+    frame.cut =
+        parts.into_iter().fold(frame.cut, |cut, part| cut.wrapping_mul(1021).wrapping_add(part));
+    frame.viewer().is_some().then_some((world.stage(), frame))
+}
+
+pub(super) fn run(mut lan: Lan, desk: &Desk) {
+    let (mut gauge, addresses) = (Gauge::default(), lan.addresses());
+    let (mut party_at, mut party_revision) = (Duration::ZERO, 0);
+    loop {
+        let node = lan.parts().0;
+        let next_tick = node.time_of(node.tick() + 1);
+        lan.listen_until(next_tick.min(lan.now() + STEP + STEP / 4));
+        let asked = desk.take();
+        asked.commands.into_iter().for_each(|command| lan.command(command));
+        if asked.wants_to_stop {
+            lan.command(Command::Leave);
+        }
+        let is_steered = asked.steered_at.is_some_and(|at| at.elapsed() < CONTROLS_HOLD_FOR);
+        let controls = if is_steered { asked.controls } else { Controls::default() };
+        lan.advance(&controls, asked.camera);
+
+        let (result, failure) = (lan.node().take_result(), lan.failure());
+        let (now, (node, limiter)) = (lan.now(), lan.parts());
+        match scene(node, asked.watched) {
+            Some((stage, frame)) => {
+                let since_the_tick = now.saturating_sub(node.time_of(node.tick()));
+                let netcode = gauge.read(node, limiter, now, |_| None);
+                desk.show(stage, frame, Instant::now() - since_the_tick.min(STEP), Some(netcode));
+            }
+            None if node.game().is_none() => desk.read(|shown| shown.scene = None),
+            None => {}
+        }
+        if now >= party_at
+            || node.revision() != party_revision
+            || result.is_some()
+            || failure.is_some()
+        {
+            (party_at, party_revision) = (now + PARTY_EVERY, node.revision());
+            let party = Arc::new(Party::of(node, failure.clone(), addresses.clone()));
+            desk.read(|shown| shown.party = Some(party));
+        }
+        result.as_ref().and_then(Outcome::of).into_iter().for_each(|outcome| desk.report(outcome));
+        if failure.is_some() {
+            return lan.listen_until(lan.now() + LINGERS_FOR);
+        }
+    }
+}

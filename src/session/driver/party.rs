@@ -1,0 +1,65 @@
+//! A LAN match's people, as menus and logs show them.
+
+use std::{collections::BTreeMap, net::SocketAddr, time::Duration};
+
+use net::{Member, Node, Roster, Status};
+use sim::{PeerId, Stage, Tick};
+
+use crate::Failure;
+
+#[derive(Debug, Clone)]
+pub struct Party {
+    /// Why this peer is not in the match, once that is so.
+    pub failure: Option<Failure>,
+    /// Until this, the roster holds nobody else and means nothing.
+    pub has_joined: bool,
+    pub roster: Roster,
+    pub me: PeerId,
+    pub tick: Tick,
+    /// What the next match, or this one, is played on.
+    pub stage: Option<Stage>,
+    pub is_playing: bool,
+    pub is_coordinator: bool,
+    /// The coordinator has fallen silent, or this peer is finding its way back in.
+    pub is_out_of_touch: bool,
+    /// This peer can go without keeping the last results from anyone.
+    pub has_shared_the_results: bool,
+    /// Where others can join through this peer, the likeliest first.
+    pub addresses: Vec<SocketAddr>,
+    pub links: BTreeMap<PeerId, LinkReport>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LinkReport {
+    pub round_trip: Option<Duration>,
+    pub is_relayed: bool,
+    /// How many impossible things that member has told this peer.
+    pub refused: u32,
+}
+
+impl Party {
+    pub(super) fn of(node: &Node, failure: Option<Failure>, addresses: Vec<SocketAddr>) -> Self {
+        let links = node.roster().members().filter_map(|member| {
+            let &net::Contact { round_trip, is_relayed, refused, .. } = node.contact(member.id)?;
+            Some((member.id, LinkReport { round_trip, is_relayed, refused }))
+        });
+        Self {
+            failure,
+            has_joined: *node.status() == Status::Joined,
+            roster: node.roster().clone(),
+            me: node.id(),
+            tick: node.tick(),
+            stage: node.stage().cloned(),
+            is_playing: node.game().is_some(),
+            is_coordinator: node.is_coordinator(),
+            is_out_of_touch: node.is_out_of_touch(),
+            has_shared_the_results: node.has_shared_the_results(),
+            addresses,
+            links: links.collect(),
+        }
+    }
+
+    pub fn member(&self) -> Option<&Member> {
+        self.roster.member(self.me)
+    }
+}

@@ -1,0 +1,136 @@
+//! What the netcode is doing at one peer, for the overlay.
+
+use std::{collections::VecDeque, time::Duration};
+
+use glam::Vec2;
+use net::{Feed, Game, Node, Sharing};
+use sim::{TankId, Tick};
+use transport::Limiter;
+
+const SAMPLES_EVERY: Duration = Duration::from_millis(250);
+const ATTENDED: usize = 4;
+
+/// How a tank is being heard of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reception {
+    /// Ten or more updates a second, from its owner.
+    Focus,
+    Relayed,
+    /// Guidance, or under equal rates too few updates.
+    Sparse,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Replica {
+    pub tank: TankId,
+    pub reception: Reception,
+    /// It is one of the four that the player attends to most.
+    pub is_attended: bool,
+    /// From the replica to the real tank, and the turn between them. Only the lab knows.
+    pub to_truth: Option<(Vec2, f32)>,
+}
+
+/// A quarter of a second. The errors are means: true ones in the lab, and elsewhere how far each
+/// report found its replica to be out.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Sample {
+    pub upload_kbit_s: f32,
+    pub limit_kbit_s: f32,
+    pub attended_error_m: Option<f32>,
+    pub other_error_m: Option<f32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Netcode {
+    pub sharing: Sharing,
+    pub replicas: Vec<Replica>,
+    /// How each other player, by its tank, hears of the player's. A helper is named by its tank too.
+    pub audience: Vec<(TankId, Reception, Option<TankId>)>,
+    /// The last [`Netcode::HISTORY`], oldest first.
+    pub history: VecDeque<Sample>,
+}
+
+impl Netcode {
+    pub const HISTORY: usize = 120;
+}
+
+/// Builds a [`Netcode`] from one look at a peer after each of its ticks.
+#[derive(Debug, Default)]
+pub(crate) struct Gauge {
+    history: VecDeque<Sample>,
+    /// When the sample began, and what had been sent by then.
+    began: Option<(Duration, u64)>,
+    /// Sums and counts, of the attended and of the others.
+    errors_m: [(f32, u32); 2],
+    looked_at: Tick,
+}
+
+impl Gauge {
+    /// `truth` gives a tank's real place and yaw.
+    pub(crate) fn read(
+        &mut self,
+        node: &Node,
+        limiter: &Limiter,
+        now: Duration,
+        truth: impl Fn(TankId) -> Option<(Vec2, f32)>,
+    ) -> Netcode {
+        let Some(game) = node.game() else { return Netcode::default() };
+        let (world, mut replicas) = (game.world(), Vec::new());
+        for tank in world.tanks().iter().filter(|tank| tank.state.is_alive()) {
+            let Some(heard) = game.heard(tank.id()) else { continue };
+            let is_attended = game.attended().iter().take(ATTENDED).any(|&id| id == tank.id());
+            let to_truth = truth(tank.id())
+                .map(|(at, yaw)| (at - tank.at(), sim::wrap_angle(yaw - tank.state.body.yaw)));
+            let correction_m = (heard.arrived >= self.looked_at).then_some(heard.correction_m);
+            if let Some(error_m) = to_truth.map(|(gap, _)| gap.length()).or(correction_m) {
+                let (sum_m, count) = &mut self.errors_m[usize::from(!is_attended)];
+                (*sum_m, *count) = (*sum_m + error_m, *count + 1);
+            }
+            let reception = match (heard.is_flowing(world.now()), heard.is_relayed()) {
+                (false, _) => Reception::Sparse,
+                (true, false) => Reception::Focus,
+                (true, true) => Reception::Relayed,
+            };
+            replicas.push(Replica { tank: tank.id(), reception, is_attended, to_truth });
+        }
+        self.looked_at = world.now();
+        self.sample(limiter, now);
+        Netcode {
+            sharing: node.sharing(),
+            replicas,
+            audience: audience(game),
+            history: self.history.clone(),
+        }
+    }
+
+    fn sample(&mut self, limiter: &Limiter, now: Duration) {
+        let (began, sent) = *self.began.get_or_insert((now, limiter.sent_bytes()));
+        if now >= began + SAMPLES_EVERY {
+            let [attended_error_m, other_error_m] = std::mem::take(&mut self.errors_m)
+                .map(|(sum_m, count)| (count > 0).then(|| sum_m / count as f32));
+            self.history.drain(..self.history.len().saturating_sub(Netcode::HISTORY - 1));
+            self.history.push_back(Sample {
+                upload_kbit_s: (limiter.sent_bytes() - sent) as f32
+                    / 125.0
+                    / (now - began).as_secs_f32(),
+                limit_kbit_s: limiter.rate_bytes_s() / 125.0,
+                attended_error_m,
+                other_error_m,
+            });
+            self.began = Some((now, limiter.sent_bytes()));
+        }
+    }
+}
+
+fn audience(game: &Game) -> Vec<(TankId, Reception, Option<TankId>)> {
+    let ledger = game.world().ledger();
+    let feeds = game.player().into_iter().flat_map(|tank| game.feeds(tank));
+    Vec::from_iter(feeds.filter_map(|(peer, feed)| {
+        let (reception, helper) = match feed {
+            Feed::Focus => (Reception::Focus, None),
+            Feed::Relayed { by, .. } => (Reception::Relayed, ledger.player_of(by)),
+            Feed::Guidance => (Reception::Sparse, None),
+        };
+        Some((ledger.player_of(peer)?, reception, helper))
+    }))
+}
