@@ -13,6 +13,7 @@
 //! another peer's things is a reliable request that goes straight to that peer.
 
 mod io;
+mod lineup;
 mod node;
 mod play;
 mod roster;

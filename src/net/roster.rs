@@ -129,8 +129,11 @@ pub(crate) enum Entry {
     Crowned(PeerId),
     SetUp(Box<Setup>),
     Staged(PackedStage),
-    /// Opens a new world, in which the rulings that follow seat the tanks.
-    Began(Rules),
+    /// Opens a new world, with the players and this many bots in it.
+    Began {
+        rules: Rules,
+        bots: u32,
+    },
     BackToLobby,
 }
 
@@ -142,7 +145,7 @@ impl Entry {
             Self::Joined { member, .. } => member.is_sound(),
             Self::Said { text, .. } => is_line(text, MAX_CHAT_CHARS),
             Self::SetUp(setup) => setup.is_sound(),
-            Self::Began(rules) => rules.is_sound(),
+            Self::Began { rules, .. } => rules.is_sound(),
             _ => true,
         }
     }
@@ -243,7 +246,7 @@ impl Roster {
                 self.note(tick, coordinator, News::TookOver);
             }
             Entry::SetUp(ref setup) => self.setup = (**setup).clone(),
-            Entry::Began(_) => {
+            Entry::Began { .. } => {
                 self.games += 1;
                 self.absentees.iter_mut().for_each(|absentee| absentee.tank = None);
             }

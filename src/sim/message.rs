@@ -28,6 +28,16 @@ pub enum Request {
     Break { tank: TankId, round: u32, prop: usize, falls_toward: Vec2 },
 }
 
+impl Request {
+    /// The sender's tank that it is made for, if it depends on where that is.
+    pub fn tank(&self) -> Option<TankId> {
+        match *self {
+            Self::Claim(Claim { shooter: tank, .. }) | Self::Touch { tank, .. } => Some(tank),
+            Self::Score(_) | Self::Break { .. } => None,
+        }
+    }
+}
+
 /// Something of the coordinator's that answers to a tank coming near.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Object {

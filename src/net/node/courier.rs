@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sim::PeerId;
+use sim::{PeerId, Refusal};
 
 use super::{Node, clock::Clock, log::Log, post::Post};
 use crate::{
@@ -48,11 +48,12 @@ impl Mail for Courier<'_> {
         self.post.send_datagram(link, datagram.encode());
     }
 
-    fn note_suspicious(&mut self, from: PeerId) {
-        self.post
-            .contacts
-            .entry(from)
-            .and_modify(|contact| contact.refused = contact.refused.saturating_add(1));
+    fn note(&mut self, from: PeerId, result: Result<(), Refusal>) {
+        if result.is_err_and(Refusal::is_suspicious)
+            && let Some(contact) = self.post.contacts.get_mut(&from)
+        {
+            contact.refused = contact.refused.saturating_add(1);
+        }
     }
 }
 

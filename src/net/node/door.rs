@@ -53,7 +53,7 @@ impl Node {
 
     pub(super) fn attend_to_guest(&mut self, link: LinkId) {
         let (now, is_leaving) = (self.post.now, self.is_knocking());
-        let Some(Stranger { fingerprint, address, since, business }) = self.post.stranger(link)
+        let Some(Stranger { fingerprint, address, since, business, .. }) = self.post.stranger(link)
         else {
             return;
         };

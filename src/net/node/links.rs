@@ -19,6 +19,7 @@ const CALLS_AGAIN_AFTER: Duration = Duration::from_millis(500);
 /// Handshakes take turns, so on a thin uplink a newcomer needs a while to make its links.
 const NEWCOMER_GRACE: Duration = Duration::from_secs(10);
 const STRANGER_PATIENCE: Duration = Duration::from_secs(10);
+const RIVAL_PATIENCE: Duration = Duration::from_secs(2);
 /// A large map takes this long to come down a thin, shared uplink.
 const DOOR_PATIENCE: Duration = Duration::from_secs(120);
 const MOST_HELD_BYTES: usize = 64 << 10;
@@ -59,8 +60,12 @@ impl Node {
 
         for link in Vec::from_iter(self.post.strangers().map(|(link, _)| link)) {
             let Some(stranger) = self.post.stranger(link) else { continue };
-            let is_door = matches!(stranger.business, Business::Door);
-            if now >= stranger.since + if is_door { DOOR_PATIENCE } else { STRANGER_PATIENCE } {
+            let patience = match stranger.business {
+                Business::Door => DOOR_PATIENCE,
+                Business::Rival => RIVAL_PATIENCE,
+                _ => STRANGER_PATIENCE,
+            };
+            if now >= stranger.since + patience {
                 self.post.close(link, Farewell::NotNow);
                 if self.status == Status::Knocking {
                     self.status = Status::Ended(Ending::NotLetIn);
@@ -78,8 +83,13 @@ impl Node {
         fingerprint: Fingerprint,
         address: Option<SocketAddr>,
     ) {
-        let stranger =
-            Stranger { fingerprint, address, since: self.post.now, business: Business::Unstated };
+        let stranger = Stranger {
+            fingerprint,
+            address,
+            since: self.post.now,
+            business: Business::Unstated,
+            held: Vec::new(),
+        };
         match self.post.links.insert(link, Link::Stranger(Box::new(stranger))) {
             Some(Link::Calling(Purpose::Member(peer))) => {
                 let hello = Message::Hello { match_id: self.roster.match_id, peer: self.me };
@@ -106,7 +116,7 @@ impl Node {
             addresses: member.addresses.clone(),
         });
         self.hang_up(peer, Farewell::NotNow);
-        self.post.links.insert(link, Link::Member(peer));
+        let before = self.post.links.insert(link, Link::Member(peer));
         if let Some(contact) = self.post.contacts.get_mut(&peer) {
             (contact.link, contact.call_at, contact.was_tried) = (Some(link), None, true);
             contact.heard_at = self.post.now;
@@ -116,6 +126,9 @@ impl Node {
             self.follow();
         } else if self.is_coordinator() && self.roster.reign.term > 0 {
             self.post.send(peer, &Message::Crown);
+        }
+        if let Some(Link::Stranger(stranger)) = before {
+            stranger.held.into_iter().for_each(|bytes| self.hear_message(link, bytes));
         }
     }
 
@@ -185,25 +198,30 @@ impl Node {
     pub(super) fn hear_stranger(&mut self, link: LinkId, bytes: Vec<u8>) -> Result<(), Garbled> {
         let (match_id, newer_than) = (self.roster.match_id, self.roster.next_peer);
         let Some(stranger) = self.post.stranger(link) else { return Ok(()) };
-        if let Business::Claims { held, .. } = &mut stranger.business {
-            held.push(bytes);
-            let held_bytes: usize = held.iter().map(|message| message.len() + 1).sum();
-            return if held_bytes > MOST_HELD_BYTES { Err(Garbled) } else { Ok(()) };
-        }
         match (Message::decode(&bytes)?, &stranger.business) {
             (Message::Welcome(welcome), Business::Door) => self.enter(link, &welcome)?,
             (Message::Hello { match_id: theirs, peer }, Business::Unstated)
                 if theirs == match_id =>
             {
-                stranger.business = Business::Claims { peer, held: Vec::new() };
+                stranger.business = Business::Claims(peer);
                 self.recognise(link);
             }
-            (Message::Knock(knock), Business::Unstated) => {
+            (Message::Knock(knock), Business::Unstated | Business::Rival) => {
                 stranger.business = Business::Guest { knock, newer_than, sponsored_at: None };
                 self.attend_to_guest(link);
             }
-            (Message::Rival { standing, is_reply }, Business::Unstated) => {
+            (Message::Rival { standing, is_reply }, Business::Unstated | Business::Rival) => {
+                stranger.business = Business::Rival;
                 self.weigh_rival(link, standing, is_reply);
+            }
+            // Two rivals may both have spoken first.
+            (Message::Rival { .. }, Business::Door | Business::Guest { .. }) => {}
+            // An urgent message can overtake the welcome, or the log that tells of its sender.
+            (_, Business::Door | Business::Claims(_)) => {
+                stranger.held.push(bytes);
+                if stranger.held.iter().map(Vec::len).sum::<usize>() > MOST_HELD_BYTES {
+                    return Err(Garbled);
+                }
             }
             _ => self.post.close(link, Farewell::NotNow),
         }
@@ -212,16 +230,15 @@ impl Node {
 
     /// Checks a caller's word against the key that the roster has for it, once the roster has one.
     fn recognise(&mut self, link: LinkId) {
-        let Some(Stranger { fingerprint, business: Business::Claims { peer, held }, .. }) =
+        let Some(Stranger { fingerprint, business: Business::Claims(peer), .. }) =
             self.post.stranger(link)
         else {
             return;
         };
         match self.roster.member(*peer) {
             Some(member) if member.fingerprint == *fingerprint => {
-                let (peer, held) = (*peer, std::mem::take(held));
+                let peer = *peer;
                 self.bind(link, peer);
-                held.into_iter().for_each(|bytes| self.hear_message(link, bytes));
             }
             None if *peer >= self.roster.next_peer => {}
             _ => self.post.close(link, Farewell::Dropped),

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
-use sim::{Phase, Ruling, Tick, World};
+use sim::{Phase, Ruling, TankId, Tick, World};
 
 use super::{Ending, Node, post::Post};
 use crate::{
     Dismissal, Game,
+    lineup::lineup,
     roster::{Entry, Reign},
     wire::{Batch, Farewell, Garbled, Logged, Message},
 };
@@ -182,9 +183,15 @@ impl Node {
                 Ok(stage) => self.stage = Some((packed.clone(), stage)),
                 Err(error) => self.end(Ending::BadStage(error), Farewell::Leaving),
             },
-            Entry::Began(rules) => {
+            Entry::Began { rules, bots } => {
                 let (_, stage) = self.stage.clone().ok_or(Garbled)?;
                 self.open_game(World::new(stage, rules, self.roster.coordinator()));
+                for (tank, entrant) in (0..).map(TankId).zip(lineup(&self.roster, &rules, bots)) {
+                    let ruling = Ruling::Seated { tank, entrant };
+                    self.game
+                        .iter_mut()
+                        .for_each(|game| game.peer.handle_ruling(tick, ruling.clone()));
+                }
             }
             Entry::BackToLobby => {
                 self.game = None;

@@ -80,22 +80,23 @@ pub(super) struct Stranger {
     pub address: Option<SocketAddr>,
     pub since: Duration,
     pub business: Business,
+    /// What it has said as a member before this peer could know it for one.
+    pub held: Vec<Vec<u8>>,
 }
 
 #[derive(Debug)]
 pub(super) enum Business {
     Unstated,
-    /// It says that it is this member, of whom the log has not told yet. Its messages are held.
-    Claims {
-        peer: PeerId,
-        held: Vec<Vec<u8>>,
-    },
+    /// It says that it is this member, of whom the log has not told yet.
+    Claims(PeerId),
     /// It has knocked. Whoever it becomes will have an id from `newer_than` on.
     Guest {
         knock: Knock,
         newer_than: PeerId,
         sponsored_at: Option<Duration>,
     },
+    /// It is in another part of the match, and the two are comparing.
+    Rival,
     /// This peer has knocked at it.
     Door,
 }

@@ -6,15 +6,19 @@
 
 use std::{cmp::Reverse, time::Duration};
 
-use super::{Node, post::Link};
+use super::{
+    Node,
+    post::{Business, Link},
+};
 use crate::{
-    Dismissal, LinkId, Output, Purpose,
+    Dismissal, LinkId, Member, Output, Purpose,
+    roster::Absentee,
     wire::{Farewell, Message, Standing},
 };
 
 const LOOKED_FOR_S: f32 = 15.0 * 60.0;
 const MOST_CALLS: usize = 6;
-const PATIENCE: Duration = Duration::from_secs(4);
+const PATIENCE: Duration = Duration::from_secs(15);
 const CALLS_EVERY: Duration = Duration::from_millis(300);
 /// A part whose clock is this far behind has been asleep.
 const ASLEEP_S: f32 = 2.0;
@@ -76,6 +80,10 @@ impl Node {
     }
 
     pub(super) fn challenge(&mut self, link: LinkId, is_reply: bool) {
+        self.post
+            .stranger(link)
+            .into_iter()
+            .for_each(|stranger| stranger.business = Business::Rival);
         self.post.send_on(link, &Message::Rival { standing: self.standing(), is_reply });
     }
 
@@ -86,10 +94,15 @@ impl Node {
             return;
         };
         // A stranger's boast must not empty a match that is going well.
-        let was_lost = |it: &crate::roster::Absentee| {
-            it.why == Dismissal::Lost && it.member.fingerprint == fingerprint
+        let was_lost =
+            |it: &Absentee| it.why == Dismissal::Lost && it.member.fingerprint == fingerprint;
+        let is_unheard = |it: &Member| {
+            it.fingerprint == fingerprint
+                && self.post.contacts.get(&it.id).is_some_and(|it| !it.is_heard(self.post.now))
         };
-        let is_credible = !own.has_coordinator || self.roster.absentees.iter().any(was_lost);
+        let is_credible = !own.has_coordinator
+            || self.roster.absentees.iter().any(was_lost)
+            || self.roster.members().any(is_unheard);
         if theirs.match_id != own.match_id || self.is_knocking() {
             self.post.close(link, Farewell::NotNow);
         } else if is_credible && theirs.has_coordinator && theirs.beats(&own) {

@@ -1,10 +1,13 @@
 //! The coordinator's part in who drives what: the line-up, latecomers, and each peer's share of bots.
 
-use content::Class;
-use sim::{Entrant, Order, PeerId, Phase, Pilot, Seat, TankId, Team, call_signs};
+use sim::{Order, Phase, Pilot, Seat, TankId, Team};
 
 use super::Node;
-use crate::{Member, Role, roster::Entry};
+use crate::{
+    Member, Role,
+    lineup::{entrant, least_burdened},
+    roster::Entry,
+};
 
 /// The rules would open another round in the same world. This is just ahead of them.
 const NEXT_MATCH_EARLY_S: f32 = 0.5;
@@ -39,54 +42,15 @@ impl Node {
     /// Opens a new world, and seats everyone in it.
     pub(super) fn begin(&mut self) {
         let Some((_, stage)) = &self.stage else { return };
-        let (setup, players) =
-            (self.roster.setup.clone(), Vec::from_iter(self.roster.players().cloned()));
-        let taken = players.len() as u32;
-        let bots = setup.bots.unwrap_or(stage.arena.map.tanks.saturating_sub(taken));
-        let bots = bots.min(setup.seats.saturating_sub(taken));
-        let rules = setup.rules(taken + bots, self.roster.games);
-        self.append(Entry::Began(rules));
-
-        // Those who have chosen a team go first, so that the rest can even the teams up.
-        let (chose, did_not): (Vec<_>, Vec<_>) =
-            players.iter().partition(|it| it.choice.team.is_some());
-        for player in chose.into_iter().chain(did_not) {
-            self.order(Order::Seat(entrant(player, player.choice.team)));
-        }
-        let members =
-            Vec::from_iter(self.roster.members().map(|member| member.name.to_lowercase()));
-        let names = call_signs(rules.seed).filter(|name| !members.contains(&name.to_lowercase()));
-        for (count, name) in names.take(bots as usize).enumerate() {
-            self.order(Order::Seat(Entrant {
-                name: name.into(),
-                team: None,
-                class: Class::ALL[count / 2 % Class::ALL.len()],
-                pilot: Pilot::Bot(setup.skill),
-                owner: self.least_burdened(),
-            }));
-        }
+        let (setup, players) = (&self.roster.setup, self.roster.players().count() as u32);
+        let bots = setup.bots.unwrap_or(stage.arena.map.tanks.saturating_sub(players));
+        let bots = bots.min(setup.seats.saturating_sub(players));
+        self.append(Entry::Began { rules: setup.rules(players + bots, self.roster.games), bots });
         self.order(Order::OpenRound);
     }
 
     fn seats(&self) -> impl Iterator<Item = &Seat> + Clone {
         self.game.iter().flat_map(|game| game.world().ledger().seats()).filter(|seat| seat.present)
-    }
-
-    /// Who is given the next bot.
-    fn least_burdened(&self) -> PeerId {
-        let burden = |member: &&Member| {
-            let is_amiss = member.id != self.me
-                && !self.post.contacts.get(&member.id).is_some_and(|it| it.is_heard(self.post.now));
-            let tanks = self.seats().filter(|seat| seat.entrant.owner == member.id).count();
-            // The coordinator has the log to send as well.
-            (
-                is_amiss || !member.is_linked,
-                member.role == Role::Spectator,
-                tanks,
-                member.id == self.me,
-            )
-        };
-        self.roster.members().min_by_key(burden).map_or(self.me, |member| member.id)
     }
 
     /// Gives the tanks of those who are no longer members to bots at other peers.
@@ -95,7 +59,10 @@ impl Node {
         for (tank, pilot) in Vec::from_iter(orphans.map(|seat| (seat.id, seat.entrant.pilot))) {
             let pilot =
                 if pilot == Pilot::Player { Pilot::Bot(self.roster.setup.skill) } else { pilot };
-            self.order(Order::HandOver { tank, owner: self.least_burdened(), pilot });
+            let is_well = |peer| peer == self.me || self.post.heard().any(|heard| heard == peer);
+            let owner =
+                least_burdened(&self.roster, self.seats().map(|seat| seat.entrant.owner), is_well);
+            self.order(Order::HandOver { tank, owner, pilot });
         }
     }
 
@@ -136,9 +103,4 @@ impl Node {
             replaced.map_or(member.choice.team, |(_, team)| team),
         )));
     }
-}
-
-fn entrant(player: &Member, team: Option<Team>) -> Entrant {
-    let name = player.name.as_str().into();
-    Entrant { name, team, class: player.choice.class, pilot: Pilot::Player, owner: player.id }
 }

@@ -61,7 +61,7 @@ pub(super) struct Listener {
     /// Parallel to the owner's tanks.
     pub streams: Vec<Stream>,
     pub offer: u32,
-    pub offered_at: Tick,
+    pub offered_at: Option<Tick>,
     /// Its own, and by team whether one of them is there.
     pub tanks: Vec<TankId>,
     pub is_on: [bool; 2],
@@ -144,7 +144,8 @@ impl Audience {
 
     pub(super) fn hear_interests(&mut self, from: PeerId, interests: &Interests, now: Tick) {
         let Some(listener) = self.listeners.get_mut(&from) else { return };
-        (listener.offer, listener.offered_at) = (interests.offer, now);
+        (listener.offer, listener.offered_at) = (interests.offer, Some(now));
+        let mut failing = Vec::new();
         for (own, stream) in self.owned.iter().zip(&mut listener.streams) {
             let interest = interests.tanks.iter().find(|interest| interest.tank == own.tank);
             stream.level = interest.map_or(0, |interest| interest.level);
@@ -152,7 +153,12 @@ impl Audience {
                 (interest.map(|it| it.is_starved), stream.feed)
             {
                 stream.avoided = Some((by, now.after(AVOIDS_A_HELPER_FOR_S)));
+                failing.push(by);
             }
+        }
+        // It may have crashed. If it has not, it soon offers again.
+        for helper in failing {
+            self.listeners.entry(helper).and_modify(|helper| helper.offered_at = None);
         }
     }
 

@@ -30,6 +30,8 @@ pub(super) const RELAY_UNIT_BYTES_S: f32 = (PACKET_BYTES + UPDATE_BYTES) * UPDAT
 /// overdraw the budget by this much.
 const STAYING_HALF_LEVELS: u8 = 3;
 const STAYING_BUDGET_FACTOR: f32 = 1.04;
+/// Dropping a helper would cut off all its leaves too.
+const HELPING_HALF_LEVELS: u8 = 16;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Plan {
@@ -64,7 +66,11 @@ pub(super) fn plan(
     }
     // Among equals, each owner favours different listeners.
     streams.sort_by_cached_key(|(peer, _, stream)| {
-        let staying = if stream.feed == Feed::Focus { STAYING_HALF_LEVELS } else { 0 };
+        let staying = match stream.feed {
+            Feed::Focus if stream.leaves.len() > 1 => HELPING_HALF_LEVELS,
+            Feed::Focus => STAYING_HALF_LEVELS,
+            _ => 0,
+        };
         (Reverse(stream.level * 2 + staying), peer.0.wrapping_sub(me.0))
     });
 
@@ -72,7 +78,8 @@ pub(super) fn plan(
     let (mut spent, mut spent_on_the_keen, mut left_out) = (0.0, 0.0, 0);
     let mut dropped = Vec::new();
     for (peer, place, stream) in streams {
-        let (was_in, is_keen) = (stream.feed == Feed::Focus, stream.level >= KEEN);
+        let (was_in, is_keen) =
+            (stream.feed == Feed::Focus, stream.level >= KEEN || stream.leaves.len() > 1);
         let cost =
             (UPDATE_BYTES + if has_a_packet[place] { 0.0 } else { PACKET_BYTES }) * UPDATES_PER_S;
         let room = if is_keen { budget } else { budget - duty };

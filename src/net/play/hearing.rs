@@ -76,9 +76,8 @@ impl Game {
             }
         }
         for section in datagram.sections {
-            if self.hear_section(from, section, mail).is_err_and(Refusal::is_suspicious) {
-                mail.note_suspicious(from);
-            }
+            let result = self.hear_section(from, section, mail);
+            mail.note(from, result);
         }
     }
 
@@ -134,13 +133,7 @@ impl Game {
             return result;
         }
         for event in &section.events {
-            if self
-                .peer
-                .handle_event(tank, &stamped(event, owner))
-                .is_err_and(Refusal::is_suspicious)
-            {
-                mail.note_suspicious(from);
-            }
+            mail.note(from, self.peer.handle_event(tank, &stamped(event, owner)));
         }
         if from == owner && result.is_ok() && !section.leaves.is_empty() {
             self.relay(owner, section, mail);
@@ -172,9 +165,14 @@ impl Game {
             true => self.peer.handle_request(from, request),
             false => Err(Refusal::Outdated),
         };
-        if result.is_err_and(Refusal::is_suspicious) {
-            mail.note_suspicious(from);
-        }
+        // Until a tank has been heard from its new owner, where it is thought to be proves nothing.
+        let is_unheard = request.tank().is_some_and(|tank| !self.peer.has_replica(tank));
+        mail.note(
+            from,
+            result.or_else(|refusal| {
+                if is_unheard && refusal == Refusal::TooFar { Ok(()) } else { Err(refusal) }
+            }),
+        );
         self.pass_on(mail);
         if let Request::Claim(claim) = request {
             let section = self.audience.position(claim.victim).and_then(|index| {

@@ -19,8 +19,8 @@ pub use attention::Gaze;
 pub use audience::Feed;
 pub use hearing::Heard;
 use sim::{
-    Controls, Event, Fact, Outgoing, Peer, PeerId, Replication, Request, Ruling, TankId, Tick,
-    What, World,
+    Controls, Event, Fact, Outgoing, Peer, PeerId, Refusal, Replication, Request, Ruling, TankId,
+    Tick, What, World,
 };
 
 use self::{
@@ -57,8 +57,8 @@ pub(crate) trait Mail {
     fn credit_s(&self) -> f32;
     fn send(&mut self, to: PeerId, message: &Message);
     fn send_datagram(&mut self, to: PeerId, datagram: Datagram);
-    /// Counts something impossible against its sender.
-    fn note_suspicious(&mut self, from: PeerId);
+    /// Counts a refusal against its sender, if it takes more than delay to explain.
+    fn note(&mut self, from: PeerId, result: Result<(), Refusal>);
 }
 
 #[derive(Debug)]

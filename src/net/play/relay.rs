@@ -12,6 +12,7 @@ use sim::{PeerId, TankId, Tick, World};
 use super::{
     attention::{KEEN, WARM},
     audience::{Audience, Feed},
+    telling::OVERDUE_TICKS,
 };
 use crate::wire::{Leaf, MOST_LEAVES};
 
@@ -20,6 +21,7 @@ const OFFER_HOLDS_FOR_S: f32 = 2.6;
 const DUTY_HOLDS_FOR_S: f32 = 0.4;
 /// Several owners may take up one offer at once, so a new one is for only this share of the room.
 const OFFERED_SHARE: f32 = 0.6;
+const LEAST_UNITS_FOR_A_FLAG: u32 = 3;
 
 fn units(is_half_rate: bool) -> u32 {
     if is_half_rate { 1 } else { 2 }
@@ -28,11 +30,16 @@ fn units(is_half_rate: bool) -> u32 {
 /// Finds helpers for those who want a tank and are not in its focus set. Everyone wants a flag carrier.
 pub(super) fn mend(audience: &mut Audience, world: &World) {
     let now = world.now();
+    let has_a_flag = audience.owned.iter().any(|own| world.carries_flag(own.tank));
     let mut offers = BTreeMap::new();
     for (&peer, listener) in &mut audience.listeners {
         listener.streams.iter_mut().for_each(|stream| stream.leaves.clear());
-        if listener.is_in_focus() && now.seconds_since(listener.offered_at) < OFFER_HOLDS_FOR_S {
-            offers.insert(peer, listener.offer.min(MOST_LEAVES as u32));
+        if listener.is_in_focus()
+            && listener.offered_at.is_some_and(|at| now.seconds_since(at) < OFFER_HOLDS_FOR_S)
+        {
+            // Until a helper has heard of the flag and offered more, this much is taken for granted.
+            let least = if has_a_flag { LEAST_UNITS_FOR_A_FLAG } else { 0 };
+            offers.insert(peer, listener.offer.clamp(least, MOST_LEAVES as u32));
         }
     }
     for index in 0..audience.owned.len() {
@@ -78,7 +85,11 @@ pub(super) fn mend(audience: &mut Audience, world: &World) {
                 .and_modify(|listener| listener.streams[index].feed = feed);
             if chosen != helper {
                 // A leaf takes updates only from the helper that the owner has named to it.
-                audience.hurry(peer, now);
+                let is_pressing = chosen.is_some() && is_carrier;
+                audience.hurry(
+                    peer,
+                    if is_pressing { Tick(now.0.saturating_sub(OVERDUE_TICKS)) } else { now },
+                );
             }
         }
     }
@@ -120,11 +131,14 @@ impl Duties {
         self.0.values().map(|duty| duty.units).sum()
     }
 
-    /// What it already relays for `owner`, and some of what is free; or less, if it is overbooked.
-    pub(super) fn offer(&self, owner: PeerId, room_units: u32) -> u32 {
+    /// What it already relays for `owner`, and some of what is free; or less, if it is overbooked. A
+    /// flag carrier comes before all other owners.
+    pub(super) fn offer(&self, owner: PeerId, has_a_flag: bool, room_units: u32) -> u32 {
         let theirs: u32 = self.0.values().filter(|it| it.owner == owner).map(|it| it.units).sum();
+        let share = |units: u32| (units as f32 * OFFERED_SHARE).ceil() as u32;
         match room_units.checked_sub(self.units()) {
-            Some(free) => theirs + (free as f32 * OFFERED_SHARE).ceil() as u32,
+            _ if has_a_flag => share(room_units).max(LEAST_UNITS_FOR_A_FLAG),
+            Some(free) => theirs + share(free),
             None => theirs.saturating_sub(self.units() - room_units),
         }
         .min(MOST_LEAVES as u32)

@@ -8,7 +8,7 @@ use crate::wire::{Datagram, Interest, Interests, Section};
 /// Updates go first, and may run the limiter this far into debt.
 const UPDATES_MAY_OWE_S: f32 = 0.012;
 /// A round that is this late goes ahead of updates, or the listener would think this peer gone.
-const OVERDUE_TICKS: u32 = 24;
+pub(super) const OVERDUE_TICKS: u32 = 24;
 const OVERDUE_MAY_OWE_S: f32 = 0.05;
 /// How often an owner is reminded that its tank is wanted, while the updates have not come.
 const ASKS_EVERY_TICKS: u32 = 24;
@@ -125,6 +125,7 @@ impl Game {
     fn interests(&mut self, owner: PeerId) -> Interests {
         let now = self.world().now();
         let tanks = self.audience.listeners.get(&owner).into_iter().flat_map(|it| &it.tanks);
+        let has_a_flag = tanks.clone().any(|&tank| self.peer.world().carries_flag(tank));
         let interests = tanks.filter_map(|&tank| {
             let (level, heard) = (self.attention.level(tank), self.heard.entry(tank).or_default());
             heard.was_told_keen = level >= super::attention::KEEN;
@@ -133,7 +134,7 @@ impl Game {
         });
         Interests {
             tanks: interests.collect(),
-            offer: self.duties.offer(owner, self.plan.relay_units),
+            offer: self.duties.offer(owner, has_a_flag, self.plan.relay_units),
         }
     }
 

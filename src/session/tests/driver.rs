@@ -4,8 +4,8 @@ use std::{
 };
 
 use content::Class;
-use session::{Driver, Lineup, Player, Session};
-use sim::{Controls, Mode, Phase, Rules};
+use session::{Driver, Lineup, Playable, Player, Session};
+use sim::{Controls, Frame, Mode, Phase, Rules};
 
 use crate::stage;
 
@@ -15,7 +15,11 @@ fn driver(duration_s: f32) -> Driver {
     let player = Player { name: "Ada".into(), class: Class::Scout, autopilot: None };
     let lineup = Lineup { player: Some(player), bots: 0, skills: None };
     let rules = Rules { mode: Mode::Tdm, duration_s, score_limit: None, seed: 1 };
-    Driver::start(Session::solo(stage, rules, &lineup)).unwrap()
+    Driver::start(Playable::Solo(Box::new(Session::solo(stage, rules, &lineup)))).unwrap()
+}
+
+fn frame(driver: &Driver) -> Frame {
+    driver.frame(&driver.stage().unwrap()).unwrap()
 }
 
 #[track_caller]
@@ -31,27 +35,27 @@ fn wait_until(is_so: impl Fn() -> bool) {
 fn a_press_shorter_than_a_step_still_fires() {
     let driver = driver(600.0);
     driver.set_paused(false);
-    wait_until(|| matches!(driver.frame().phase, Phase::Battle { .. }));
+    wait_until(|| matches!(frame(&driver).phase, Phase::Battle { .. }));
     driver.set_controls(Controls { fire: true, ..Controls::default() });
     driver.set_controls(Controls::default());
-    wait_until(|| driver.frame().viewer().unwrap().timers.fired.is_some());
+    wait_until(|| frame(&driver).viewer().unwrap().timers.fired.is_some());
 }
 
 #[test]
 fn a_paused_match_holds_still_while_another_runs() {
     let (paused, running) = (driver(600.0), driver(600.0));
-    let before_s = paused.frame().time_s;
+    let before_s = frame(&paused).time_s;
     running.set_paused(false);
-    wait_until(|| running.frame().time_s > 0.3);
-    assert_eq!(paused.frame().time_s, before_s);
+    wait_until(|| frame(&running).time_s > 0.3);
+    assert_eq!(frame(&paused).time_s, before_s);
 }
 
 #[test]
 fn each_round_is_reported_once_even_if_nobody_was_looking() {
     let driver = driver(0.1);
     driver.set_paused(false);
-    wait_until(|| driver.outcome_after(None).is_some());
-    assert_eq!(driver.outcome_after(Some(1)), None);
-    driver.open_round();
-    wait_until(|| driver.outcome_after(Some(1)).is_some_and(|(round, _)| round == 2));
+    wait_until(|| driver.outcome_after(0).is_some());
+    assert_eq!(driver.outcome_after(1), None);
+    driver.command(net::Command::Start);
+    wait_until(|| driver.outcome_after(1).is_some_and(|(round, _)| round == 2));
 }

@@ -1,6 +1,10 @@
-//! Solo matches on the built-in maps, with the built-in numbers.
+//! Solo and networked matches on the built-in maps, with the built-in numbers.
 
 mod driver;
+mod faults;
+mod focus;
+mod gathering;
+mod lobby;
 mod matches;
 
 use std::sync::Arc;

@@ -15,9 +15,15 @@ const DELAY_SLACK_S: f32 = 3.0;
 const POSITION_SLACK_M: f32 = 60.0;
 const JOLT_PER_DAMAGE: f32 = 0.002;
 
-pub(super) fn settle(from: PeerId, claim: &Claim, voice: &mut Voice) -> Result<Score, Refusal> {
+/// `doubt_m` is how far from its replica the shooter may really be.
+pub(super) fn settle(
+    from: PeerId,
+    claim: &Claim,
+    doubt_m: f32,
+    voice: &mut Voice,
+) -> Result<Score, Refusal> {
     let world = &voice.world;
-    let (shooter, victim) = check(from, voice.id, claim, world)?;
+    let (shooter, victim) = check(from, voice.id, claim, doubt_m, world)?;
     let (specs, now, spec) = (world.specs(), world.now(), world.spec_of(victim));
     let mut state = victim.state;
 
@@ -65,6 +71,7 @@ fn check<'a>(
     from: PeerId,
     me: PeerId,
     claim: &Claim,
+    doubt_m: f32,
     world: &'a World,
 ) -> Result<(&'a Tank, &'a Tank), Refusal> {
     let require = |holds: bool, refusal: Refusal| if holds { Ok(()) } else { Err(refusal) };
@@ -75,16 +82,17 @@ fn check<'a>(
     let victim = world.living(claim.victim).filter(|victim| victim.state.life == claim.life);
     let victim = victim.filter(|_| ledger.is_battle()).ok_or(Refusal::Outdated)?;
     let age_s = world.now().seconds_since(claim.fired);
-    require(age_s <= LONGEST_FLIGHT_S + DELAY_SLACK_S, Refusal::Outdated)?;
+    // One from the future is not held against its sender: it may be this peer's clock that is wrong.
     require(
-        age_s >= -CLOCK_SLACK_S && claim.plate.is_possible(world.spec_of(victim)),
-        Refusal::Impossible,
+        (-CLOCK_SLACK_S..=LONGEST_FLIGHT_S + DELAY_SLACK_S).contains(&age_s),
+        Refusal::Outdated,
     )?;
+    require(claim.plate.is_possible(world.spec_of(victim)), Refusal::Impossible)?;
     require(shooter.side != victim.side, Refusal::FriendlyFire)?;
     require(world.now() >= victim.state.timers.protected_until, Refusal::Protected)?;
 
     let gun = world.spec_of(shooter);
-    let reach_m = gun.shell_m_s * (age_s + CLOCK_SLACK_S) + POSITION_SLACK_M;
+    let reach_m = gun.shell_m_s * (age_s + CLOCK_SLACK_S) + POSITION_SLACK_M + doubt_m;
     // A shooter that has come back since is no longer where it fired from.
     let respawned = shooter.state.timers.spawned > claim.fired;
     require(respawned || shooter.at().distance(victim.at()) <= reach_m, Refusal::TooFar)?;

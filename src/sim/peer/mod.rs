@@ -119,6 +119,11 @@ impl Peer {
         Some(replica::forecast(self.world().tank(tank)?, bot, self.world()))
     }
 
+    /// Whether a tank has been reported by its present owner.
+    pub fn has_replica(&self, tank: TankId) -> bool {
+        self.replicas.has(tank)
+    }
+
     /// Whether a tank's replica is following updates, and not driving itself.
     pub fn is_following(&self, tank: TankId) -> bool {
         self.replicas.is_following(tank)
@@ -142,7 +147,8 @@ impl Peer {
     pub fn handle_request(&mut self, from: PeerId, request: Request) -> Result<(), Refusal> {
         match request {
             Request::Claim(claim) => {
-                let score = damage::settle(from, &claim, &mut self.voice)?;
+                let doubt_m = self.replicas.doubt_m(claim.shooter, self.world());
+                let score = damage::settle(from, &claim, doubt_m, &mut self.voice)?;
                 self.scores.send(score, &mut self.voice);
                 if let Some(crew) = self.crews.get_mut(&claim.victim) {
                     crew.notice_attacker(claim.shooter, &self.voice.world);
@@ -151,7 +157,10 @@ impl Peer {
             }
             _ if !self.voice.is_coordinator() => Err(Refusal::NotMine),
             Request::Score(score) => referee::score(from, score, &mut self.voice),
-            Request::Touch { tank, object } => referee::touch(from, tank, object, &mut self.voice),
+            Request::Touch { tank, object } => {
+                let doubt_m = self.replicas.doubt_m(tank, self.world());
+                referee::touch(from, tank, object, doubt_m, &mut self.voice)
+            }
             Request::Break { tank, round, prop, falls_toward } => {
                 referee::break_prop(from, tank, round, prop, falls_toward, &mut self.voice)
             }

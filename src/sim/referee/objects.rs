@@ -10,8 +10,8 @@ const PAD_REACH_M: f32 = 5.0;
 const FLAG_REACH_M: f32 = 6.0;
 /// Far enough that a gate is down before the fastest tank gets there.
 const GATE_REACH_M: f32 = 22.0;
-/// The coordinator sees a distant tank late and roughly, and must not refuse it for that.
-const POSITION_SLACK_M: f32 = 30.0;
+/// The coordinator sees a tank late, and must not refuse it for that.
+const POSITION_SLACK_M: f32 = 20.0;
 const GATE_STAYS_OPEN_S: f32 = 3.0;
 const GATE_CHECK_EVERY_TICKS: u32 = 15;
 
@@ -52,10 +52,12 @@ pub(crate) fn objects_touched(id: TankId, world: &World) -> impl Iterator<Item =
         })
 }
 
+/// `doubt_m` is how far from its replica the tank may really be.
 pub(crate) fn touch(
     from: PeerId,
     id: TankId,
     object: Object,
+    doubt_m: f32,
     voice: &mut Voice,
 ) -> Result<(), Refusal> {
     let world = &voice.world;
@@ -63,7 +65,7 @@ pub(crate) fn touch(
         return Err(Refusal::NotTheirs);
     }
     let tank = world.living(id).filter(|_| world.ledger().is_battle()).ok_or(Refusal::Outdated)?;
-    if shortfall_m(tank, object, world).ok_or(Refusal::Outdated)? > POSITION_SLACK_M {
+    if shortfall_m(tank, object, world).ok_or(Refusal::Outdated)? > POSITION_SLACK_M + doubt_m {
         return Err(Refusal::TooFar);
     }
     let ruling = match object {

@@ -41,14 +41,12 @@ pub(crate) fn score(from: PeerId, score: Score, voice: &mut Voice) -> Result<(),
     }
     let [shooter, victim] = [score.shooter, score.victim].map(|tank| ledger.seat(tank));
     let (shooter, victim) = shooter.zip(victim).ok_or(Refusal::Outdated)?;
-    if !is_still_to_count(score, world) || limit_is_reached(world) {
+    let is_ahead = score.fired > world.now().after(CLOCK_SLACK_S);
+    if is_ahead || !is_still_to_count(score, world) || limit_is_reached(world) {
         return Err(Refusal::Outdated);
     }
     let most_health = Class::ALL.map(|class| world.specs().tank(class).health).into_iter().max();
-    if shooter.side() == victim.side()
-        || Some(score.damage) > most_health
-        || score.fired > world.now().after(CLOCK_SLACK_S)
-    {
+    if shooter.side() == victim.side() || Some(score.damage) > most_health {
         return Err(Refusal::Impossible);
     }
     voice.rule(Ruling::Scored(score));

@@ -88,8 +88,27 @@ impl Replicas {
         });
     }
 
+    pub(crate) fn has(&self, tank: TankId) -> bool {
+        self.all.contains_key(&tank)
+    }
+
     pub(crate) fn is_following(&self, tank: TankId) -> bool {
         self.all.get(&tank).is_some_and(|replica| matches!(replica.way, Way::Following { .. }))
+    }
+
+    /// How far from its replica a tank could be by now, going by its last report.
+    pub(crate) fn doubt_m(&self, tank: TankId, world: &World) -> f32 {
+        let Some((shown, Replica { latest, .. })) = world.tank(tank).zip(self.all.get(&tank))
+        else {
+            return 0.0;
+        };
+        let age_s = world.now().seconds_since(latest.tick).max(0.0);
+        // In that time it could have died, and come back somewhere else.
+        if age_s >= world.specs().modes.respawn_s {
+            return f32::INFINITY;
+        }
+        shown.at().distance(latest.at)
+            + plausible::top_speed_m_s(&shown.state.vitals(), world) * age_s
     }
 
     /// The caller has checked who sent it.

@@ -21,7 +21,7 @@ fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(refusal) }
 }
 
-fn top_speed_m_s(vitals: &Vitals, world: &World) -> f32 {
+pub(super) fn top_speed_m_s(vitals: &Vitals, world: &World) -> f32 {
     let specs = world.specs();
     let spec = specs.tank(vitals.class);
     let bonuses = specs.pads.speed_factor * specs.abilities.boost_speed_factor;

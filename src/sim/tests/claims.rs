@@ -37,7 +37,7 @@ fn an_unfair_claim_is_refused_with_its_reason() {
         (|_, claim| claim.shooter = TankId(1), Refusal::NotTheirs),
         (|_, claim| claim.life += 1, Refusal::Outdated),
         (|table, _| table.run(9.0), Refusal::Outdated),
-        (|_, claim| claim.fired = claim.fired.after(2.0), Refusal::Impossible),
+        (|_, claim| claim.fired = claim.fired.after(2.0), Refusal::Outdated),
         (|_, claim| claim.plate.point = Vec3::ZERO, Refusal::Impossible),
         (|_, claim| claim.plate.point.y = f32::NAN, Refusal::Impossible),
         (|table, _| table.put(0, (0.0, 270.0), 0.0), Refusal::TooFar),

@@ -1,0 +1,179 @@
+//! Crashes, sleep, partitions, loss and reordering.
+
+use std::time::Duration;
+
+use net::Setup;
+use sim::{Mode, Phase, Random, Tick};
+use transport::Conditions;
+
+use crate::gathering::*;
+
+fn whistle(it: &Gathering) -> Tick {
+    let Phase::Battle { until, .. } = it.ledger(0).phase else { panic!("the battle is not on") };
+    until
+}
+
+#[test]
+fn the_coordinator_crashes_again_and_again_and_no_score_is_lost() {
+    let mut it = Gathering::in_battle(setup(5, 7, 90.0), THIN);
+    let (whistle, mut crashed_at) = (whistle(&it), Vec::new());
+    for host in 0..4 {
+        it.run(14.0);
+        crashed_at.push(it.node(host).tick());
+        it.simulation.set_asleep(host, true);
+        it.run_until(5.0, Gathering::is_whole);
+        it.run(0.3);
+        let ledger = it.ledger(4);
+        assert!(
+            ledger.seats().iter().all(|seat| it
+                .node(4)
+                .roster()
+                .member(seat.entrant.owner)
+                .is_some())
+        );
+        assert_eq!(it.game(4).world().tanks().len(), 12);
+    }
+    // A hit that a peer applied in its last instant was never told to anyone.
+    let was_told =
+        |host: usize, tick: Tick| tick.after(0.2) < *crashed_at.get(host).unwrap_or(&whistle);
+    let scored = total_damage(&it.finish());
+    assert!(
+        (it.damage(was_told)..=it.damage(|_, _| true)).contains(&scored),
+        "{scored} of {}",
+        it.damage(was_told)
+    );
+    assert!(scored > 10_000);
+}
+
+#[test]
+fn a_host_whose_laptop_wakes_comes_back_to_the_match_that_went_on_without_it() {
+    for players in [2, 4] {
+        let mut it = Gathering::in_battle(setup(players, 6, 70.0), THIN);
+        let tank = it.tank(0);
+        it.run(10.0);
+        it.simulation.set_asleep(0, true);
+        it.run(30.0);
+        let scored: u32 = it.ledger(1).seats().iter().map(|seat| seat.tally.damage).sum();
+        it.simulation.set_asleep(0, false);
+        it.run_until(12.0, Gathering::is_whole);
+        assert!(it.node(1).is_coordinator() && it.tank(0) == tank);
+        assert!(scored > 0 && total_damage(&it.finish()) >= scored);
+    }
+}
+
+#[test]
+fn the_smaller_part_of_a_split_match_rejoins_the_larger() {
+    for smaller in [&[0][..], &[3], &[0, 4], &[1, 2]] {
+        let mut it = Gathering::in_battle(setup(5, 1, 45.0), THIN);
+        let before = Vec::from_iter((0..5).map(|host| (it.node(host).id(), it.tank(host))));
+        it.cut(smaller, true);
+        it.run(15.0);
+        assert_eq!(it.playing().filter(|&host| it.node(host).is_coordinator()).count(), 2);
+        it.cut(smaller, false);
+        it.run_until(15.0, Gathering::is_whole);
+        for (host, &(id, tank)) in before.iter().enumerate() {
+            assert_eq!(
+                (it.node(host).id() != id, it.tank(host)),
+                (smaller.contains(&host), tank),
+                "{smaller:?}"
+            );
+        }
+        it.finish();
+    }
+}
+
+#[test]
+fn peers_that_cannot_reach_each_other_or_the_host_play_through_a_third() {
+    let mut it = Gathering::hosted_by(bot(0, THIN), setup(4, 0, 50.0));
+    let cut = |it: &mut Gathering, a: usize, b: usize| {
+        it.simulation.network.set_cut(a, b, true);
+        it.simulation.network.set_cut(b, a, true);
+    };
+    cut(&mut it, 0, 3);
+    for (number, door) in [(1, 0), (2, 0), (3, 1)] {
+        it.join(bot(number, THIN), door);
+    }
+    it.run(10.0);
+    cut(&mut it, 1, 2);
+    it.run(10.0);
+    for (one, other) in [(0, 3), (1, 2)] {
+        assert!(it.node(one).contact(it.node(other).id()).unwrap().is_relayed);
+        let heard = it.game(one).heard(it.tank(other)).unwrap();
+        assert!(it.game(one).world().now().seconds_since(heard.reported) < 1.5);
+    }
+    it.finish();
+    assert!((0..4).all(|host| it.node(host).id().0 == host as u32), "nobody was dropped");
+}
+
+#[test]
+fn poor_wifi_drops_nobody_and_every_hit_counts_once() {
+    let poor = Conditions { loss: 0.05, burst: 4.0, jitter: Duration::from_millis(30), ..THIN };
+    let mut it = Gathering::in_battle(setup(8, 4, 75.0), poor);
+    let whistle = whistle(&it);
+    for host in 0..8 {
+        it.run(6.0);
+        it.simulation.network.set_offline(host, true);
+        it.run(2.0);
+        it.simulation.network.set_offline(host, false);
+    }
+    let scored = total_damage(&it.finish());
+    assert!((0..8).all(|host| it.node(host).id().0 == host as u32) && it.node(0).is_coordinator());
+    assert!(
+        (it.damage(|_, tick| tick.after(1.0) < whistle)..=it.damage(|_, _| true)).contains(&scored)
+    );
+}
+
+/// `HULLDOWN_SEEDS=1000` tries more.
+#[test]
+fn seeded_faults_end_in_one_scoreboard_with_no_hit_counted_twice() {
+    let seeds = std::env::var("HULLDOWN_SEEDS").map_or(12, |count| count.parse().unwrap());
+    let failed =
+        (0..seeds).filter(|&seed| std::panic::catch_unwind(|| play_with_faults(seed)).is_err());
+    assert_eq!(Vec::from_iter(failed), [0_u64; 0]);
+}
+
+fn play_with_faults(seed: u64) {
+    let mut random = Random::new(seed, 7);
+    let connection = Conditions {
+        uplink_kbit: [None, Some(128), Some(256)][random.index(3)],
+        delay: Duration::from_secs_f32(random.between(0.001, 0.03)),
+        jitter: Duration::from_secs_f32(random.between(0.0, 0.06)),
+        loss: random.between(0.0, 0.06),
+        burst: random.between(0.0, 4.0),
+    };
+    let (players, mode) = (3 + random.index(4), Mode::ALL[random.index(4)]);
+    let mut it = Gathering::in_battle(Setup { seed, mode, ..setup(players, 4, 110.0) }, connection);
+    let ends = it.simulation.now() + Duration::from_secs(55);
+    while it.simulation.now() < ends {
+        let awake = Vec::from_iter(it.playing());
+        let (one, other) = (awake[random.index(awake.len())], awake[random.index(awake.len())]);
+        let lasts_s = random.between(0.5, 12.0);
+        match random.index(5) {
+            0 if awake.len() > 2 => it.simulation.set_asleep(one, true),
+            1 => {
+                it.simulation.set_asleep(one, true);
+                it.run(lasts_s);
+                it.simulation.set_asleep(one, false);
+            }
+            2 => {
+                it.cut(&[one, other], true);
+                it.run(lasts_s);
+                it.cut(&[one, other], false);
+            }
+            3 => {
+                it.simulation.network.set_cut(one, other, true);
+                it.run(lasts_s);
+                it.simulation.network.set_cut(one, other, false);
+            }
+            _ => _ = it.simulation.join(bot(it.simulation.hosts().len(), connection), one),
+        }
+        it.run(random.between(0.0, 6.0));
+    }
+    it.run(8.0);
+    it.run_until(28.0, Gathering::is_whole);
+    let outcome = it.finish();
+    let total =
+        |count: fn(&session::PlayerResult) -> u32| outcome.players.iter().map(count).sum::<u32>();
+    assert_eq!(total(|it| it.kills), total(|it| it.deaths));
+    assert!((1..=it.damage(|_, _| true)).contains(&total_damage(&outcome)));
+}
