@@ -1,6 +1,7 @@
 //! The two binaries, run as a user runs them.
 
 mod command_line;
+mod lan;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod screen;
 #[cfg(all(feature = "game", target_os = "linux"))]

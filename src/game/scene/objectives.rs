@@ -20,9 +20,11 @@ pub(super) enum Banner {
 #[derive(Component)]
 pub(super) struct Pickup(usize);
 
-pub(super) fn spawn(mut commands: Commands, shown: Res<Shown>, staged: Res<Staged>, kit: Res<Kit>) {
+pub(super) fn spawn(mut commands: Commands, staged: Res<Staged>, kit: Res<Kit>) {
+    // The mode can change while the stage stays, so all are made, and those that it lacks are hidden.
+    let sites = &staged.arena.sites;
     let banners =
-        (0..shown.flags.len()).map(Banner::Flag).chain((0..shown.points.len()).map(Banner::Point));
+        (0..sites.flags.len()).map(Banner::Flag).chain((0..sites.points.len()).map(Banner::Point));
     for banner in banners {
         commands.spawn((OnStage, banner, kit.part(Model::Flag, &kit.clean)));
     }
@@ -43,10 +45,18 @@ pub(super) fn spawn(mut commands: Commands, shown: Res<Shown>, staged: Res<Stage
 
 pub(super) fn place_flags(
     shown: Res<Shown>,
-    mut banners: Query<(&Banner, &mut Transform, &mut MeshTag)>,
+    mut banners: Query<(&Banner, &mut Transform, &mut MeshTag, &mut Visibility)>,
 ) {
     let flutter = Quat::from_rotation_y((shown.time_s * 2.3).sin() as f32 * 0.2);
-    for (banner, mut transform, mut colour) in &mut banners {
+    for (banner, mut transform, mut colour, mut visibility) in &mut banners {
+        let is_in_play = match *banner {
+            Banner::Point(index) => index < shown.points.len(),
+            Banner::Flag(index) => index < shown.flags.len(),
+        };
+        visibility.set_if_neq(if is_in_play { Visibility::Inherited } else { Visibility::Hidden });
+        if !is_in_play {
+            continue;
+        }
         let planted = |at: Vec3, scale: f32| Transform {
             translation: at,
             rotation: flutter,
