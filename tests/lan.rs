@@ -7,10 +7,11 @@ use std::{
     path::Path,
     process::{Child, Command, Stdio},
     sync::mpsc::{self, Receiver},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use serde_json::Value;
+use transport::{Identity, Mesh, MeshConfig, Password, Socket};
 
 use crate::Said;
 
@@ -178,6 +179,25 @@ fn each_way_of_not_getting_in_has_its_own_sentence() {
     ] {
         Said::by(&mut headless(folder.path(), &words)).assert_refused(code, causes);
     }
+}
+
+#[test]
+fn a_host_of_another_version_is_named_as_that() {
+    let (folder, began) = (tempfile::tempdir().unwrap(), Instant::now());
+    let mut socket = Socket::bind(Some([127, 0, 0, 1].into()), 0).unwrap();
+    let (identity, password) = (Identity::from_secret([1; 32]), Password::default());
+    let mut mesh =
+        Mesh::new(MeshConfig { identity, password, protocol: 9999, uplink_kbit: None, seed: None });
+    let mut command = headless(folder.path(), &format!("join {}", socket.addresses()[0]));
+    let joiner = std::thread::spawn(move || Said::by(&mut command));
+    while !joiner.is_finished() {
+        socket.wait(Duration::from_millis(10));
+        std::iter::from_fn(|| socket.receive())
+            .for_each(|packet| mesh.handle_packet(began.elapsed(), &packet));
+        mesh.advance(began.elapsed());
+        std::iter::from_fn(|| mesh.poll_packet()).for_each(|packet| socket.send(&packet));
+    }
+    joiner.join().unwrap().assert_refused(1, &["protocol 9999", "this game needs a newer version"]);
 }
 
 #[test]

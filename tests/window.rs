@@ -86,3 +86,47 @@ fn no_display_or_no_gpu_is_a_sentence_that_says_what_to_do() {
     Said::by(game().env("DISPLAY", screen.display()).envs(without_drivers))
         .assert_refused(1, &["no GPU", "mesa-vulkan-drivers"]);
 }
+
+#[test]
+fn two_windows_host_and_join_through_the_menus_chat_and_hand_the_match_over() {
+    let (screens, folders) =
+        ([(); 2].map(|()| Screen::new()), [(); 2].map(|()| tempfile::tempdir().unwrap()));
+    let [mut host, mut guest] = [(0, "Ada"), (1, "Bob")].map(|(index, name)| {
+        let settings = format!("name = '{name}'\ngraphics = 'low'");
+        fs::write(folders[index].path().join("settings.toml"), settings).unwrap();
+        // An address of its own, so that it lists no other test's match.
+        screens[index].open(folders[index].path(), "--bind 127.0.0.77")
+    });
+    let click = |screen: usize, x: usize, y: usize| {
+        screens[screen].input(&format!("mousemove {x} {} mousemove {x} {y}", y + 1));
+        screens[screen].wait_for_picture(is_lit_button(x, y));
+        screens[screen].input("click 1");
+    };
+    for screen in &screens {
+        screen.wait_for_picture(is_lit_button(330, 268));
+    }
+    click(0, 330, 320);
+    host.wait_for(|line| line.has("screen=Host"));
+    click(0, 330, 404);
+    host.wait_for(|line| line.has("screen=Lobby"));
+    click(1, 330, 372);
+    guest.wait_for(|line| line.has("screen=Join"));
+    click(1, 720, 182);
+    guest.wait_for(|line| line.has("screen=Lobby"));
+    click(1, 330, 132);
+    host.wait_for(|line| line.has("members=2 ready=1"));
+    click(0, 330, 132);
+    for game in [&mut host, &mut guest] {
+        game.wait_for(|line| line.has("screen=Battle"));
+        game.wait_for(|line| line.has("phase=battle"));
+    }
+
+    screens[1].input("key Return");
+    guest.wait_for(|line| line.has("overlay=Chat"));
+    screens[1].wait_for_picture(|picture| picture.colour(500, 545).iter().all(|&part| part < 90));
+    screens[1].input("key h i Return");
+    host.wait_for(|line| line.has("Bob: hi"));
+    screens[0].input("key Escape Up Return");
+    assert_eq!(host.finish(), "");
+    guest.wait_for(|line| line.has("hosting=true news: Ada left"));
+}

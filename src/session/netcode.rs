@@ -8,6 +8,7 @@ use sim::{TankId, Tick};
 use transport::Limiter;
 
 const SAMPLES_EVERY: Duration = Duration::from_millis(250);
+const ERRORS_SPAN: Duration = Duration::from_secs(2);
 const ATTENDED: usize = 4;
 
 /// How a tank is being heard of.
@@ -30,8 +31,8 @@ pub struct Replica {
     pub to_truth: Option<(Vec2, f32)>,
 }
 
-/// A quarter of a second. The errors are means: true ones in the lab, and elsewhere how far each
-/// report found its replica to be out.
+/// A quarter of a second. The errors are medians over the last two seconds: true ones in the lab, and
+/// elsewhere how far each report found its replica to be out.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Sample {
     pub upload_kbit_s: f32,
@@ -60,8 +61,8 @@ pub(crate) struct Gauge {
     history: VecDeque<Sample>,
     /// When the sample began, and what had been sent by then.
     began: Option<(Duration, u64)>,
-    /// Sums and counts, of the attended and of the others.
-    errors_m: [(f32, u32); 2],
+    /// Of the attended and of the others, each with its time.
+    errors_m: [VecDeque<(Duration, f32)>; 2],
     looked_at: Tick,
 }
 
@@ -83,8 +84,7 @@ impl Gauge {
                 .map(|(at, yaw)| (at - tank.at(), sim::wrap_angle(yaw - tank.state.body.yaw)));
             let correction_m = (heard.arrived >= self.looked_at).then_some(heard.correction_m);
             if let Some(error_m) = to_truth.map(|(gap, _)| gap.length()).or(correction_m) {
-                let (sum_m, count) = &mut self.errors_m[usize::from(!is_attended)];
-                (*sum_m, *count) = (*sum_m + error_m, *count + 1);
+                self.errors_m[usize::from(!is_attended)].push_back((now, error_m));
             }
             let reception = match (heard.is_flowing(world.now()), heard.is_relayed()) {
                 (false, _) => Reception::Sparse,
@@ -106,8 +106,13 @@ impl Gauge {
     fn sample(&mut self, limiter: &Limiter, now: Duration) {
         let (began, sent) = *self.began.get_or_insert((now, limiter.sent_bytes()));
         if now >= began + SAMPLES_EVERY {
-            let [attended_error_m, other_error_m] = std::mem::take(&mut self.errors_m)
-                .map(|(sum_m, count)| (count > 0).then(|| sum_m / count as f32));
+            let [attended_error_m, other_error_m] = self.errors_m.each_mut().map(|errors| {
+                while errors.pop_front_if(|(at, _)| now > *at + ERRORS_SPAN).is_some() {}
+                let mut errors_m = Vec::from_iter(errors.iter().map(|&(_, error_m)| error_m));
+                let middle = errors_m.len() / 2;
+                (!errors_m.is_empty())
+                    .then(|| *errors_m.select_nth_unstable_by(middle, f32::total_cmp).1)
+            });
             self.history.drain(..self.history.len().saturating_sub(Netcode::HISTORY - 1));
             self.history.push_back(Sample {
                 upload_kbit_s: (limiter.sent_bytes() - sent) as f32

@@ -16,7 +16,7 @@ fn interfaces(bind: Option<IpAddr>) -> impl Iterator<Item = Interface> {
     })
 }
 
-/// Where other machines may reach this one, IPv4 first, and then loopback.
+/// Where other machines may reach this one, IPv4 first. Loopback, if it is on no network.
 pub(crate) fn own_ips(bind: Option<IpAddr>) -> Vec<IpAddr> {
     if let Some(bind) = bind.filter(|bind| !bind.is_unspecified()) {
         return vec![bind];
@@ -24,7 +24,10 @@ pub(crate) fn own_ips(bind: Option<IpAddr>) -> Vec<IpAddr> {
     // A link-local IPv6 address means nothing without the reader's own interface number.
     let is_portable = |ip: &IpAddr| !matches!(ip, IpAddr::V6(ip) if ip.is_unicast_link_local());
     let mut ips = Vec::from_iter(interfaces(bind).map(|each| each.ip()).filter(is_portable));
-    ips.sort_by_key(|ip| (ip.is_loopback(), ip.is_ipv6()));
+    if !ips.iter().all(IpAddr::is_loopback) {
+        ips.retain(|ip| !ip.is_loopback());
+    }
+    ips.sort_by_key(IpAddr::is_ipv6);
     ips
 }
 

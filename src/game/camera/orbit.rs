@@ -20,8 +20,8 @@ const DISTANCE_M: (f32, f32) = (7.0, 24.0);
 /// More than the corners of the near plane reach, on the widest screen.
 const CLEARANCE_M: f32 = 0.5;
 const AIM_RANGE_M: f32 = 700.0;
-const RIDING_PITCH: f32 = -0.3;
-const RIDING_DISTANCE_M: f32 = 34.0;
+const RIDING_PITCH: f32 = -0.36;
+const RIDING_DISTANCE_M: f32 = 42.0;
 const SHAKE_S: f32 = 0.45;
 
 #[derive(Resource)]

@@ -38,7 +38,7 @@ pub(super) fn show(
     mut overlay: ResMut<NextState<Overlay>>,
 ) -> Result {
     let pen = menu.pen()?;
-    let card = Rect::from_min_size(pos2(20.0, pen.screen.center().y - 340.0), vec2(WIDTH, 246.0));
+    let card = Rect::from_min_size(pos2(20.0, pen.screen.center().y - 320.0), vec2(WIDTH, 226.0));
     pen.panel(card);
     let inner = card.shrink(16.0);
     pen.text(inner.min, Align2::LEFT_TOP, Type::Heading, PAPER, "Netcode lab");

@@ -10,7 +10,7 @@ use super::rows::Menu;
 use crate::{
     Overlay, Screen,
     lan::Link,
-    ui::{MUTED, PAPER, Type},
+    ui::{PAPER, Type},
 };
 
 const PER_PAGE: usize = 8;
@@ -41,7 +41,7 @@ pub(super) fn show(
         }
         false => "\"Refused\" counts the impossible moves and shots that someone has sent you.",
     };
-    pen.text(top_left - vec2(0.0, 12.0), Align2::LEFT_BOTTOM, Type::Body, MUTED, hint);
+    pen.text(top_left - vec2(0.0, 12.0), Align2::LEFT_BOTTOM, Type::Body, PAPER, hint);
 
     let goes_back = menu.goes_back();
     let mut rows = menu.rows("players", 0, top_left, WIDTH)?;

@@ -63,6 +63,7 @@ pub(crate) fn kbit(kbit: u32) -> String {
 
 pub(crate) fn length(metres: f32) -> String {
     match metres {
+        ..0.00095 => format!("{:.1} mm", metres * 1000.0),
         ..0.0095 => format!("{:.0} mm", metres * 1000.0),
         ..0.995 => format!("{:.0} cm", metres * 100.0),
         _ => format!("{} m", (metres * 10.0).round() / 10.0),

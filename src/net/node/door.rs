@@ -52,6 +52,10 @@ impl Node {
     }
 
     pub(super) fn attend_to_guest(&mut self, link: LinkId) {
+        if !self.post.stranger(link).is_some_and(|it| matches!(it.business, Business::Guest { .. }))
+        {
+            return;
+        }
         let (now, is_leaving) = (self.post.now, self.is_knocking());
         let Some(Stranger { fingerprint, address, since, business, .. }) = self.post.stranger(link)
         else {

@@ -10,7 +10,7 @@ const FLOWING_TICKS: u32 = 6;
 /// A leaf waits this long for a helper before it complains.
 const STARVED_AFTER_S: f32 = 0.4;
 const DOUBTED_FOR_S: f32 = 3.0;
-const RELAYS_MAY_OWE_S: f32 = 0.05;
+const RELAYS_MAY_OWE_S: f32 = 0.03;
 
 /// What has come in about one tank.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -119,9 +119,11 @@ impl Game {
                 (it.at() - it.state.body.velocity() * now.seconds_since(tick)).distance(motion.at)
             });
         let result = self.peer.handle_report(&section.report);
+        let is_new_update =
+            result.is_ok() && section.report.guidance.is_none() && tick > heard.updates[1];
         if result.is_ok() {
             (heard.reported, heard.arrived, heard.correction_m) = (tick, now, correction_m);
-            if section.report.guidance.is_none() && tick > heard.updates[1] {
+            if is_new_update {
                 (heard.updates, heard.update_arrived) = ([heard.updates[1], tick], now);
             }
             if let Some(seen) = section.seen.take() {
@@ -135,7 +137,7 @@ impl Game {
         for event in &section.events {
             mail.note(from, self.peer.handle_event(tank, &stamped(event, owner)));
         }
-        if from == owner && result.is_ok() && !section.leaves.is_empty() {
+        if from == owner && is_new_update && !section.leaves.is_empty() {
             self.relay(owner, section, mail);
         }
         Ok(())

@@ -9,7 +9,7 @@ use crate::wire::{Datagram, Interest, Interests, Section};
 const UPDATES_MAY_OWE_S: f32 = 0.012;
 /// A round that is this late goes ahead of updates, or the listener would think this peer gone.
 pub(super) const OVERDUE_TICKS: u32 = 24;
-const OVERDUE_MAY_OWE_S: f32 = 0.05;
+const OVERDUE_MAY_OWE_S: f32 = 0.025;
 /// How often an owner is reminded that its tank is wanted, while the updates have not come.
 const ASKS_EVERY_TICKS: u32 = 24;
 /// Leaves room in a QUIC packet for its headers, an acknowledgement and the interests.

@@ -3,7 +3,8 @@
 use content::Class;
 
 use crate::{
-    PeerId, Phase, Refusal, Ruling, Score, Side, Team, World, peer::Voice, world::SCORE_MEMORY_S,
+    PeerId, Phase, Refusal, Ruling, Score, Side, Team, Tick, World, peer::Voice,
+    world::SCORE_MEMORY_S,
 };
 
 const CLOCK_SLACK_S: f32 = 1.0;
@@ -48,6 +49,13 @@ pub(crate) fn score(from: PeerId, score: Score, voice: &mut Voice) -> Result<(),
     let most_health = Class::ALL.map(|class| world.specs().tank(class).health).into_iter().max();
     if shooter.side() == victim.side() || Some(score.damage) > most_health {
         return Err(Refusal::Impossible);
+    }
+    // Each score is sent on to everyone, so none may come faster than any gun fires.
+    let specs = world.specs();
+    let reloads_s = Class::ALL.map(|class| specs.tank(class).reload_s * specs.pads.reload_factor);
+    let least_s = reloads_s.into_iter().fold(specs.modes.respawn_s, f32::min);
+    if ledger.has_counted_near(score.shooter, score.fired, Tick(0).after(least_s / 2.0).0) {
+        return Err(Refusal::Outdated);
     }
     voice.rule(Ruling::Scored(score));
     Ok(())

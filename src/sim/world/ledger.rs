@@ -182,6 +182,13 @@ impl Ledger {
         self.scored.contains(&(fired, shooter))
     }
 
+    /// Whether another shot of this tank's, within `ticks` either way, has been counted.
+    pub(crate) fn has_counted_near(&self, shooter: TankId, fired: Tick, ticks: u32) -> bool {
+        let near =
+            (Tick(fired.0.saturating_sub(ticks)), TankId(0))..=(fired + ticks, TankId(u32::MAX));
+        self.scored.range(near).any(|&(_, by)| by == shooter)
+    }
+
     fn change_seat(&mut self, id: TankId, change: impl FnOnce(&mut Seat)) {
         if let Ok(position) = super::position_of(&self.seats, id, |seat| seat.id) {
             change(&mut self.seats[position]);

@@ -35,6 +35,7 @@ pub(super) struct Call {
     hails: u32,
     hail_at: Duration,
     first_hailed: Option<Duration>,
+    last_hailed: Duration,
     answer: Option<(Way, Duration)>,
 }
 
@@ -43,9 +44,22 @@ impl Mesh {
     pub fn call(&mut self, mut callee: Callee) -> LinkId {
         callee.addresses.truncate(MOST_ADDRESSES);
         let id = self.next_id();
-        let call = Call { callee, hails: 0, hail_at: self.now, first_hailed: None, answer: None };
+        let call = Call {
+            callee,
+            hails: 0,
+            hail_at: self.now,
+            first_hailed: None,
+            last_hailed: self.now,
+            answer: None,
+        };
         self.calls.insert(id, call);
         id
+    }
+
+    /// Two machines can share an identity and an address, such as a container bridge's. A hail for
+    /// the other then comes straight back.
+    pub(super) fn is_own_hail(&self, id: LinkId, sent_us: u32) -> bool {
+        self.calls.get(&id).is_some_and(|call| call.last_hailed.as_micros() as u32 == sent_us)
     }
 
     pub(super) fn note_answer(&mut self, id: LinkId, way: Way, took: Duration) {
@@ -91,7 +105,7 @@ impl Mesh {
         for way in addresses.iter().copied().map(Way::Direct).chain(detour) {
             self.hail(id, way, *fingerprint);
         }
-        call.hails += 1;
+        (call.hails, call.last_hailed) = (call.hails + 1, self.now);
         call.first_hailed.get_or_insert(self.now);
         call.hail_at =
             self.now + if call.hails < FIRST_HAILS { FIRST_HAILS_EVERY } else { LATER_HAILS_EVERY };

@@ -49,7 +49,10 @@ impl Mesh {
             Envelope::Quic(bytes) => self.receive_quic(way, bytes),
             Envelope::Hail { link, sent_us, callee } => {
                 let is_for_me = callee == 0 || callee == short(self.config.identity.fingerprint());
-                if is_for_me && self.may_answer(way, 1.0) {
+                if is_for_me
+                    && !self.is_own_hail(LinkId(link), sent_us)
+                    && self.may_answer(way, 1.0)
+                {
                     self.post(way, Envelope::Echo { link, sent_us }.seal());
                 }
             }

@@ -74,6 +74,13 @@ fn a_key_other_than_the_pinned_one_is_refused() {
 }
 
 #[test]
+fn a_peer_never_answers_its_own_call() {
+    let mut bench = Bench::new(1, WIRED);
+    bench.meshes[0].call(callee(0));
+    assert_eq!(bench.run_until(5.0, |it| it.closure(0)), Closure::Unreachable);
+}
+
+#[test]
 fn two_who_cannot_reach_each_other_speak_through_a_third_until_they_can() {
     let mut bench = Bench::new(3, WIRED);
     bench.cut(1, 2, true);

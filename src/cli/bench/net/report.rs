@@ -81,6 +81,9 @@ impl Report {
             ]);
         }
         writeln!(out, "Upload per peer, at the IP level\n\n{upload}")?;
+        if self.scale.iter().any(|it| !it.quic) {
+            writeln!(out, "With no QUIC the coordinator alone has 10 Mbit/s, for the log.\n")?;
+        }
         writeln!(
             out,
             "Position error in cm, of the four tanks attended to most and of all others\n\n{errors}"

@@ -15,6 +15,7 @@ const SAMPLED_OBSERVERS: usize = 16;
 const ATTENDED: usize = 4;
 /// Shares no factor with the three ticks between updates, so that every age of update is seen.
 const SAMPLES_EVERY_TICKS: u32 = 5;
+const COORDINATOR_OF_A_THOUSAND_KBIT: u32 = 10_000;
 const FORMS_WITHIN_S: u32 = 300;
 
 #[derive(Debug, Clone)]
@@ -97,7 +98,7 @@ impl Trial {
             who.choice.team = Some(Team::BOTH[host % 2]);
             if self.carrier == Carrier::Messages {
                 // That carrier does not pace a long message, such as the map.
-                (who.uplink_kbit, who.connection.uplink_kbit) = (None, None);
+                (who.uplink_kbit, who.connection.uplink_kbit) = (Some(u32::MAX), None);
             }
             if host == 0 {
                 simulation
@@ -126,6 +127,10 @@ impl Trial {
             }
             if is_battle(&simulation, 0) {
                 simulation.hosts().for_each(|host| simulation.set_uplink(host, self.uplink_kbit));
+                if self.carrier == Carrier::Messages {
+                    // The log of a thousand peers' hits, sent to each, is more than one such uplink.
+                    simulation.set_uplink(0, Some(COORDINATOR_OF_A_THOUSAND_KBIT));
+                }
                 return Ok(Run { simulation, observers });
             }
             simulation.run_for(0.1);

@@ -6,8 +6,8 @@ use session::{Netcode, Sample};
 use super::Overlay;
 use crate::ui::{ACCENT, BAD, GOOD, MUTED, PAPER, Type, words};
 
-/// The error's scale runs by tens, from a millimetre to ten metres.
-const ERROR_DECADES: std::ops::RangeInclusive<i32> = -3..=1;
+/// The error's scale runs by tens, from a tenth of a millimetre to a metre.
+const ERROR_DECADES: std::ops::RangeInclusive<i32> = -4..=0;
 /// The figures are means of this many samples, so that they can be read.
 const STEADY_SAMPLES: usize = 8;
 
@@ -55,14 +55,14 @@ pub(super) fn error(overlay: &Overlay, area: Rect) {
         Align2::LEFT_TOP,
         Type::Label,
         PAPER,
-        if overlay.is_lab { "Position error" } else { "Corrections" },
+        if overlay.is_lab { "Median position error" } else { "Median correction" },
     );
     type Series = (&'static str, Color32, fn(&Sample) -> Option<f32>);
     let series: [Series; 2] = [
-        ("the 4 you watch", GOOD, |it| it.attended_error_m),
-        ("the rest", ACCENT, |it| it.other_error_m),
+        ("4 you watch:", GOOD, |it| it.attended_error_m),
+        ("rest:", ACCENT, |it| it.other_error_m),
     ];
-    let graph = Rect::from_min_max(area.min + vec2(38.0, 44.0), area.max - vec2(0.0, 4.0));
+    let graph = Rect::from_min_max(area.min + vec2(46.0, 44.0), area.max - vec2(0.0, 4.0));
     let (lowest, span) =
         (*ERROR_DECADES.start() as f32, (ERROR_DECADES.end() - ERROR_DECADES.start()) as f32);
     for decade in ERROR_DECADES {

@@ -69,9 +69,9 @@ fn legend(overlay: &Overlay, area: Rect) {
     pen.text(area.right_top() + vec2(0.0, 1.0), Align2::RIGHT_TOP, Type::Small, MUTED, keys);
     let meanings = match netcode.sharing {
         Sharing::FocusSets => {
-            ["20 updates a second", "relayed by another peer", "guided by forecasts"]
+            ["updated 20 times a second", "relayed by another peer", "guided by forecasts"]
         }
-        Sharing::EqualRate => ["10 or more updates a second", "", "fewer than 10 a second"],
+        Sharing::EqualRate => ["at 10 updates a second or more", "", "at fewer than 10"],
     };
     let kinds = [Reception::Focus, Reception::Relayed, Reception::Sparse].into_iter().zip(meanings);
     for (row, (reception, meaning)) in kinds.filter(|(_, meaning)| !meaning.is_empty()).enumerate()

@@ -28,9 +28,10 @@ pub(super) fn draw(overlay: &Overlay) {
             let arch = (0..=16).map(|step| step as f32 / 16.0);
             let arch =
                 arch.map(|part| from.lerp(to, part) + Vec3::Y * rise_m * 4.0 * part * (1.0 - part));
-            trace(overlay, arch, Stroke::new(1.5, colour(reception).gamma_multiply(0.7)));
+            trace(overlay, arch, Stroke::new(2.0, colour(reception)));
         }
     }
+    let mut labels = Vec::new();
     for replica in &overlay.netcode.replicas {
         let is_near =
             |tank: &&TankView| tank.pose.position.distance(me.pose.position) < RINGED_WITHIN_M;
@@ -45,12 +46,12 @@ pub(super) fn draw(overlay: &Overlay) {
             ring,
             Stroke::new(if replica.is_attended { 3.0 } else { 1.5 }, colour(replica.reception)),
         );
-        ghost(overlay, tank, replica);
+        ghost(overlay, tank, replica, &mut labels);
     }
 }
 
-/// The hull's box, where the real tank is.
-fn ghost(overlay: &Overlay, tank: &TankView, replica: &Replica) {
+/// The hull's box, where the real tank is. `labels` are the places that have one already.
+fn ghost(overlay: &Overlay, tank: &TankView, replica: &Replica, labels: &mut Vec<Pos2>) {
     let Some((gap, turn)) = replica.to_truth else { return };
     let (readout, error_m) = (overlay.readout, gap.length());
     let (hull, terrain, at) = (
@@ -65,7 +66,7 @@ fn ghost(overlay: &Overlay, tank: &TankView, replica: &Replica) {
         origin + rotation * Vec3::new(x * hull.width_m, height * hull.height_m, z * hull.length_m)
     };
     let opacity = sim::smoothstep(GHOST_FADES_IN_M.0, GHOST_FADES_IN_M.1, error_m);
-    let stroke = Stroke::new(1.5, GHOST.gamma_multiply(0.25 + 0.75 * opacity));
+    let stroke = Stroke::new(2.0, GHOST.gamma_multiply(0.35 + 0.65 * opacity));
     for height in [0.0, 1.0] {
         trace(overlay, (0..=4).map(|index| corner(index, height)), stroke);
     }
@@ -73,7 +74,11 @@ fn ghost(overlay: &Overlay, tank: &TankView, replica: &Replica) {
         trace(overlay, [corner(index, 0.0), corner(index, 1.0)].into_iter(), stroke)
     });
     trace(overlay, [at, origin].into_iter(), stroke);
-    if let Some(under) = readout.project(at).filter(|_| replica.is_attended) {
+    let is_free = |at: &Pos2| {
+        labels.iter().all(|label| (*label - *at).abs().x > 50.0 || (*label - *at).abs().y > 16.0)
+    };
+    if let Some(under) = readout.project(at).filter(|_| replica.is_attended).filter(is_free) {
+        labels.push(under);
         readout.pen.outlined(
             under + vec2(0.0, 10.0),
             Align2::CENTER_TOP,
