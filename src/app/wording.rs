@@ -11,7 +11,9 @@ pub fn sentence(line: &Line) -> String {
         News::Went(Dismissal::Left) => format!("{name} left"),
         News::Went(Dismissal::Lost) => format!("{name} lost the connection"),
         News::Went(Dismissal::Kicked) => format!("{name} was removed by the host"),
-        News::Went(Dismissal::Misbehaved) => format!("{name} was dropped for sending nonsense"),
+        News::Went(Dismissal::Misbehaved | Dismissal::Reported) => {
+            format!("{name} was dropped for sending nonsense")
+        }
         News::TookOver => format!("{name} is the host now"),
     }
 }
@@ -20,9 +22,11 @@ pub fn sentence(line: &Line) -> String {
 pub fn waiting_for(roster: &Roster) -> String {
     let players = roster.players().count();
     match roster.setup.wait_for.filter(|_| roster.games == 0) {
+        Some(count) if players >= count as usize => "The match is about to start.".into(),
         Some(count) => format!("The match starts when {count} players are in; so far, {players}."),
+        None if !roster.starts_by_itself() => "The match starts when the host says so.".into(),
         None if players == 0 => "The match starts when someone has joined and is ready.".into(),
-        None => "The match starts when everyone is ready.".into(),
+        None => "The match starts when everyone is ready, or a minute after the first is.".into(),
     }
 }
 

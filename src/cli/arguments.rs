@@ -112,7 +112,8 @@ pub(crate) struct MatchFlags {
 pub(crate) struct HostFlags {
     #[command(flatten)]
     pub game: MatchFlags,
-    /// Start once this many players are in, you included [default: when all are ready]
+    /// Start once this many players are in, you included [default: when you say; headless, when all
+    /// who are in are ready, which a headless player always is]
     #[arg(long, value_name = "N", value_parser = seat_count())]
     pub wait_for: Option<u32>,
     /// The most tanks; more players than this are turned away [default: 64]

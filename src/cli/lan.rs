@@ -1,6 +1,7 @@
 //! `host`, `join` and `find`.
 
 use std::{
+    collections::VecDeque,
     error::Error,
     net::IpAddr,
     sync::{
@@ -20,6 +21,7 @@ use crate::{
 };
 
 const LISTENS_FOR: Duration = Duration::from_millis(1200);
+const LINES_REMEMBERED: usize = 100;
 const LOOKS_EVERY: Duration = Duration::from_millis(25);
 /// A coordinator stays this long after the whistle for a peer that has not had the results.
 const WAITS_FOR_STRAGGLERS: Duration = Duration::from_secs(8);
@@ -79,7 +81,8 @@ pub(crate) fn headless(
         if let Some((ended, outcome)) = driver.outcome_after(count).filter(|_| leaves_by.is_none())
         {
             if !output.json || matches == 1 {
-                output.print(&outcome, scoreboard(&outcome))?;
+                let gap = if outcomes.is_empty() { "" } else { "\n" };
+                output.print(&outcome, format_args!("{gap}{}", scoreboard(&outcome)))?;
             }
             outcomes.push(outcome);
             count = ended;
@@ -109,7 +112,8 @@ pub(crate) fn headless(
 struct Journal {
     has_joined: bool,
     games: u32,
-    last_line: Option<Line>,
+    /// After a rejoin the roster has lines that were told before, among others that were not.
+    told: VecDeque<Line>,
 }
 
 impl Journal {
@@ -122,23 +126,26 @@ impl Journal {
             let (name, map, mode) =
                 (&roster.setup.name, &stage.arena.map.name, roster.setup.mode.id());
             output::note(format_args!(
-                "{verb} {name}: {mode} on {}. Others can join at {addresses}",
+                "{verb} {name}'s match: {mode} on {}. Others can join at {addresses}",
                 net::to_line(map, 40)
             ));
             if !party.is_playing {
                 output::note(app::waiting_for(roster));
             }
-            self.last_line = roster.lines.back().cloned();
+            self.told = roster.lines.clone();
         }
-        let told = roster.lines.iter().rposition(|line| Some(line) == self.last_line.as_ref());
-        for line in roster.lines.iter().skip(told.map_or(0, |index| index + 1)) {
+        let since = self.told.iter().map(|line| line.tick).max().unwrap_or_default();
+        let fresh =
+            roster.lines.iter().filter(|line| line.tick >= since && !self.told.contains(line));
+        for line in Vec::from_iter(fresh) {
+            self.told.drain(..self.told.len().saturating_sub(LINES_REMEMBERED));
+            self.told.push_back(line.clone());
             output::note(format_args!(
                 "[{}] {}",
                 app::clock(line.tick.as_seconds() as f32),
                 app::sentence(line)
             ));
         }
-        self.last_line = roster.lines.back().cloned();
         if party.is_playing && std::mem::replace(&mut self.games, roster.games) != roster.games {
             let (clock, players) =
                 (app::clock(party.tick.as_seconds() as f32), roster.players().count());

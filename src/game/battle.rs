@@ -91,7 +91,10 @@ fn take_frame(
     let is_playing = *screen == Screen::Battle && *overlay == Overlay::None;
     let is_experimenting = *screen == Screen::Battle && *overlay == Overlay::Lab;
     battle.driver.set_paused(battle.kind != Kind::Backdrop && !is_playing && !is_experimenting);
-    battle.is_spectating = battle.kind == Kind::Lan && link.is_some_and(|link| !link.has_a_tank());
+    battle.is_spectating = battle.kind == Kind::Lan
+        && link.is_some_and(|link| {
+            link.party.iter().any(|party| party.is_playing && !party.has_a_tank)
+        });
     battle.driver.adjust_lab(LabSettings { is_on_autopilot: !is_playing, ..battle.lab });
     at_the_controls.0 = is_playing && !matches!(shown.phase, Phase::Results { .. });
 }

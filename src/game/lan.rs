@@ -34,7 +34,7 @@ impl Link {
         Self { driver: Arc::new(driver), party: None, choice: Choice::default(), sent: None }
     }
 
-    pub(crate) fn has_a_tank(&self) -> bool {
+    pub(crate) fn is_a_player(&self) -> bool {
         self.party
             .as_ref()
             .and_then(|party| party.member())
@@ -133,7 +133,12 @@ fn follow_the_match(
     if let Some(failure) = &party.failure {
         commands.remove_resource::<Link>();
         if *failure != Failure::Ended(Ending::Left) {
-            notice.show(failure);
+            let hint = if *failure == Failure::PasswordNeeded {
+                ", and type it beside Password"
+            } else {
+                ""
+            };
+            notice.show(format_args!("{failure}{hint}"));
         }
         if link.party.is_some() {
             go_to(Screen::Title);
@@ -144,6 +149,8 @@ fn follow_the_match(
     if link.party.as_ref().is_none_or(|known| known.is_playing && !party.is_playing) {
         link.choice = me.choice;
     }
+    // A host starts the match by hand.
+    link.choice.is_ready &= !party.is_coordinator;
     let stage = link.driver.stage().filter(|_| party.is_playing);
     let is_on_screen = stage.as_ref().zip(staged).is_some_and(|(stage, staged)| {
         Arc::ptr_eq(&stage.arena, &staged.arena)

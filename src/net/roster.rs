@@ -69,6 +69,8 @@ pub enum Dismissal {
     Kicked,
     /// It sent something garbled, oversized or in a flood, and is not let back in.
     Misbehaved,
+    /// Two others say that it did. It may knock again.
+    Reported,
 }
 
 /// A former member.
@@ -191,6 +193,11 @@ impl Roster {
 
     pub fn member(&self, peer: PeerId) -> Option<&Member> {
         self.members.get(&peer)
+    }
+
+    /// Whether the match starts by itself when the players are ready, or waits for the coordinator.
+    pub fn starts_by_itself(&self) -> bool {
+        self.member(self.coordinator()).is_some_and(|host| host.choice.is_ready)
     }
 
     pub fn players(&self) -> impl Iterator<Item = &Member> {

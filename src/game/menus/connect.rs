@@ -116,14 +116,18 @@ pub(super) fn join(
     mut commands: Commands,
     (mut preferences, mut network): (ResMut<Preferences>, ResMut<Network>),
     (connecting, link): (Option<Res<Connecting>>, Option<Res<Link>>),
-    mut search: Option<ResMut<Search>>,
+    (mut search, mut notice): (Option<ResMut<Search>>, ResMut<Notice>),
     mut screen: ResMut<NextState<Screen>>,
 ) -> Result {
     let pen = menu.pen()?;
     let (top, goes_back) = (heading(&pen, "Join a match"), menu.goes_back());
     let is_busy = connecting.is_some() || link.is_some();
     let mut rows = menu.rows("join", FIRST_MATCH_ROW, pos2(MARGIN, top), WIDTH)?;
+    let password = network.connection.password.clone();
     about_you(&mut rows, &mut preferences, &mut network, ["In a tank", "Only watch"]);
+    if network.connection.password != password {
+        notice.clear();
+    }
     rows.gap();
     let is_entered =
         rows.text("Address", &mut preferences.address, app::Settings::MAX_ADDRESS_CHARS);

@@ -78,7 +78,7 @@ pub(super) fn show(
 ) -> Result {
     let Some(party) = link.party.clone() else { return Ok(()) };
     let Some(arena) = party.stage.as_ref().map(|stage| &stage.arena) else { return Ok(()) };
-    let (pen, setup, has_a_tank) = (menu.pen()?, &party.roster.setup, link.has_a_tank());
+    let (pen, setup, is_a_player) = (menu.pen()?, &party.roster.setup, link.is_a_player());
     shade(&pen);
     let top = pen.screen.center().y - 250.0;
     pen.fitted(
@@ -97,16 +97,13 @@ pub(super) fn show(
         if rows.button("Start battle") && lobby.building.is_none() {
             link.driver.command(Command::Start);
         }
-    } else if has_a_tank {
+    } else if is_a_player {
         link.choice.is_ready ^=
             rows.button(if link.choice.is_ready { "Not ready after all" } else { "I am ready" });
     }
-    if has_a_tank {
+    if is_a_player {
         if setup.mode.has_teams() {
-            let teams = [None, Some(Team::Blue), Some(Team::Orange)];
-            rows.pick("Team", &mut link.choice.team, &teams, |team| {
-                team.map_or("Either", words::team)
-            });
+            pick_team(&mut rows, "Team", &mut link);
         }
         rows.pick("Tank", &mut link.choice.class, &Class::ALL, words::class);
     }
@@ -170,6 +167,11 @@ pub(super) fn show(
     Ok(())
 }
 
+pub(super) fn pick_team(rows: &mut Rows, label: &str, link: &mut Link) {
+    let teams = [None, Some(Team::Blue), Some(Team::Orange)];
+    rows.pick(label, &mut link.choice.team, &teams, |team| team.map_or("Either", words::team));
+}
+
 /// The set-up as the host's rows leave it.
 fn rules(rows: &mut Rows, setup: &Setup, bots: u32) -> Setup {
     let mut wanted = setup.clone();
@@ -209,12 +211,12 @@ fn list_members(pen: &Pen, panel: Rect, party: &Party) {
             format!("Others can join at {address}"),
         );
     }
-    let status = match roster.member(roster.coordinator()) {
-        _ if party.is_out_of_touch => "Waiting for the host…".into(),
-        _ if party.is_coordinator && roster.setup.wait_for.is_none() => {
-            "Start when you like. Anyone can still join later.".into()
-        }
-        _ => app::waiting_for(roster),
+    let status = if party.is_out_of_touch {
+        "Waiting for the host…".into()
+    } else if party.is_coordinator && (roster.setup.wait_for.is_none() || roster.games > 0) {
+        "Start when you like. Anyone can still join later.".into()
+    } else {
+        app::waiting_for(roster)
     };
     pen.text(inner.left_bottom(), Align2::LEFT_BOTTOM, Type::Small, MUTED, status);
 

@@ -5,7 +5,10 @@ use bevy_egui::egui::{Align2, vec2};
 use content::Class;
 use net::Command;
 
-use super::rows::{Menu, Rows};
+use super::{
+    lobby::pick_team,
+    rows::{Menu, Rows},
+};
 use crate::{
     Overlay, Screen,
     battle::{Battle, Inspected, Shown},
@@ -36,7 +39,7 @@ pub(super) fn next_tank(rows: &mut Rows, battle: &mut Battle, shown: &Shown) {
 pub(super) fn show(
     mut menu: Menu,
     mut battle: ResMut<Battle>,
-    (shown, link): (Res<Shown>, Option<Res<Link>>),
+    (shown, mut link): (Res<Shown>, Option<ResMut<Link>>),
     mut inspected: ResMut<Inspected>,
     mut screen: ResMut<NextState<Screen>>,
     mut overlay: ResMut<NextState<Overlay>>,
@@ -45,7 +48,7 @@ pub(super) fn show(
     let pen = menu.pen()?;
     pen.dim(0.6);
     let (title, height) =
-        if link.is_some() { ("The battle goes on", 220.0) } else { ("Paused", 140.0) };
+        if link.is_some() { ("The battle goes on", 246.0) } else { ("Paused", 140.0) };
     let top_left = pen.screen.center() - vec2(220.0, height);
     pen.text(top_left - vec2(0.0, 20.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, title);
 
@@ -55,6 +58,10 @@ pub(super) fn show(
         overlay.set(Overlay::None);
     }
     next_tank(&mut rows, &mut battle, &shown);
+    if let Some(link) = link.as_mut().filter(|it| it.is_a_player() && shown.rules.mode.has_teams())
+    {
+        pick_team(&mut rows, "Next match", link);
+    }
     if rows.button("Settings and controls") {
         overlay.set(Overlay::Settings);
     }

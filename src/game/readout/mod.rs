@@ -105,7 +105,7 @@ fn draw(
         } else {
             sights::draw(&readout);
         }
-        status::draw(&readout, actions.is_on_gamepad);
+        status::draw(&readout, actions.is_on_gamepad, battle.is_spectating);
         feed::draw(&readout, battle.is_spectating);
     }
     match netcode {

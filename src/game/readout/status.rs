@@ -7,7 +7,7 @@ use content::PadKind;
 use super::Readout;
 use crate::ui::{ACCENT, BAD, GOOD, INK, MUTED, PAPER, Type, ink, pad_colour, words};
 
-pub(super) fn draw(readout: &Readout, is_on_gamepad: bool) {
+pub(super) fn draw(readout: &Readout, is_on_gamepad: bool, is_spectating: bool) {
     let Readout { pen, frame, stage, me, .. } = readout;
     let (spec, timers) = (stage.specs.tank(me.class), &me.timers);
     let panel = Rect::from_min_size(pos2(20.0, pen.screen.bottom() - 116.0), vec2(280.0, 96.0));
@@ -41,6 +41,7 @@ pub(super) fn draw(readout: &Readout, is_on_gamepad: bool) {
     let wait_s = frame.until_s(timers.ability_ready_at);
     let key = Rect::from_min_size(inner.min + vec2(0.0, 55.0), vec2(52.0, 21.0));
     let (fill, text, label) = match wait_s {
+        0.0 if is_spectating => (PAPER.gamma_multiply(0.12), PAPER, "Ready".into()),
         0.0 if me.is_alive() => {
             (ACCENT, INK, if is_on_gamepad { "RB".into() } else { "Space".into() })
         }

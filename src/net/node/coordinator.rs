@@ -16,8 +16,13 @@ use crate::{
 const DROPS_AFTER: Duration = Duration::from_secs(6);
 /// Each wish is sent on to everyone, so no member may make them faster than this.
 const WISHES_EVERY: Duration = Duration::from_millis(150);
-/// One member's word is not enough, or any of them could remove any other.
+/// With different keys. Keys cost nothing to make, so hearsay drops a member and never bars it.
 const ACCUSERS_NEEDED: usize = 2;
+/// Those whom one member has vouched for and who have not made their links yet. Its word is all that
+/// says they exist.
+const MOST_UNPROVEN_GUESTS: usize = 4;
+/// A full match keeps the seat of one who was lost for this long.
+const SEAT_KEPT_FOR_S: f32 = 120.0;
 
 impl Node {
     pub(super) fn coordinate(&mut self) {
@@ -52,14 +57,14 @@ impl Node {
             return;
         }
         // A member with this key is either a second copy of the game, or this one before it crashed.
-        for (twin, _) in twins.into_iter().filter(|&(twin, _)| twin != self.me).collect::<Vec<_>>()
-        {
+        for (twin, is_same) in twins {
             let Some(contact) = self.post.contacts.get(&twin) else { continue };
-            if contact.silence(self.post.now) > *waited {
-                if contact.is_heard(self.post.now) {
-                    return;
-                }
-                self.dismiss(twin, Dismissal::Lost);
+            let is_a_second_copy = !is_same && contact.silence(self.post.now) <= *waited;
+            match (is_a_second_copy, contact.is_heard(self.post.now)) {
+                (true, _) => {}
+                // A little longer will tell.
+                (false, true) => return,
+                (false, false) => self.dismiss(twin, Dismissal::Lost),
             }
         }
         match self.objection(petition) {
@@ -67,8 +72,21 @@ impl Node {
             Some(farewell) => {
                 self.post.send(door, &Message::Declined { instance: knock.instance, farewell })
             }
-            None => self.admit(petition),
+            None if self.may_vouch(door) => self.admit(petition),
+            // It asks again.
+            None => {}
         }
+    }
+
+    fn may_vouch(&mut self, door: PeerId) -> bool {
+        let roster = &self.roster;
+        self.post.contacts.get_mut(&door).is_none_or(|contact| {
+            let guests = &mut contact.follower.guests;
+            guests.retain(|&guest| roster.member(guest).is_some_and(|it| !it.is_linked));
+            let has_room = guests.len() < MOST_UNPROVEN_GUESTS;
+            guests.extend(has_room.then_some(roster.next_peer));
+            has_room
+        })
     }
 
     fn objection(&self, petition: &Petition) -> Option<Farewell> {
@@ -81,7 +99,12 @@ impl Node {
         {
             Some(Farewell::Kicked)
         } else if petition.knock.role == Role::Player {
-            (players >= roster.setup.seats as usize).then_some(Farewell::Full)
+            let kept = roster.absentees.iter().filter(|it| {
+                (it.why, it.member.role) == (Dismissal::Lost, Role::Player)
+                    && it.member.fingerprint != petition.fingerprint
+                    && self.tick().seconds_since(it.since) < SEAT_KEPT_FOR_S
+            });
+            (players + kept.count() >= roster.setup.seats as usize).then_some(Farewell::Full)
         } else {
             (roster.members().len() - players >= MOST_WATCHERS).then_some(Farewell::NoRoomToWatch)
         }
@@ -120,6 +143,10 @@ impl Node {
     }
 
     pub(super) fn hear_follow(&mut self, from: PeerId, length: u32, reign: Reign) {
+        // Once for each link, or a member could have the whole log sent again and again.
+        if self.post.contacts.get(&from).is_none_or(|contact| contact.follower.sent.is_some()) {
+            return;
+        }
         if !self.log.continues(length, reign) {
             // It has entries that the last coordinator told nobody else. It is welcomed afresh.
             return self.dismiss(from, Dismissal::Lost);
@@ -152,10 +179,12 @@ impl Node {
     }
 
     pub(super) fn hear_accusation(&mut self, from: PeerId, accused: PeerId) {
-        if let Some(contact) = self.post.contacts.get_mut(&accused) {
-            contact.follower.accusers.insert(from);
+        if let Some((contact, accuser)) =
+            self.post.contacts.get_mut(&accused).zip(self.roster.member(from))
+        {
+            contact.follower.accusers.insert(accuser.fingerprint);
             if contact.follower.accusers.len() >= ACCUSERS_NEEDED {
-                self.dismiss(accused, Dismissal::Misbehaved);
+                self.dismiss(accused, Dismissal::Reported);
             }
         }
     }

@@ -132,6 +132,7 @@ impl Node {
             (Log::starting_at(log_length, roster.reign), Clock::showing(tick, self.post.now));
         (self.roster, self.stage, self.game) = (roster, Some((packed, stage)), None);
         (self.election, self.results_at) = (Default::default(), 0);
+        self.sleep = Default::default();
         self.wishes.start_afresh();
         self.revision += 1;
         Vec::from_iter(self.roster.members().map(|member| member.id))

@@ -1,4 +1,4 @@
-//! When the coordinator vanishes, the oldest member that is still heard takes over.
+//! When the coordinator vanishes, the oldest player that is still heard takes over.
 //!
 //! It first asks the others whether they have lost the coordinator too, and one no stops it. Each
 //! yes brings whatever part of the log the candidate lacks, so nothing that anyone has seen is lost.
@@ -11,7 +11,7 @@ use sim::{Order, PeerId};
 
 use super::{Ending, Node};
 use crate::{
-    Dismissal,
+    Dismissal, Role,
     roster::{Entry, Reign},
     wire::{Farewell, Garbled, Message},
 };
@@ -78,7 +78,8 @@ impl Node {
             .iter()
             .filter(|(peer, it)| **peer != self.leader && it.gone.is_none());
         let is_cut_off = heard.is_empty() && others.count() > 0;
-        let holds_back = is_cut_off || heard.first().is_some_and(|&oldest| oldest < self.me);
+        let holds_back = is_cut_off
+            || heard.iter().any(|&peer| self.place_in_line(peer) < self.place_in_line(self.me));
         if now >= self.election.canvasses_at
             && !(holds_back && suspected_for < HOLDS_BACK_FOR)
             && !self.is_knocking()
@@ -87,6 +88,11 @@ impl Node {
             heard.iter().for_each(|&peer| self.post.send(peer, &canvass));
             self.election.canvass = Some((heard, now + BALLOTS_WITHIN));
         }
+    }
+
+    /// Spectators come last, since the coordinator also picks the map and removes people.
+    fn place_in_line(&self, peer: PeerId) -> (bool, PeerId) {
+        (self.roster.member(peer).is_none_or(|member| member.role == Role::Spectator), peer)
     }
 
     /// Nobody is followed for saying so while the old coordinator can still be heard.
@@ -138,6 +144,7 @@ impl Node {
         }
         let old = [self.roster.coordinator(), std::mem::replace(&mut self.leader, self.me)];
         self.clock.forget_samples();
+        self.applicant.choice.is_ready = self.applicant.autopilot.is_some();
         self.append(Entry::Crowned(self.me));
         self.order(Order::TakeOver);
         let now = self.post.now;

@@ -228,7 +228,7 @@ impl Node {
     fn part_from(&mut self, peer: sim::PeerId, why: Dismissal) {
         let farewell = match why {
             Dismissal::Kicked => Farewell::Kicked,
-            Dismissal::Misbehaved => Farewell::Misbehaved,
+            Dismissal::Misbehaved | Dismissal::Reported => Farewell::Misbehaved,
             Dismissal::Left | Dismissal::Lost => Farewell::Dropped,
         };
         self.hang_up(peer, farewell);

@@ -11,6 +11,7 @@ mod log;
 mod post;
 mod reunion;
 mod seating;
+mod sleep;
 mod wishes;
 
 use std::{collections::VecDeque, net::SocketAddr, time::Duration};
@@ -19,7 +20,7 @@ use content::{FileError, Skill};
 pub use post::Contact;
 use sim::{Controls, Peer, PeerId, Stage, Tick, World};
 
-use self::{clock::Clock, election::Election, log::Log, post::Post, wishes::Wishes};
+use self::{clock::Clock, election::Election, log::Log, post::Post, sleep::Sleep, wishes::Wishes};
 use crate::{
     Choice, Dismissal, Fingerprint, Game, Gaze, MAX_NAME_CHARS, Member, Output, PackedStage,
     Purpose, Role, Roster, Setup, Sharing, Stages, Uplink, Verdict,
@@ -76,6 +77,10 @@ pub enum Ending {
         "the match answered but did not let you in; it may be ending or changing hosts, so try again"
     )]
     NotLetIn,
+    #[error(
+        "the match ended while this machine was asleep or stopped, and nobody is left to give the result"
+    )]
+    Missed,
     #[error("the match cannot be played: {0}")]
     BadStage(FileError),
 }
@@ -121,6 +126,9 @@ pub struct Node {
     awaiting_the_log: Vec<PeerId>,
     election: Election,
     wishes: Wishes,
+    sleep: Sleep,
+    /// When the first player in the lobby became ready.
+    readied_at: Option<Duration>,
     tends_at: Duration,
     looks_at: Duration,
     last_looked_for: PeerId,
@@ -167,6 +175,8 @@ impl Node {
             awaiting_the_log: Vec::new(),
             election: Election::default(),
             wishes: Wishes::default(),
+            sleep: Sleep::default(),
+            readied_at: None,
             tends_at: now,
             looks_at: now,
             last_looked_for: me,
@@ -216,11 +226,12 @@ impl Node {
         self.post.now = now;
         self.post.read_uplink(uplink);
         self.clock.slew(now);
+        self.notice_sleep();
         if now >= self.tends_at {
             self.tends_at = now + TENDS_EVERY;
             self.tend();
         }
-        if self.status != Status::Joined {
+        if self.status != Status::Joined || self.has_slept_through_the_end() {
             return;
         }
         let (tick, capacity_bytes_s) = (self.tick(), self.post.capacity_bytes_s());

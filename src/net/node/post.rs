@@ -52,7 +52,8 @@ pub(super) struct Follower {
     pub must_follow_by: Duration,
     pub reached: u32,
     pub wished_at: Option<Duration>,
-    pub accusers: BTreeSet<PeerId>,
+    pub accusers: BTreeSet<Fingerprint>,
+    pub guests: Vec<PeerId>,
     pub clock_question: Option<(ClockQuestion, Duration)>,
 }
 

@@ -73,7 +73,7 @@ impl Node {
         Standing {
             match_id: self.roster.match_id,
             has_coordinator: self.has_coordinator(),
-            tick: self.tick(),
+            tick: self.waking_tick(),
             heads: self.post.heard().count() as u32 + 1,
             reign: self.roster.reign,
         }

@@ -1,5 +1,7 @@
 //! The coordinator's part in who drives what: the line-up, latecomers, and each peer's share of bots.
 
+use std::time::Duration;
+
 use sim::{Order, Phase, Pilot, Seat, TankId, Team};
 
 use super::Node;
@@ -11,6 +13,8 @@ use crate::{
 
 /// The rules would open another round in the same world. This is just ahead of them.
 const NEXT_MATCH_EARLY_S: f32 = 0.5;
+/// Or one idle player could hold a host that has nobody at it for ever.
+const WAITS_FOR_THE_UNREADY: Duration = Duration::from_secs(60);
 
 impl Node {
     pub(super) fn order(&mut self, order: Order) {
@@ -19,6 +23,9 @@ impl Node {
     }
 
     pub(super) fn begin_if_due(&mut self) {
+        let is_anyone_ready =
+            self.game.is_none() && self.roster.players().any(|it| it.choice.is_ready);
+        self.readied_at = is_anyone_ready.then(|| self.readied_at.unwrap_or(self.post.now));
         let is_due =
             match (&self.game, self.roster.setup.wait_for.filter(|_| self.roster.games == 0)) {
                 (Some(game), _) => matches!(game.world().ledger().phase,
@@ -26,17 +33,20 @@ impl Node {
                 (None, Some(count)) => {
                     self.roster.players().filter(|it| it.is_linked).count() >= count as usize
                 }
-                (None, None) => {
-                    self.roster.players().next().is_some()
-                        && self
-                            .roster
-                            .players()
-                            .all(|player| player.is_linked && player.choice.is_ready)
-                }
+                (None, None) => self.is_lobby_ready(),
             };
         if is_due {
             self.begin();
         }
+    }
+
+    /// A coordinator with a person at it is never ready, and starts the match by hand.
+    fn is_lobby_ready(&self) -> bool {
+        let has_waited =
+            self.readied_at.is_some_and(|at| self.post.now >= at + WAITS_FOR_THE_UNREADY);
+        self.applicant.choice.is_ready
+            && self.readied_at.is_some()
+            && (has_waited || self.roster.players().all(|it| it.is_linked && it.choice.is_ready))
     }
 
     /// Opens a new world, and seats everyone in it.
@@ -53,8 +63,16 @@ impl Node {
         self.game.iter().flat_map(|game| game.world().ledger().seats()).filter(|seat| seat.present)
     }
 
+    /// The seats then stay as the whistle left them, so that a late arrival reads the same results.
+    fn is_showing_results(&self) -> bool {
+        self.game.iter().any(|game| matches!(game.world().ledger().phase, Phase::Results { .. }))
+    }
+
     /// Gives the tanks of those who are no longer members to bots at other peers.
     pub(super) fn deal_out_orphans(&mut self) {
+        if self.is_showing_results() {
+            return;
+        }
         let orphans = self.seats().filter(|seat| self.roster.member(seat.entrant.owner).is_none());
         for (tank, pilot) in Vec::from_iter(orphans.map(|seat| (seat.id, seat.entrant.pilot))) {
             let pilot =
@@ -73,6 +91,9 @@ impl Node {
         else {
             return;
         };
+        if self.is_showing_results() {
+            return;
+        }
         if let Some(tank) = minded {
             return self.order(Order::HandOver { tank, owner: member.id, pilot: Pilot::Player });
         }

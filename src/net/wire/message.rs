@@ -136,6 +136,7 @@ pub(crate) struct Petition {
 pub(crate) struct Standing {
     pub match_id: u64,
     pub has_coordinator: bool,
+    /// The match clock, less any time that the speaker slept through.
     pub tick: Tick,
     /// Members that are being heard, the speaker included.
     pub heads: u32,

@@ -19,6 +19,8 @@ pub struct Party {
     /// What the next match, or this one, is played on.
     pub stage: Option<Stage>,
     pub is_playing: bool,
+    /// A player who arrives during the results has none until the next match.
+    pub has_a_tank: bool,
     pub is_coordinator: bool,
     /// The coordinator has fallen silent, or this peer is finding its way back in.
     pub is_out_of_touch: bool,
@@ -50,6 +52,7 @@ impl Party {
             me: node.id(),
             tick: node.tick(),
             stage: node.stage().cloned(),
+            has_a_tank: node.game().is_some_and(|game| game.player().is_some()),
             is_playing: node.game().is_some(),
             is_coordinator: node.is_coordinator(),
             is_out_of_touch: node.is_out_of_touch(),

@@ -128,7 +128,7 @@ impl Simulation {
         let (number, fingerprint) = (self.hosts.len(), identity.fingerprint());
         let (instance, addresses) =
             (self.random.index(usize::MAX) as u64, vec![Network::address(number)]);
-        let skew = Duration::from_secs_f32(self.random.between(0.0, 100.0));
+        let skew = Duration::from_secs_f32(self.random.between(3600.0, 3700.0));
         let node = node(
             self.now + skew,
             Applicant { name, role, choice, autopilot, fingerprint, instance, addresses },
@@ -215,6 +215,11 @@ impl Simulation {
             host.skew = host.skew.saturating_sub(self.now - since);
         }
         host.asleep_since = is_asleep.then_some(self.now);
+    }
+
+    /// Wakes a host whose clock has run on, as after a stop by a signal.
+    pub fn resume(&mut self, host: usize) {
+        self.hosts[host].asleep_since = None;
     }
 
     pub fn run_for(&mut self, seconds: f32) {

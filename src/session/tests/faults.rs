@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use net::Setup;
+use net::{Command, Ending, Setup};
+use session::{Failure, Outcome};
 use sim::{Mode, Phase, Random, Tick};
 use transport::Conditions;
 
@@ -47,17 +48,45 @@ fn the_coordinator_crashes_again_and_again_and_no_score_is_lost() {
 
 #[test]
 fn a_host_whose_laptop_wakes_comes_back_to_the_match_that_went_on_without_it() {
-    for players in [2, 4] {
+    for (players, clock_runs_on) in [(2, false), (2, true), (4, false), (4, true)] {
         let mut it = Gathering::in_battle(setup(players, 6, 70.0), THIN);
         let tank = it.tank(0);
         it.run(10.0);
         it.simulation.set_asleep(0, true);
         it.run(30.0);
         let scored: u32 = it.ledger(1).seats().iter().map(|seat| seat.tally.damage).sum();
-        it.simulation.set_asleep(0, false);
+        if clock_runs_on {
+            it.simulation.resume(0)
+        } else {
+            it.simulation.set_asleep(0, false)
+        }
         it.run_until(12.0, Gathering::is_whole);
         assert!(it.node(1).is_coordinator() && it.tank(0) == tank);
         assert!(scored > 0 && total_damage(&it.finish()) >= scored);
+    }
+}
+
+#[test]
+fn one_who_sleeps_through_the_whistle_gets_the_true_results_or_is_told_that_there_are_none() {
+    for (sleeper, others_stay) in [(0, true), (2, true), (0, false), (2, false)] {
+        let mut it = Gathering::in_battle(setup(3, 3, 25.0), THIN);
+        it.run(15.0);
+        it.simulation.set_asleep(sleeper, true);
+        it.run(12.0);
+        let late = it.join(bot(3, THIN), 1);
+        let outcome = Outcome::of(&it.simulation.node_mut(1).take_result().unwrap());
+        assert_eq!(it.game(late).player(), None);
+        for host in Vec::from_iter(it.playing()).into_iter().filter(|_| !others_stay) {
+            it.command(host, Command::Leave);
+        }
+        it.simulation.resume(sleeper);
+        it.run(if others_stay { 12.0 } else { 16.0 });
+        let result = it.simulation.node_mut(sleeper).take_result();
+        assert_eq!(result.and_then(|world| Outcome::of(&world)), outcome.filter(|_| others_stay));
+        assert_eq!(
+            it.simulation.failure(sleeper),
+            (!others_stay).then_some(Failure::Ended(Ending::Missed))
+        );
     }
 }
 
@@ -153,7 +182,11 @@ fn play_with_faults(seed: u64) {
             1 => {
                 it.simulation.set_asleep(one, true);
                 it.run(lasts_s);
-                it.simulation.set_asleep(one, false);
+                if random.chance(0.5) {
+                    it.simulation.resume(one)
+                } else {
+                    it.simulation.set_asleep(one, false)
+                }
             }
             2 => {
                 it.cut(&[one, other], true);
@@ -171,7 +204,8 @@ fn play_with_faults(seed: u64) {
     }
     it.run(8.0);
     it.run_until(28.0, Gathering::is_whole);
-    let outcome = it.finish();
+    // While a match splits, two honest peers can each believe that they own one tank.
+    let outcome = it.one_scoreboard();
     let total =
         |count: fn(&session::PlayerResult) -> u32| outcome.players.iter().map(count).sum::<u32>();
     assert_eq!(total(|it| it.kills), total(|it| it.deaths));

@@ -179,19 +179,25 @@ impl Gathering {
         }
     }
 
-    /// Plays to the results, and checks that everyone has the same, that no shot did harm twice and
-    /// that nobody was taken for a cheat.
+    /// Plays to one scoreboard, and checks that nobody was taken for a cheat.
     #[track_caller]
     pub(crate) fn finish(&mut self) -> Outcome {
-        self.run_until(600.0, |it| {
-            it.playing().all(|host| matches!(it.ledger(host).phase, Phase::Results { .. }))
-        });
+        let outcome = self.one_scoreboard();
         for host in self.playing() {
             let node = self.node(host);
             let refused =
                 node.roster().members().filter_map(|it| node.contact(it.id)).map(|it| it.refused);
             assert_eq!(refused.sum::<u32>(), 0, "host {host} suspects someone");
         }
+        outcome
+    }
+
+    /// Plays to the results, and checks that everyone has the same and that no shot did harm twice.
+    #[track_caller]
+    pub(crate) fn one_scoreboard(&mut self) -> Outcome {
+        self.run_until(600.0, |it| {
+            it.playing().all(|host| matches!(it.ledger(host).phase, Phase::Results { .. }))
+        });
         let hosts = Vec::from_iter(self.playing());
         let mut outcomes = hosts
             .into_iter()

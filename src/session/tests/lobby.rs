@@ -181,3 +181,33 @@ fn only_the_coordinator_kicks_and_the_kicked_stay_out_under_its_successor() {
     assert_eq!(it.simulation.failure(again), Some(Failure::Ended(Ending::Kicked)));
     assert!(matches!(it.ledger(2).phase, Phase::Battle { .. }));
 }
+
+#[test]
+fn a_player_takes_over_before_a_spectator_and_a_lost_player_s_seat_is_kept() {
+    let mut it = Gathering::hosted_by(bot(0, THIN), Setup { seats: 2, ..setup(2, 0, 600.0) });
+    it.join(Newcomer { role: Role::Spectator, ..bot(1, THIN) }, 0);
+    it.join(bot(2, THIN), 0);
+    it.run(5.0);
+    it.simulation.set_asleep(0, true);
+    it.run_until(5.0, Gathering::is_whole);
+    let stranger = it.join(bot(3, THIN), 1);
+    assert!(it.node(2).is_coordinator());
+    assert_eq!(it.simulation.failure(stranger), Some(Failure::Ended(Ending::Full)));
+    it.simulation.resume(0);
+    it.run_until(15.0, Gathering::is_whole);
+}
+
+#[test]
+fn a_host_with_a_person_at_it_waits_for_them_and_one_without_waits_a_minute_for_the_unready() {
+    for autopilot in [None, Some(content::Skill::Easy)] {
+        let host = Newcomer { role: Role::Dedicated, autopilot, ..bot(0, THIN) };
+        let mut it = Gathering::hosted_by(host, Setup { wait_for: None, ..setup(0, 0, 600.0) });
+        it.join(person(1, "Idle"), 0);
+        it.join(bot(2, THIN), 0);
+        it.run(55.0);
+        assert!(it.node(1).game().is_none());
+        it.run(10.0);
+        assert_eq!(it.node(1).game().is_some(), autopilot.is_some());
+        assert_eq!(it.node(1).roster().starts_by_itself(), autopilot.is_some());
+    }
+}
