@@ -1,4 +1,4 @@
-//! The one binary encoding. Nothing else names the library behind it, and tests pin its bytes.
+//! The one binary encoding. Nothing else names the library behind it, and `net`'s tests pin its bytes.
 
 use bincode::config;
 use serde::{Serialize, de::DeserializeOwned};

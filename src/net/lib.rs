@@ -4,7 +4,7 @@
 //! links deliver as [`Input`]s, and says what to send as [`Output`]s.
 //!
 //! One member is the coordinator. Its log of entries gives every member the same [`Roster`] and the
-//! same scoreboard, and when it vanishes the oldest member left carries the log on. It simulates no
+//! same scoreboard, and when it vanishes the oldest player left carries the log on. It simulates no
 //! more than anyone else.
 //!
 //! In play, each peer tells every owner how much it attends to that owner's tanks. The owner sends
@@ -25,7 +25,7 @@ pub use io::{Gone, Input, Lane, LinkId, Output, PACKET_OVERHEAD_BYTES, Purpose, 
 pub use node::{Applicant, Command, Contact, Ending, Node, Status};
 pub use play::{Feed, Game, Gaze, Heard, Sharing, Verdict};
 pub use roster::{Choice, Dismissal, Fingerprint, Line, Member, News, Role, Roster};
-pub use setup::{MOST_WATCHERS, PackedStage, Setup, Stages};
+pub use setup::{PackedStage, Setup, Stages};
 pub use text::{MAX_CHAT_CHARS, MAX_NAME_CHARS, is_line, to_line};
 
 /// Peers play together only if theirs are equal. It changes with the wire format and with the rules.

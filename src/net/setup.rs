@@ -9,7 +9,7 @@ use sim::{Arena, Mode, Rules, Stage};
 use crate::{MAX_NAME_CHARS, is_line, wire};
 
 /// Spectators and dedicated hosts, beside the seats.
-pub const MOST_WATCHERS: usize = 16;
+pub(crate) const MOST_WATCHERS: usize = 16;
 /// Far above [`content::MAX_SEATS`], for the benchmarks.
 const MOST_SEATS: u32 = 2048;
 

@@ -6,8 +6,9 @@ use sim::PeerId;
 
 use super::Node;
 use crate::{
-    Dismissal, MOST_WATCHERS, Member, Role,
+    Dismissal, Member, Role,
     roster::{Entry, Reign},
+    setup::MOST_WATCHERS,
     text::unique_name,
     wire::{Farewell, Message, Petition, Wish},
 };

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use sim::{Phase, World};
+use sim::{PeerId, Phase, World};
 
 use super::{
     Ending, Node, Status,
@@ -92,7 +92,7 @@ impl Node {
         link.into_iter().for_each(|link| self.post.close(link, farewell));
     }
 
-    fn welcome(&mut self, link: LinkId, you: sim::PeerId) {
+    fn welcome(&mut self, link: LinkId, you: PeerId) {
         let Some((stage, _)) = self.stage.clone() else { return };
         let game = self.game.as_ref().map(|game| {
             (*game.world().rules(), game.world().ledger().clone(), game.overview().encode())

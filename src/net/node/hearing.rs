@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use sim::PeerId;
+use sim::{PeerId, Request};
 
-use super::{Node, Status, post::Link};
+use super::{Ending, Node, Status, post::Link};
 use crate::{
     Input, LinkId,
     wire::{Datagram, Farewell, Garbled, Message},
@@ -83,7 +83,7 @@ impl Node {
                 if self.hear_stranger(link, bytes).is_err() {
                     self.post.close(link, Farewell::Misbehaved);
                     if self.status == Status::Knocking {
-                        self.status = Status::Ended(super::Ending::HostMisbehaved);
+                        self.status = Status::Ended(Ending::HostMisbehaved);
                     }
                 }
             }
@@ -96,7 +96,7 @@ impl Node {
         match message {
             Message::Ask { game, request } => {
                 self.with_game(|it, mail| it.hear_request(from, game, request, mail));
-                if is_coordinator && !matches!(request, sim::Request::Claim(_)) {
+                if is_coordinator && !matches!(request, Request::Claim(_)) {
                     self.awaiting_the_log.push(from);
                 }
             }

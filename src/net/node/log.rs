@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use sim::{Phase, Ruling, TankId, Tick, World};
+use sim::{PeerId, Phase, Ruling, TankId, Tick, World};
 
 use super::{Ending, Node, post::Post};
 use crate::{
@@ -83,7 +83,7 @@ impl Log {
     }
 
     /// Sends a member what it lacks, if its last batch was at least `gap_s` ago. Says whether it did.
-    pub(super) fn send(&self, to: sim::PeerId, gap_s: f32, post: &mut Post) -> bool {
+    pub(super) fn send(&self, to: PeerId, gap_s: f32, post: &mut Post) -> bool {
         let now = post.now;
         let Some(follower) = post.contacts.get_mut(&to).map(|contact| &mut contact.follower) else {
             return false;
@@ -97,7 +97,7 @@ impl Log {
         is_due
     }
 
-    pub(super) fn ride(&self, to: sim::PeerId, post: &mut Post) {
+    pub(super) fn ride(&self, to: PeerId, post: &mut Post) {
         self.send(to, RIDES_AFTER_S, post);
     }
 
@@ -225,7 +225,7 @@ impl Node {
         self.post.send(self.leader, &Message::Reached { length: log_length });
     }
 
-    fn part_from(&mut self, peer: sim::PeerId, why: Dismissal) {
+    fn part_from(&mut self, peer: PeerId, why: Dismissal) {
         let farewell = match why {
             Dismissal::Kicked => Farewell::Kicked,
             Dismissal::Misbehaved | Dismissal::Reported => Farewell::Misbehaved,

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use sim::{Event, Guidance, Ledger, Peer, PeerId, Report, Seat, TankId, Tick, Vitals, What};
+use sim::{
+    Event, Guidance, Ledger, Motion, Peer, PeerId, Report, Seat, TankId, Tick, Vitals, What,
+};
 
 use crate::wire::{Interests, Leaf, MOST_EVENTS, MOST_SEEN, Section};
 
@@ -251,7 +253,7 @@ impl Own {
 
         let report = Report {
             tank,
-            motion: sim::Motion { tick: now, ..state.motion() },
+            motion: Motion { tick: now, ..state.motion() },
             vitals: self.vitals.filter(|_| has_vitals),
             guidance: if telling.has_guidance { self.forecast(peer) } else { None },
         };

@@ -2,8 +2,8 @@
 
 use sim::{Event, Fact, PeerId, Refusal, Request, Sight, TankId, Tick, What};
 
-use super::{Game, Mail, audience::Telling};
-use crate::wire::{Datagram, Garbled, Message, Section};
+use super::{Feed, Game, Mail, Sharing, attention::KEEN, audience::Telling};
+use crate::wire::{Datagram, Garbled, Interest, Message, Section};
 
 /// A longer gap between updates is under ten a second.
 const FLOWING_TICKS: u32 = 6;
@@ -68,8 +68,7 @@ impl Game {
         if let Some(interests) = &datagram.interests {
             let (audience, now) = (&mut self.audience, self.peer.world().now());
             audience.hear_interests(from, interests, now);
-            let is_pressing =
-                |it: &crate::wire::Interest| it.is_starved || it.level >= super::attention::KEEN;
+            let is_pressing = |it: &Interest| it.is_starved || it.level >= KEEN;
             let is_served = audience.listeners.get(&from).is_some_and(|it| it.is_in_focus());
             if !is_served && interests.tanks.iter().any(is_pressing) {
                 self.plans_at = self.plans_at.min(now + 1);
@@ -180,8 +179,8 @@ impl Game {
             let section = self.audience.position(claim.victim).and_then(|index| {
                 let listener = self.audience.listeners.get_mut(&from)?;
                 let stream = &mut listener.streams[index];
-                let has_guidance = self.sharing == super::Sharing::FocusSets
-                    && stream.feed == super::Feed::Guidance;
+                let has_guidance =
+                    self.sharing == Sharing::FocusSets && stream.feed == Feed::Guidance;
                 let telling = Telling {
                     is_full: true,
                     has_guidance,

@@ -1,8 +1,10 @@
 //! Each tick's datagrams: at most one for each listener, and only while the limiter has credit.
 
-use sim::{PeerId, TICKS_PER_S, Tick};
+use sim::{PeerId, Report, TICKS_PER_S, Tick};
 
-use super::{Feed, Game, Mail, Sharing, audience::Telling, focus::UPDATE_EVERY_TICKS};
+use super::{
+    Feed, Game, Mail, Sharing, attention::KEEN, audience::Telling, focus::UPDATE_EVERY_TICKS,
+};
 use crate::wire::{Datagram, Interest, Interests, Section};
 
 /// Updates go first, and may run the limiter this far into debt.
@@ -12,6 +14,7 @@ pub(super) const OVERDUE_TICKS: u32 = 24;
 const OVERDUE_MAY_OWE_S: f32 = 0.025;
 /// How often an owner is reminded that its tank is wanted, while the updates have not come.
 const ASKS_EVERY_TICKS: u32 = 24;
+const LOOKS_FOR_STARVING_EVERY_TICKS: u32 = 6;
 /// Leaves room in a QUIC packet for its headers, an acknowledgement and the interests.
 const MOST_SECTION_BYTES: usize = 850;
 
@@ -74,8 +77,11 @@ impl Game {
     /// Tells an owner at once when its tank is wanted and not being heard.
     fn ask_for_updates(&mut self, mail: &mut impl Mail) {
         let now = self.world().now();
-        let starved =
-            self.heard.iter().filter(|_| now.0 % 6 == 0).filter(|(_, it)| it.is_starved(now));
+        let starved = self
+            .heard
+            .iter()
+            .filter(|_| now.0.is_multiple_of(LOOKS_FOR_STARVING_EVERY_TICKS))
+            .filter(|(_, it)| it.is_starved(now));
         let wanted =
             Vec::from_iter(self.attention.keenly_watched().chain(starved.map(|(&id, _)| id)));
         for tank in wanted {
@@ -128,7 +134,7 @@ impl Game {
         let has_a_flag = tanks.clone().any(|&tank| self.peer.world().carries_flag(tank));
         let interests = tanks.filter_map(|&tank| {
             let (level, heard) = (self.attention.level(tank), self.heard.entry(tank).or_default());
-            heard.was_told_keen = level >= super::attention::KEEN;
+            heard.was_told_keen = level >= KEEN;
             let is_starved = heard.is_starved(now) && self.peer.world().living(tank).is_some();
             (level > 0 || is_starved).then_some(Interest { tank, level, is_starved })
         });
@@ -172,7 +178,7 @@ impl Game {
         let world = self.world();
         let sections = world.tanks().iter().map(|tank| {
             let (motion, vitals) = (tank.state.motion(), Some(tank.state.vitals()));
-            Section::new(sim::Report { tank: tank.id(), motion, vitals, guidance: None }, 0)
+            Section::new(Report { tank: tank.id(), motion, vitals, guidance: None }, 0)
         });
         self.datagram(world.now(), sections.collect())
     }

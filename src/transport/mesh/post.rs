@@ -164,21 +164,26 @@ impl Mesh {
 
     /// Times the links in turn, and sees whether a detour is still needed.
     pub(super) fn survey(&mut self) {
-        let is_open = |link: &&Box<Link>| link.stage == Stage::Open;
+        let is_open = |link: &&Link| link.stage == Stage::Open;
         let mut hails = Vec::new();
         if self.now >= self.time_a_link_at {
             let is_searching = self.limiter.is_searching();
             self.time_a_link_at = self.now
                 + if is_searching { TIMES_A_LINK_WHEN_SEARCHING_EVERY } else { TIMES_A_LINK_EVERY };
-            let later = self.links.range(LinkId(self.last_timed.0 + 1)..).map(|(_, link)| link);
-            if let Some(link) = later.chain(self.links.values()).find(is_open) {
+            let later = self.links.range(LinkId(self.last_timed.0 + 1)..).map(|(_, link)| &**link);
+            if let Some(link) = later.chain(self.links.values().map(Box::as_ref)).find(is_open) {
                 self.last_timed = link.id;
                 hails.push((link.id, link.route.way, link.fingerprint));
             }
         }
         if self.now >= self.try_straight_ways_at {
             self.try_straight_ways_at = self.now + TRIES_THE_STRAIGHT_WAY_EVERY;
-            for link in self.links.values().filter(is_open).filter(|it| it.route.direct().is_none())
+            for link in self
+                .links
+                .values()
+                .map(Box::as_ref)
+                .filter(is_open)
+                .filter(|it| it.route.direct().is_none())
             {
                 let ways = link.route.addresses.iter().copied().map(Way::Direct);
                 hails.extend(ways.map(|way| (link.id, way, link.fingerprint)));

@@ -121,19 +121,21 @@ impl Trial {
         let is_battle = |simulation: &Simulation, host: usize| {
             simulation.node(host).game().is_some_and(|game| game.world().ledger().is_battle())
         };
-        for _ in 0..FORMS_WITHIN_S * 10 {
+        let mut is_capped = self.carrier == Carrier::Quic;
+        for _ in 0..FORMS_WITHIN_S * 50 {
             if let Some(failure) = simulation.hosts().find_map(|host| simulation.failure(host)) {
                 return Err(format!("a peer could not join: {failure}"));
             }
-            if is_battle(&simulation, 0) {
+            if !is_capped && simulation.node(0).game().is_some() {
+                is_capped = true;
                 simulation.hosts().for_each(|host| simulation.set_uplink(host, self.uplink_kbit));
-                if self.carrier == Carrier::Messages {
-                    // The log of a thousand peers' hits, sent to each, is more than one such uplink.
-                    simulation.set_uplink(0, Some(COORDINATOR_OF_A_THOUSAND_KBIT));
-                }
+                // The log of a thousand peers' hits, sent to each, is more than one such uplink.
+                simulation.set_uplink(0, Some(COORDINATOR_OF_A_THOUSAND_KBIT));
+            }
+            if is_battle(&simulation, 0) {
                 return Ok(Run { simulation, observers });
             }
-            simulation.run_for(0.1);
+            simulation.run_for(0.02);
         }
         Err(format!("{} peers had not linked up after {FORMS_WITHIN_S} s", self.peers))
     }
