@@ -8,7 +8,7 @@ use super::rows::{Menu, Rows};
 use crate::{
     Overlay,
     battle::AtTheControls,
-    input::{Action, Actions},
+    input::{Actions, Nav, Navigation},
     lan::Link,
 };
 
@@ -26,11 +26,12 @@ pub(super) fn entry(rows: &mut Rows, draft: &mut Draft, link: &Link) -> bool {
 
 pub(super) fn open(
     _: If<Res<Link>>,
-    actions: Res<Actions>,
+    (navigation, actions): (Res<Navigation>, Res<Actions>),
     at_the_controls: Res<AtTheControls>,
     mut overlay: ResMut<NextState<Overlay>>,
 ) {
-    if actions.began(Action::Chat) && at_the_controls.0 {
+    // A gamepad's button for confirming is the tank's ability.
+    if navigation.step == Some(Nav::Confirm) && !actions.is_on_gamepad && at_the_controls.0 {
         overlay.set(Overlay::Chat);
     }
 }
