@@ -14,6 +14,7 @@ use std::{
 
 use net::Line;
 use session::{Browser, Driver, Listing, Party};
+use sim::{Frame, Mode};
 
 use crate::{
     output::{self, Output, Table},
@@ -91,6 +92,9 @@ pub(crate) fn headless(
         }
         let Some(party) = driver.party() else { continue };
         journal.follow(&party, door.is_none());
+        if let Some(frame) = party.stage.as_ref().and_then(|stage| driver.frame(stage)) {
+            journal.follow_the_score(&frame);
+        }
         if leaves_by.is_some_and(|time| party.has_shared_the_results || Instant::now() >= time) {
             break;
         }
@@ -112,11 +116,24 @@ pub(crate) fn headless(
 struct Journal {
     has_joined: bool,
     games: u32,
+    team_scores: [u32; 2],
     /// After a rejoin the roster has lines that were told before, among others that were not.
     told: VecDeque<Line>,
 }
 
 impl Journal {
+    fn follow_the_score(&mut self, frame: &Frame) {
+        // Control scores every second, and free for all has no teams.
+        let is_news =
+            matches!(frame.rules.mode, Mode::Tdm | Mode::Ctf) && frame.team_scores != [0; 2];
+        if std::mem::replace(&mut self.team_scores, frame.team_scores) != frame.team_scores
+            && is_news
+        {
+            let (clock, [blue, orange]) = (app::clock(frame.time_s as f32), frame.team_scores);
+            output::note(format_args!("[{clock}] Blue {blue}, orange {orange}"));
+        }
+    }
+
     fn follow(&mut self, party: &Party, is_founder: bool) {
         let (roster, Some(stage)) = (&party.roster, &party.stage) else { return };
         if party.has_joined && !std::mem::replace(&mut self.has_joined, true) {
