@@ -4,7 +4,7 @@
 //! it would hold a thin uplink for longer than the countdown lasts.
 
 use content::Class;
-use sim::{Entrant, PeerId, Pilot, Rules, Team, call_signs};
+use sim::{Entrant, PeerId, Pilot, Random, Rules, Team, call_signs};
 
 use crate::{Member, Role, Roster};
 
@@ -15,7 +15,8 @@ pub(crate) fn lineup(roster: &Roster, rules: &Rules, bots: u32) -> Vec<Entrant> 
     let mut entrants = Vec::from_iter(players.into_iter().map(|it| entrant(it, it.choice.team)));
 
     let taken = Vec::from_iter(roster.members().map(|member| member.name.to_lowercase()));
-    let names = call_signs(rules.seed).filter(|name| !taken.contains(&name.to_lowercase()));
+    let names = call_signs(&mut Random::new(rules.seed, u64::MAX))
+        .filter(|name| !taken.contains(&name.to_lowercase()));
     for (count, name) in names.take(bots.min(roster.setup.seats) as usize).enumerate() {
         let owner = least_burdened(roster, entrants.iter().map(|entrant| entrant.owner), |_| true);
         let (class, pilot) =

@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, time::Duration};
 
 use content::{FileError, Skill};
 use net::{Choice, Command, Gaze, Node, PackedStage, Setup, Sharing, Stages};
-use sim::{Controls, Team, call_signs};
+use sim::{Controls, Random, Team, call_signs};
 use transport::Conditions;
 
 use crate::{Carrier, Netcode, Newcomer, Player, Simulation, netcode::Gauge};
@@ -70,7 +70,7 @@ impl Lab {
     ) -> Result<Self, FileError> {
         let mut simulation = Simulation::new(Carrier::Quic, setup.seed, stages);
         let quick = Conditions { uplink_kbit: Some(4000), ..LabSettings::default().connection() };
-        let mut names = call_signs(setup.seed);
+        let mut names = call_signs(&mut Random::new(setup.seed, u64::MAX));
         let mut newcomer = |number: u32| {
             let bot = Newcomer::bot(number, Skill::Normal, quick);
             let team = Some(Team::BOTH[usize::from(number % 2 != PLAYER as u32 % 2)]);

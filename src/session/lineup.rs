@@ -29,7 +29,8 @@ impl Lineup {
     pub(crate) fn entrants(&self, owner: PeerId, seed: u64) -> Vec<Entrant> {
         let mut random = Random::new(seed, u64::MAX);
         let player_name = self.player.as_ref().map_or("", |player| &player.name);
-        let mut names = call_signs(seed).filter(|name| !name.eq_ignore_ascii_case(player_name));
+        let mut names =
+            call_signs(&mut random).filter(|name| !name.eq_ignore_ascii_case(player_name));
         let first_class =
             self.player.as_ref().map_or_else(|| random.index(3), |player| player.class as usize);
         let entrant = |seat: usize| {

@@ -14,9 +14,9 @@ const CALL_SIGNS: [&str; 64] = [
     "Torque", "Umber", "Viper", "Walnut", "Wasp", "Weasel", "Winch", "Zephyr",
 ];
 
-/// In an order that follows from the seed, and then numbered, without end.
-pub fn call_signs(seed: u64) -> impl Iterator<Item = String> {
-    let (mut random, mut names) = (Random::new(seed, u64::MAX - 1), CALL_SIGNS);
+/// Shuffled, and then numbered, without end.
+pub fn call_signs(random: &mut Random) -> impl Iterator<Item = String> + use<> {
+    let mut names = CALL_SIGNS;
     for last in (1..names.len()).rev() {
         names.swap(last, random.index(last + 1));
     }
