@@ -43,7 +43,7 @@ impl LabSettings {
 impl Default for LabSettings {
     fn default() -> Self {
         Self {
-            uplink_kbit: 91,
+            uplink_kbit: 128,
             round_trip_ms: 60,
             loss_percent: 1,
             sharing: Sharing::FocusSets,

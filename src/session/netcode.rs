@@ -1,10 +1,13 @@
 //! What the netcode is doing at one peer, for the overlay.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::Duration,
+};
 
 use glam::Vec2;
 use net::{Feed, Game, Node, Sharing};
-use sim::{TankId, Tick};
+use sim::{TICK_S, TankId, Tick};
 use transport::Limiter;
 
 const SAMPLES_EVERY: Duration = Duration::from_millis(250);
@@ -37,6 +40,8 @@ pub struct Replica {
 pub struct Sample {
     pub upload_kbit_s: f32,
     pub limit_kbit_s: f32,
+    /// For each of the attended.
+    pub attended_updates_per_s: Option<f32>,
     pub attended_error_m: Option<f32>,
     pub other_error_m: Option<f32>,
 }
@@ -63,7 +68,11 @@ pub(crate) struct Gauge {
     began: Option<(Duration, u64)>,
     /// Of the attended and of the others, each with its time.
     errors_m: [VecDeque<(Duration, f32)>; 2],
+    /// Looks at an attended tank in this sample, and how many of them found a new report.
+    attended_looks: (u32, u32),
     looked_at: Tick,
+    /// Of each tank's newest report at the last look.
+    reported: BTreeMap<TankId, Tick>,
 }
 
 impl Gauge {
@@ -82,11 +91,21 @@ impl Gauge {
             let is_attended = game.attended().iter().take(ATTENDED).any(|&id| id == tank.id());
             let to_truth = truth(tank.id())
                 .map(|(at, yaw)| (at - tank.at(), sim::wrap_angle(yaw - tank.state.body.yaw)));
-            let correction_m = (heard.arrived >= self.looked_at).then_some(heard.correction_m);
+            let correction_m = (self.reported.insert(tank.id(), heard.reported)
+                != Some(heard.reported))
+            .then_some(heard.correction_m);
+            if is_attended && world.now() > self.looked_at {
+                self.attended_looks.0 += 1;
+                self.attended_looks.1 += u32::from(correction_m.is_some());
+            }
             if let Some(error_m) = to_truth.map(|(gap, _)| gap.length()).or(correction_m) {
                 self.errors_m[usize::from(!is_attended)].push_back((now, error_m));
             }
-            let reception = match (heard.is_flowing(world.now()), heard.is_relayed()) {
+            let is_frequent = match node.sharing() {
+                Sharing::FocusSets => heard.is_flowing(world.now()),
+                Sharing::EqualRate => heard.is_at_ten_hertz(world.now()),
+            };
+            let reception = match (is_frequent, heard.is_relayed()) {
                 (false, _) => Reception::Sparse,
                 (true, false) => Reception::Focus,
                 (true, true) => Reception::Relayed,
@@ -94,6 +113,7 @@ impl Gauge {
             replicas.push(Replica { tank: tank.id(), reception, is_attended, to_truth });
         }
         self.looked_at = world.now();
+        self.reported.retain(|&tank, _| world.tank(tank).is_some());
         self.sample(limiter, now);
         Netcode {
             sharing: node.sharing(),
@@ -113,12 +133,14 @@ impl Gauge {
                 (!errors_m.is_empty())
                     .then(|| *errors_m.select_nth_unstable_by(middle, f32::total_cmp).1)
             });
+            let (looks, reports) = std::mem::take(&mut self.attended_looks);
             self.history.drain(..self.history.len().saturating_sub(Netcode::HISTORY - 1));
             self.history.push_back(Sample {
                 upload_kbit_s: (limiter.sent_bytes() - sent) as f32
                     / 125.0
                     / (now - began).as_secs_f32(),
                 limit_kbit_s: limiter.rate_bytes_s() / 125.0,
+                attended_updates_per_s: (looks > 0).then(|| reports as f32 / looks as f32 / TICK_S),
                 attended_error_m,
                 other_error_m,
             });

@@ -20,13 +20,13 @@ fn explanation(sharing: Sharing) -> &'static str {
     match sharing {
         Sharing::FocusSets => {
             "Nobody can watch 31 tanks. So each sends 20 updates a second only to the few who are \
-             watching it, and one forecast a second to the rest. Green tanks are exact; amber ones drive \
+             watching it, and one forecast a second to the rest. Green tanks are followed; amber ones drive \
              themselves. Now switch to equal rate."
         }
         Sharing::EqualRate => {
-            "Each tank now spreads the same uplink evenly over all 31. Distant ones get better, but the \
-             four that you are watching get worse: see the green line jump. Thin the uplink, and their \
-             ghosts pull away."
+            "Each tank now spreads the same uplink evenly over all 31. The rest get better, but the four \
+             that you are watching lose their share: see their updates a second \
+             fall. Thin the uplink, and all the ghosts pull away."
         }
     }
 }

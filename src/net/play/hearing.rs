@@ -15,9 +15,8 @@ const RELAYS_MAY_OWE_S: f32 = 0.03;
 /// What has come in about one tank.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Heard {
-    /// When the newest report of any kind was made, when it came, and how far out it found the replica.
+    /// When the newest report of any kind was made, and how far out it found the replica.
     pub reported: Tick,
-    pub arrived: Tick,
     pub correction_m: f32,
     /// When the last two updates were made, and when the later one came.
     updates: [Tick; 2],
@@ -121,7 +120,7 @@ impl Game {
         let is_new_update =
             result.is_ok() && section.report.guidance.is_none() && tick > heard.updates[1];
         if result.is_ok() {
-            (heard.reported, heard.arrived, heard.correction_m) = (tick, now, correction_m);
+            (heard.reported, heard.correction_m) = (tick, correction_m);
             if is_new_update {
                 (heard.updates, heard.update_arrived) = ([heard.updates[1], tick], now);
             }

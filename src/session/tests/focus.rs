@@ -3,7 +3,7 @@
 use content::Class;
 use glam::Vec3;
 use net::{Command, Feed, Gaze, Role, Setup, Sharing, Stages};
-use session::{Lab, LabSettings, Newcomer, Player, Reception};
+use session::{Lab, LabSettings, Newcomer, Player};
 use sim::{Controls, FlagState, Mode, TankId};
 use transport::Conditions;
 
@@ -158,14 +158,11 @@ fn the_lab_shows_that_focus_sets_favour_the_tanks_that_are_watched() {
         lab.adjust(LabSettings { sharing, ..LabSettings::default() });
         let views =
             Vec::from_iter((0..600).map(|_| lab.step(&Controls::default(), None)).skip(120));
-        let watched = Vec::from_iter(
-            views.iter().flat_map(|view| &view.replicas).filter(|it| it.is_attended),
-        );
-        let sample = *views.last().unwrap().history.back().unwrap();
-        assert!(sample.upload_kbit_s > 0.0 && sample.other_error_m.is_some());
-        assert!(watched.iter().any(|replica| replica.to_truth.is_some()));
-        watched.iter().filter(|replica| replica.reception != Reception::Sparse).count() as f32
-            / watched.len() as f32
+        let last = views.last().unwrap();
+        assert!(last.replicas.iter().any(|replica| replica.to_truth.is_some()));
+        let samples = Vec::from_iter(last.history.iter().rev().take(32));
+        assert!(samples.iter().all(|it| it.upload_kbit_s > 0.0 && it.other_error_m.is_some()));
+        samples.iter().map(|it| it.attended_updates_per_s.unwrap()).sum::<f32>() / 32.0
     });
-    assert!(focused > 0.7 && equal < 0.1, "{focused} and {equal}");
+    assert!(focused > 14.0 && equal < 9.0, "{focused} and {equal}");
 }

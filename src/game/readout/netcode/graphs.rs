@@ -1,4 +1,4 @@
-//! The last half minute of upload and of error.
+//! The last half minute of updates, upload and error.
 
 use bevy_egui::egui::{Align2, Color32, Rect, Stroke, pos2, vec2};
 use session::{Netcode, Sample};
@@ -46,6 +46,22 @@ pub(super) fn upload(overlay: &Overlay, area: Rect) {
         Some(it.limit_kbit_s / top).filter(|&share| share <= 1.0)
     });
     plot(overlay, area, PAPER, |it| Some(it.upload_kbit_s / top));
+}
+
+pub(super) fn rate(overlay: &Overlay, area: Rect) {
+    const TOP_PER_S: f32 = 22.0;
+    let pen = &overlay.readout.pen;
+    let figure = recent(overlay.netcode, |it| it.attended_updates_per_s).unwrap_or(0.0);
+    pen.text(
+        area.min,
+        Align2::LEFT_TOP,
+        Type::Label,
+        GOOD,
+        format!("4 you watch: {figure:.0} updates a second"),
+    );
+    let area = area.with_min_y(area.top() + 20.0);
+    pen.painter.hline(area.x_range(), area.bottom(), (1.0, MUTED.gamma_multiply(0.3)));
+    plot(overlay, area, GOOD, |it| Some(it.attended_updates_per_s? / TOP_PER_S));
 }
 
 pub(super) fn error(overlay: &Overlay, area: Rect) {

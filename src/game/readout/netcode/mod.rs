@@ -56,9 +56,10 @@ pub(super) fn draw_panels(readout: &Readout, netcode: &Netcode, is_lab: bool) {
         bottom -= height + 6.0;
         rect.shrink2(vec2(12.0, 8.0))
     };
-    radar::draw(&overlay, panel(206.0));
-    graphs::upload(&overlay, panel(92.0));
-    graphs::error(&overlay, panel(150.0));
+    radar::draw(&overlay, panel(170.0));
+    graphs::upload(&overlay, panel(70.0));
+    graphs::error(&overlay, panel(140.0));
+    graphs::rate(&overlay, panel(62.0));
     legend(&overlay, panel(96.0));
 }
 
