@@ -4,30 +4,30 @@ use std::{fmt::Display, ops::RangeInclusive};
 
 use crate::{FileError, Source};
 
-pub(crate) type Checked = Result<(), FileError>;
+pub type Checked = Result<(), FileError>;
 
 /// A place in a file, such as `props[3]`.
-pub(crate) struct Check<'a> {
+pub struct Check<'a> {
     source: &'a Source,
     path: String,
 }
 
 impl<'a> Check<'a> {
-    pub(crate) fn root(source: &'a Source) -> Self {
+    pub fn root(source: &'a Source) -> Self {
         Self { source, path: String::new() }
     }
 
-    pub(crate) fn field(&self, name: &str) -> Self {
+    pub fn field(&self, name: &str) -> Self {
         let dot = if self.path.is_empty() { "" } else { "." };
         Self { source: self.source, path: format!("{}{dot}{name}", self.path) }
     }
 
-    pub(crate) fn refuse(&self, cause: impl Display) -> Checked {
+    pub fn refuse(&self, cause: impl Display) -> Checked {
         Err(self.source.fault(&self.path, cause))
     }
 
     /// NaN lies in no range, so this is also where it stops.
-    pub(crate) fn range<T>(&self, name: &str, value: T, limits: RangeInclusive<T>) -> Checked
+    pub fn range<T>(&self, name: &str, value: T, limits: RangeInclusive<T>) -> Checked
     where
         T: PartialOrd + Display,
     {
@@ -38,7 +38,7 @@ impl<'a> Check<'a> {
         self.field(name).refuse(format!("is {value}; it must be a number from {low} to {high}"))
     }
 
-    pub(crate) fn text(&self, name: &str, value: &str, length: RangeInclusive<usize>) -> Checked {
+    pub fn text(&self, name: &str, value: &str, length: RangeInclusive<usize>) -> Checked {
         let count = value.trim().chars().count();
         if length.contains(&count) && !value.contains(char::is_control) {
             return Ok(());
@@ -47,7 +47,7 @@ impl<'a> Check<'a> {
         self.field(name).refuse(format!("must be one line of {low} to {high} characters"))
     }
 
-    pub(crate) fn list<T>(
+    pub fn list<T>(
         &self,
         name: &str,
         items: &[T],
@@ -71,10 +71,10 @@ impl<'a> Check<'a> {
 }
 
 /// Checks named fields of one struct, each against its range.
+#[macro_export]
 macro_rules! ranges {
     ($check:expr, $value:expr, { $($field:ident: $limits:expr),+ $(,)? }) => {{
         let check = &$check;
         $(check.range(stringify!($field), $value.$field, $limits)?;)+
     }};
 }
-pub(crate) use ranges;

@@ -1,10 +1,10 @@
 //! Colours as authors write them.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// An sRGB colour, written `"#rrggbb"`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Colour(pub [u8; 3]);
 
 impl Colour {
@@ -23,5 +23,11 @@ impl TryFrom<String> for Colour {
             .and_then(|digits| u32::from_str_radix(digits, 16).ok())
             .map(Self::hex)
             .ok_or_else(|| format!("{text:?} is not a colour; write one as \"#c8a064\""))
+    }
+}
+
+impl From<Colour> for String {
+    fn from(Colour([red, green, blue]): Colour) -> Self {
+        format!("#{red:02x}{green:02x}{blue:02x}")
     }
 }

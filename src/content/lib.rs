@@ -1,4 +1,4 @@
-//! Authored data: tank specs and maps.
+//! Authored data, such as tank specs and maps, and the [`baked`] data that is made from recipes.
 //!
 //! A file becomes a [`Source`], which is text however it was saved. [`Map::parse`] and
 //! [`Specs::parse`] then check every number once, so nothing downstream meets a NaN or an absurd
@@ -6,6 +6,7 @@
 //!
 //! What is sent or stored in binary goes through [`codec`].
 
+pub mod baked;
 mod check;
 pub mod codec;
 mod colour;
@@ -16,6 +17,7 @@ mod props;
 mod source;
 mod specs;
 
+pub use check::{Check, Checked};
 pub use colour::Colour;
 pub use map::{
     Base, Gate, Ground, Look, Map, Pad, PadKind, Prop, Road, Roughness, Row, Scatter, Shape, Sun,

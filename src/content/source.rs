@@ -2,14 +2,14 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{explain::explain, locate};
 
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 
 /// Why a file was refused.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 #[error("{file}{}: {cause}", .line.map(|line| format!(", line {line}")).unwrap_or_default())]
 pub struct FileError {
     pub file: String,
@@ -40,14 +40,25 @@ impl Source {
         File::open(path)
             .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| refuse(format!("cannot be read: {error}")))?;
+        Self::decode(name, &bytes)
+    }
+
+    /// A file's bytes, in whatever encoding its editor chose.
+    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, FileError> {
+        let name = name.into();
+        let refuse = |cause: String| FileError { file: name.clone(), line: None, cause };
         if bytes.len() as u64 > MAX_FILE_BYTES {
             let limit = MAX_FILE_BYTES >> 20;
             return Err(refuse(format!("is larger than the limit of {limit} MiB")));
         }
-        match decode_text(&bytes) {
+        match decode_text(bytes) {
             Some(text) => Ok(Self::new(name, &text)),
             None => Err(refuse("is not a text file; save it as UTF-8".into())),
         }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     pub fn text(&self) -> &str {
@@ -63,7 +74,8 @@ impl Source {
         }
     }
 
-    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
+    /// Reads it as RON.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
         let options = ron::Options::default()
             .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
         // The parser wants a line comment to end with a newline, even on the last line.

@@ -5,10 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec2;
 
 use super::{Base, Map, Shape};
-use crate::{
-    MAX_SEATS, Source,
-    check::{Check, Checked, ranges},
-};
+use crate::{Check, Checked, MAX_SEATS, Source, ranges};
 
 const NEWEST_VERSION: u32 = 1;
 const BEARING_DEG: RangeInclusive<f32> = -360.0..=360.0;

@@ -1,10 +1,7 @@
 //! The ranges within which the rules are known to hold.
 
 use super::{Class, Skill, Specs};
-use crate::{
-    Source,
-    check::{Check, Checked, ranges},
-};
+use crate::{Check, Checked, Source, ranges};
 
 pub(super) fn check(specs: &Specs, source: &Source) -> Checked {
     let root = Check::root(source);

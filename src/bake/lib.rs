@@ -1,0 +1,5 @@
+//! The asset pipeline.
+
+mod picture;
+
+pub use picture::Picture;

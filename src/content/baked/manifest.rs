@@ -1,0 +1,87 @@
+//! The list of what a bake made.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Blob, Digest};
+use crate::codec;
+
+const MAGIC: &[u8] = b"hulldown content\n";
+const VERSION: u8 = 1;
+
+/// By asset id, such as `materials/rust`. It depends on the sources alone: not on the order of the
+/// edits, nor on whether the large parts have been baked yet.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Manifest(pub BTreeMap<String, Entry>);
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Entry {
+    Built {
+        /// In `base`.
+        parts: Vec<Part>,
+        /// The hash of the inputs of its parts in `cdn`. It names their [`Record`].
+        later: Option<Digest>,
+    },
+    Failed {
+        cause: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Part {
+    pub name: String,
+    pub blob: Blob,
+}
+
+/// The parts in `cdn` of one asset. While there is no record, they are not baked yet.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record(pub Vec<Part>);
+
+impl Part {
+    /// The name of the part that every asset has, which says what the others are.
+    pub const MAIN: &str = "main";
+}
+
+impl Entry {
+    pub fn part(&self, name: &str) -> Option<Blob> {
+        let Self::Built { parts, .. } = self else { return None };
+        parts.iter().find(|part| part.name == name).map(|part| part.blob)
+    }
+}
+
+impl Manifest {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        [MAGIC, &[VERSION], &sealed(codec::encode(self))].concat()
+    }
+
+    /// The error completes "the file …".
+    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, &'static str> {
+        match bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first) {
+            Some((&VERSION, rest)) => unsealed(rest).ok_or("is damaged; bake again"),
+            Some(_) => Err("was baked by a newer Hulldown; bake again with this one"),
+            None => Err("is not a manifest of Hulldown's"),
+        }
+    }
+}
+
+impl Record {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        sealed(codec::encode(self))
+    }
+
+    pub(super) fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        unsealed(bytes)
+    }
+}
+
+/// These two files are not named by their content, so each ends with its own hash.
+fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(codec::encode(&Digest::of(&bytes)));
+    bytes
+}
+
+fn unsealed<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    let (body, seal) = bytes.split_last_chunk::<32>()?;
+    (codec::decode(seal) == Ok(Digest::of(body))).then(|| codec::decode(body).ok())?
+}

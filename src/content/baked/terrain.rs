@@ -1,0 +1,24 @@
+//! What is baked for a map. The rules need none of it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::codec;
+
+/// How much of the sky each spot of the ground sees, in rows from the north-west corner.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Occlusion {
+    pub side: u32,
+    pub openness: Vec<u8>,
+}
+
+impl Occlusion {
+    /// The name of its part. The map's main part is its text.
+    pub const PART: &str = "occlusion";
+
+    /// `None` if the bytes are not a square of texels.
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        codec::decode(bytes).ok().filter(|it: &Self| {
+            (1..=4096).contains(&it.side) && it.openness.len() == (it.side as usize).pow(2)
+        })
+    }
+}
