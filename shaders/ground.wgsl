@@ -1,41 +1,107 @@
-// Terrain. A vertex brings the soil's colour, how open it is to the sky, and how much of a road it is.
+// Terrain: six baked materials, each covering those before it. A vertex's colour says how much of
+// the high ground, patches, shore and road there is; the slope says how much cliff.
 #import bevy_pbr::forward_io::VertexOutput
-#import hulldown::light::{hazed, lit}
+#import hulldown::light::{Spot, hazed, lit}
 
-struct Colours {
-    cliff: vec4<f32>,
-    road: vec4<f32>,
+struct Sizes {
+    // Repeats in a metre, of the first four materials.
+    first: vec4<f32>,
+    // The same of the road and the cliff, and the distance from the map's middle to its edge.
+    rest: vec4<f32>,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> colours: Colours;
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> sizes: Sizes;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var noise: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var noise_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var tiling: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var occlusion: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(4) var low: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(5) var low_normals: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(6) var high: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(7) var high_normals: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(8) var patches: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(9) var patches_normals: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(10) var shore: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(11) var shore_normals: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(12) var road: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(13) var road_normals: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(14) var cliff: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(15) var cliff_normals: texture_2d<f32>;
+
+// A flat way of laying a texture on the ground.
+struct Sheet {
+    at: vec2<f32>,
+    across: vec2<f32>,
+    down: vec2<f32>,
+    u: vec3<f32>,
+    v: vec3<f32>,
+}
+
+// The layers so far, from the top down, and the share that they leave uncovered.
+struct Pile {
+    texel: vec4<f32>,
+    lean: vec3<f32>,
+    left: f32,
+}
+
+fn sheet(at: vec3<f32>, u: vec3<f32>, v: vec3<f32>, shift: vec2<f32>) -> Sheet {
+    let flat = vec2(dot(at, u), dot(at, v));
+    return Sheet(flat + shift, dpdx(flat), dpdy(flat), u, v);
+}
+
+// Most pixels show one layer, and read no other.
+fn add(pile: ptr<function, Pile>, cover: f32, on: Sheet, per_m: f32, colours: texture_2d<f32>, normals: texture_2d<f32>) {
+    let share = cover * (*pile).left;
+    if share > 0.002 {
+        (*pile).left -= share;
+        (*pile).texel += textureSampleGrad(colours, tiling, on.at * per_m, on.across * per_m, on.down * per_m) * share;
+#ifdef FINE
+        let lean = textureSampleGrad(normals, tiling, on.at * per_m, on.across * per_m, on.down * per_m).xy * 2.0 - 1.0;
+        (*pile).lean += (on.u * lean.x + on.v * lean.y) * share;
+#endif
+    }
+}
 
 @fragment
 fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let at = in.world_position.xyz;
-    let smooth_normal = normalize(in.world_normal);
-    let facet = normalize(cross(dpdy(at), dpdx(at)));
+    let level = normalize(in.world_normal);
     // Two sizes, turned against each other, so that neither shows its repeat.
-    let broad = textureSample(noise, noise_sampler, at.xz / 61.0) - 0.5;
-    let fine = textureSample(noise, noise_sampler, mat2x2(0.8, 0.6, -0.6, 0.8) * at.xz / 11.0) - 0.5;
+    let broad = textureSample(noise, tiling, at.xz / 131.0) - 0.5;
+    let fine = textureSample(noise, tiling, mat2x2(0.8, 0.6, -0.6, 0.8) * at.xz / 17.0) - 0.5;
+    let ragged = fine.g * 0.45 + fine.b * 0.4 + fine.a * 0.3;
 
-    let tufts = smoothstep(0.03, 0.08, broad.g + fine.g * 0.5);
-    var albedo = in.color.rgb * (1.03 + broad.r * 0.3 + fine.b * 0.3 - tufts * 0.12);
-
-    let worn = in.uv.x + broad.b * 0.4 + fine.g * 0.3;
-    let road = colours.road.rgb * (0.82 + smoothstep(0.5, 1.0, worn) * 0.18 + fine.b * 0.22 + broad.g * 0.2);
-    albedo = mix(albedo, road, smoothstep(0.42, 0.52, worn));
-    albedo *= 1.0 - 0.3 * smoothstep(0.3, 0.36, fine.a);
+    // The ground is cut into ragged fields, each with the textures slid another way, so that no
+    // repeat lines up with the next.
+    let field = floor(broad.g * 7.0 + broad.r * 5.0 + ragged * 0.7);
+    let top = sheet(at, vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, 1.0), field * vec2(2.91, 4.37));
+    let sag = vec2(0.0, broad.r * 5.0);
+    let east = sheet(at, vec3(0.0, 0.0, 1.0), vec3(0.0, -1.0, 0.0), sag);
+    let south = sheet(at, vec3(1.0, 0.0, 0.0), vec3(0.0, -1.0, 0.0), sag);
 
     // Rock shows from the steepness at which a tank is stopped, so a player can read the ground.
-    let rock = smoothstep(0.875, 0.835, smooth_normal.y + broad.g * 0.06);
-    let layer = at.y * 0.8 + broad.r * 2.2;
-    let strata = 0.95 + 0.13 * sin(layer * 3.1) * sin(layer * 1.3) + 0.07 * sin(layer * 9.0);
-    albedo = mix(albedo, colours.cliff.rgb * (strata + broad.b * 0.25), rock);
+    let rock = smoothstep(0.868, 0.842, level.y + broad.b * 0.05 + ragged * 0.05);
+    let eastward = smoothstep(-0.12, 0.12, abs(level.x) - abs(level.z) + ragged * 0.2);
+    let cover = in.color + vec4(broad.b * 0.7 + ragged, broad.a * 0.6 + ragged * 0.9, ragged * 0.5, broad.a * 0.35 + ragged * 0.45);
+    let covered = smoothstep(vec4(0.25, 0.35, 0.35, 0.4), vec4(0.75, 0.75, 0.65, 0.58), cover);
 
-    let bumps = vec3(broad.b + fine.r * 0.6, 0.0, broad.g + fine.g * 0.6) * 0.22;
-    let normal = normalize(mix(smooth_normal + bumps, facet, rock * 0.45));
-    let colour = lit(albedo * (0.5 + in.color.a * 0.5), 0.0, in.color.a, normal, in.world_position, in.position.xy);
-    return vec4(hazed(colour, at), 1.0);
+    var pile = Pile(vec4(0.0), vec3(0.0), 1.0);
+    add(&pile, rock * eastward, east, sizes.rest.y, cliff, cliff_normals);
+    add(&pile, rock * (1.0 - eastward) / max(pile.left, 0.002), south, sizes.rest.y, cliff, cliff_normals);
+    add(&pile, covered.w, top, sizes.rest.x, road, road_normals);
+    add(&pile, covered.z, top, sizes.first.w, shore, shore_normals);
+    add(&pile, covered.y, top, sizes.first.z, patches, patches_normals);
+    add(&pile, covered.x, top, sizes.first.y, high, high_normals);
+    add(&pile, 1.0, top, sizes.first.x, low, low_normals);
+
+    let on_map = at.xz / sizes.rest.z;
+    let edge = max(abs(on_map.x), abs(on_map.y));
+    let baked = textureSampleLevel(occlusion, tiling, clamp(on_map, vec2(-0.99), vec2(0.99)) * 0.5 + 0.5, 0.0).r;
+    let openness = mix(baked, 0.95, smoothstep(0.99, 1.05, edge));
+
+    // Broad patches of light and dark are what the eye has left once a texture is too far to see.
+    let verge = covered.w * (1.0 - covered.w) * 0.7;
+    let albedo = pile.texel.rgb * (1.04 + broad.r * 0.3 + broad.b * 0.22 + fine.r * 0.16 - verge);
+    let swell = vec3(broad.a + fine.r * 0.6, 0.0, broad.b + fine.g * 0.6) * 0.16;
+    let spot = Spot(albedo, pile.texel.a, 0.0, openness, normalize(level + swell + pile.lean));
+    return vec4(hazed(lit(spot, level, at, in.position.xy), at), 1.0);
 }

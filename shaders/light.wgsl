@@ -44,13 +44,37 @@ fn hazed(colour: vec3<f32>, position: vec3<f32>) -> vec3<f32> {
     return mix(shoulder(colour), haze_colour(sight / distance_m), haze_share(distance_m));
 }
 
-fn lit(albedo: vec3<f32>, gloss: f32, openness: f32, normal: vec3<f32>, position: vec4<f32>, pixel: vec2<f32>) -> vec3<f32> {
-    let depth = position_world_to_view(position.xyz).z;
-    let shadow = fetch_directional_shadow(0u, position, normal, depth, pixel);
+// A point of a surface, as its material has it.
+struct Spot {
+    albedo: vec3<f32>,
+    roughness: f32,
+    metallic: f32,
+    // Baked occlusion: 1 sees the whole sky.
+    openness: f32,
+    normal: vec3<f32>,
+}
+
+// `level` is the normal before any bumps, which is what the shadow map knows.
+fn lit(spot: Spot, level: vec3<f32>, at: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
+    let shadow = fetch_directional_shadow(0u, vec4(at, 1.0), level, position_world_to_view(at).z, pixel);
     // Brighter than life at a slant, so that level ground holds its colour under a low sun.
-    let facing = max(dot(normal, to_sun()), 0.0);
-    let sun = sunlight() * shadow * facing * (1.45 / (0.45 + facing));
-    let halfway = normalize(to_sun() + normalize(view.world_position - position.xyz));
-    let shine = pow(max(dot(normal, halfway), 0.0), 24.0) * gloss;
-    return albedo * (sun + skylight(normal) * openness) + sun * shine;
+    let facing = max(dot(spot.normal, to_sun()), 0.0) * saturate(dot(level, to_sun()) * 8.0 + 0.8);
+    // Occlusion dims the sun a little too, as a wash of dark paint would.
+    let sun = sunlight() * shadow * facing * (1.45 / (0.45 + facing)) * (0.55 + spot.openness * 0.45);
+
+    // A GGX lobe, with Kelemen's visibility.
+    let to_eye = normalize(view.world_position - at);
+    let halfway = normalize(to_sun() + to_eye);
+    let width = pow(max(spot.roughness, 0.15), 4.0);
+    let aligned = max(dot(spot.normal, halfway), 0.0);
+    let fall = aligned * aligned * (width - 1.0) + 1.0;
+    let glance = max(dot(to_eye, halfway), 0.45);
+    let shine = min(width / (fall * fall * 4.0 * glance * glance), 24.0);
+    let mirror = mix(vec3(0.04), spot.albedo, spot.metallic);
+
+    let rim = pow(1.0 - max(dot(spot.normal, to_eye), 0.0), 4.0) * (1.0 - spot.roughness) * (1.0 - spot.roughness);
+    let sky = skylight(reflect(-to_eye, spot.normal)) * (mirror + rim) * spot.openness;
+    // Bare metal keeps some matt colour, or it would go black with nothing around it to reflect.
+    let matt = spot.albedo * (1.0 - spot.metallic * 0.55);
+    return matt * (sun + skylight(spot.normal) * spot.openness * 1.1) + sun * mirror * shine + sky * (1.0 - spot.roughness * 0.6);
 }

@@ -1,6 +1,6 @@
 // A vertex's uv.x is the depth in metres. Fords show as pale and clear, and deep water as dark.
 #import bevy_pbr::{forward_io::VertexOutput, mesh_view_bindings::view}
-#import hulldown::light::{haze_colour, hazed, lit}
+#import hulldown::light::{Spot, haze_colour, hazed, lit}
 
 // The fourth number is match time, so that ripples stop and run backwards with everything else.
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> tint_and_time: vec4<f32>;
@@ -21,6 +21,6 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
 
     let sight = normalize(at - view.world_position);
     let mirror = pow(1.0 - max(-dot(sight, normal), 0.0), 6.0) * 0.45;
-    let colour = mix(lit(albedo, 0.3, 1.0, normal, in.world_position, in.position.xy), haze_colour(sight), mirror);
+    let colour = mix(lit(Spot(albedo, 0.3, 0.0, 1.0, normal), normal, at, in.position.xy), haze_colour(sight), mirror);
     return vec4(hazed(colour, at), smoothstep(0.0, 0.08, depth_m) * mix(0.62 + mirror * 0.5, 0.96, deep));
 }

@@ -1,6 +1,6 @@
 //! Where a user's own files are kept.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::Error;
 
@@ -18,6 +18,19 @@ impl DataDir {
             Some(path) => Ok(Self(path)),
             None => Err(Error::NoHome),
         }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// What the game bakes for itself.
+    pub fn content_folder(&self) -> PathBuf {
+        self.0.join("content")
+    }
+
+    pub fn bake_cache(&self) -> PathBuf {
+        self.0.join("cache").join("bake")
     }
 
     pub(crate) fn settings_file(&self) -> PathBuf {

@@ -14,6 +14,12 @@ pub enum Error {
     NoHome,
     #[error("{} is a file, so it cannot be the data folder; name a folder with --data-dir", .0.display())]
     DataDirIsFile(PathBuf),
+    #[error("there is no folder {}; give --assets a folder of recipes, such as the game's `assets`", .0.display())]
+    NoAssets(PathBuf),
+    #[error("{0}; --content takes a folder that `bake --out` has written")]
+    NoContent(content::baked::Unreadable),
+    #[error("{0}")]
+    FailedToBake(String),
     #[error("{0}")]
     BadAddress(String),
     #[error("no machine named `{0}` was found; check the spelling, or give its IP address")]

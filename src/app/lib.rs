@@ -1,6 +1,7 @@
-//! What the window and the command line share: the built-in assets, the data folder, settings,
-//! and the step from a player's choices to a running session.
+//! What the window and the command line share: the assets and their baking, the data folder,
+//! settings, and the step from a player's choices to a running session.
 
+mod art;
 mod assets;
 mod choices;
 mod clock;
@@ -8,9 +9,12 @@ mod data_dir;
 mod error;
 mod lan;
 mod library;
+mod origin;
 mod settings;
+mod stage_watch;
 mod wording;
 
+pub use art::{Bulletin, Catalogue, Feed, Textures};
 pub use assets::Assets;
 pub use choices::{Choices, MAX_BOTS, clean_name};
 pub use clock::clock;
@@ -18,7 +22,9 @@ pub use data_dir::DataDir;
 pub use error::Error;
 pub use lan::{Connection, Guest, UPLINK_KBIT, split_address};
 pub use library::Library;
+pub use origin::Origin;
 pub use settings::{Graphics, Settings};
+pub use stage_watch::StageWatch;
 pub use wording::{flag_for, sentence, state_of, waiting_for};
 
 use session::{Driver, Outcome, Session};
@@ -36,7 +42,7 @@ pub struct Launch {
 /// What the window opens on.
 pub enum Opening {
     Title,
-    Solo(Box<Session>),
+    Solo(Box<Session>, StageWatch),
     /// A match that has been hosted or joined already.
     Lan(Driver),
 }

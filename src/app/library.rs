@@ -1,6 +1,7 @@
 //! Finds maps and tank specs: built in, in the data folder, or at a path.
 
 use std::{
+    collections::BTreeSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -9,23 +10,28 @@ use content::{Source, Specs};
 use net::{PackedStage, Stages};
 use sim::{Arena, Stage};
 
-use crate::{Assets, DataDir, Error};
+use crate::{
+    Assets, DataDir, Error, Origin,
+    origin::{is_ron, ron_files},
+};
 
 #[derive(Debug, Clone)]
 pub struct Library {
     pub assets: Assets,
     pub data_dir: DataDir,
+    pub origin: Origin,
     pub(crate) stages: Stages,
 }
 
 enum Shelf {
-    BuiltIn(&'static [u8]),
+    /// Among the game's own assets.
+    Shipped,
     File(PathBuf),
 }
 
 impl Library {
     pub fn new(assets: Assets, data_dir: DataDir) -> Self {
-        Self { assets, data_dir, stages: Stages::default() }
+        Self { assets, data_dir, origin: Origin::BuiltIn, stages: Stages::default() }
     }
 
     /// The built-in maps, then those in the data folder.
@@ -33,26 +39,24 @@ impl Library {
         self.maps().into_iter().map(|(name, _)| name).collect()
     }
 
-    pub fn built_in_map_names(&self) -> impl Iterator<Item = &'static str> {
-        self.built_in_maps().map(|(name, _)| name)
+    pub fn built_in_map_names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.assets.under("assets/maps").filter_map(|(file, _)| file.strip_suffix(".ron"))
     }
 
-    fn built_in_maps(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
-        let files = self.assets.under("assets/maps");
-        files.filter_map(|(file, bytes)| Some((file.strip_suffix(".ron")?, bytes)))
+    /// A map or the tank specs, by id. The binary's stand in for any that the origin lacks.
+    fn shipped(&self, id: &str) -> Result<Source, Error> {
+        self.origin.text(id).unwrap_or_else(|| {
+            let file = format!("{id}.ron");
+            let bytes = self.assets.get(&format!("assets/{file}")).unwrap_or_default();
+            Ok(Source::decode(file, bytes)?)
+        })
     }
 
     fn maps(&self) -> Vec<(String, Shelf)> {
-        let mut maps: Vec<(String, Shelf)> = self
-            .built_in_maps()
-            .map(|(name, bytes)| (name.to_owned(), Shelf::BuiltIn(bytes)))
-            .collect();
-        let entries =
-            std::fs::read_dir(self.data_dir.maps_folder()).into_iter().flatten().flatten();
-        let mut files: Vec<PathBuf> =
-            entries.map(|entry| entry.path()).filter(|path| is_ron(path)).collect();
-        files.sort();
-        for path in files {
+        let names = self.built_in_map_names().map(String::from).chain(self.origin.map_names());
+        let mut maps: Vec<(String, Shelf)> =
+            BTreeSet::from_iter(names).into_iter().map(|name| (name, Shelf::Shipped)).collect();
+        for path in ron_files(&self.data_dir.maps_folder()) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             // An edited copy of a built-in map keeps its name, and must not be hidden by it.
             let is_taken = maps.iter().any(|(known, _)| known.eq_ignore_ascii_case(&name));
@@ -70,9 +74,7 @@ impl Library {
         let name = map.to_string_lossy().to_lowercase();
         let wanted = name.strip_suffix(".ron").unwrap_or(&name);
         match self.maps().into_iter().find(|(name, _)| name.to_lowercase() == wanted) {
-            Some((name, Shelf::BuiltIn(bytes))) => {
-                Ok(built_in_source(&format!("{name}.ron"), bytes))
-            }
+            Some((name, Shelf::Shipped)) => self.shipped(&format!("maps/{name}")),
             Some((_, Shelf::File(path))) => Ok(Source::read(&path)?),
             None if map.is_file() => Ok(Source::read(map)?),
             None => {
@@ -86,9 +88,8 @@ impl Library {
         Ok(Specs::parse(&self.specs_source(file)?)?)
     }
 
-    fn specs_source(&self, file: Option<&Path>) -> Result<Source, Error> {
-        let built_in = self.assets.get("assets/tanks.ron").unwrap_or_default();
-        Ok(file.map_or_else(|| Ok(built_in_source("tanks.ron", built_in)), Source::read)?)
+    pub(crate) fn specs_source(&self, file: Option<&Path>) -> Result<Source, Error> {
+        file.map_or_else(|| self.shipped("tanks"), |file| Ok(Source::read(file)?))
     }
 
     pub fn stage(&self, map: &Path, tanks: Option<&Path>) -> Result<Stage, Error> {
@@ -108,12 +109,4 @@ impl Library {
 fn build(map: &Source, tanks: &Source) -> Result<Stage, Error> {
     let specs = Arc::new(Specs::parse(tanks)?);
     Ok(Stage { arena: Arc::new(Arena::build(map)?), specs })
-}
-
-fn built_in_source(name: &str, bytes: &[u8]) -> Source {
-    Source::new(name, &String::from_utf8_lossy(bytes))
-}
-
-fn is_ron(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }

@@ -19,6 +19,9 @@ pub struct Settings {
     pub invert_look: bool,
     pub graphics: Graphics,
     pub fullscreen: bool,
+    /// The name of one of the assets in `skins`.
+    pub skin: String,
+    pub volume: f32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -48,6 +51,8 @@ impl Default for Settings {
             invert_look: false,
             graphics: Graphics::Auto,
             fullscreen: false,
+            skin: "woodland".into(),
+            volume: 0.8,
         }
     }
 }
@@ -90,6 +95,8 @@ impl Settings {
             "invert_look" => self.invert_look = typed(value)?,
             "graphics" => self.graphics = typed(value)?,
             "fullscreen" => self.fullscreen = typed(value)?,
+            "skin" => self.skin = typed(value)?,
+            "volume" => self.volume = within(typed(value)?, 0.0..=1.0)?,
             _ => return Err("there is no such setting".into()),
         }
         Ok(())
@@ -115,10 +122,12 @@ impl Settings {
             ("bots", solo.bots.map(Value::from)),
             ("address", Some(self.address.as_str()).filter(|it| !it.is_empty()).map(Value::from)),
             ("uplink", self.uplink_kbit.map(Value::from)),
-            ("sensitivity", Some(((f64::from(self.sensitivity) * 100.0).round() / 100.0).into())),
+            ("sensitivity", Some(hundredths(self.sensitivity))),
             ("invert_look", Some(self.invert_look.into())),
             ("graphics", Some(self.graphics.id().into())),
             ("fullscreen", Some(self.fullscreen.into())),
+            ("skin", Some(self.skin.as_str().into())),
+            ("volume", Some(hundredths(self.volume))),
         ];
         for (key, value) in values {
             match value {
@@ -147,6 +156,10 @@ fn read_table(path: &Path) -> Result<Table, String> {
             error.span().map_or(0, |span| source.text()[..span.start].matches('\n').count()) + 1;
         format!("line {line}: {}", error.message())
     })
+}
+
+fn hundredths(value: f32) -> Value {
+    ((f64::from(value) * 100.0).round() / 100.0).into()
 }
 
 fn typed<T: DeserializeOwned>(value: Value) -> Result<T, String> {

@@ -1,5 +1,13 @@
-//! The asset pipeline.
+//! The asset pipeline: an [`engine`] that knows nothing of tanks, and Hulldown's [`GENERATORS`].
+//!
+//! Materials, models, sounds and occlusion are each a module of pure functions from a recipe to
+//! baked data. `generators` wraps those in tasks, and says what each asset needs.
 
+pub mod engine;
+mod generators;
+mod occlusion;
 mod picture;
 
+pub use generators::{AUDIO, GENERATORS, OCCLUSION};
+pub use occlusion::Ground;
 pub use picture::Picture;

@@ -10,7 +10,7 @@ use clap::{
 use content::{Class, MAX_SEATS, Skill};
 use sim::Mode;
 
-use crate::{bench::Bench, time};
+use crate::{bake, bench::Bench, time};
 
 const ABOUT_GAME: &str = "Hulldown, a 3D tank game. With no command, it opens the main menu.";
 const ABOUT_HEADLESS: &str = "Hulldown with no window: it needs no display, GPU or sound.";
@@ -29,11 +29,16 @@ const JOIN_EXAMPLES: &str = "\
 Examples:
   join 192.168.1.20
   join study-laptop:47811 --spectate";
+const BAKE_EXAMPLES: &str = "\
+Examples:
+  bake --assets assets --out content --remote-cache http://cache.local:8080
+  bake --assets assets --out content --only materials/rust
+  bake --assets assets --out content --watch --relax ao,audio";
 
 #[derive(Debug, Parser)]
 #[command(version)]
 pub(crate) struct Arguments {
-    /// The folder for settings, your identity and your own maps [default: the platform's usual one]
+    /// The folder for settings, your identity, your own files and caches [default: the platform's usual one]
     #[arg(
         long,
         global = true,
@@ -42,6 +47,18 @@ pub(crate) struct Arguments {
         help_heading = "Everywhere"
     )]
     pub data_dir: Option<PathBuf>,
+    /// A folder of recipes, maps and tank specs to use and to watch [default: the built-in ones]
+    #[arg(
+        long,
+        global = true,
+        value_name = "DIR",
+        env = "HULLDOWN_ASSETS",
+        help_heading = "Everywhere"
+    )]
+    pub assets: Option<PathBuf>,
+    /// Play with what `bake --out DIR` wrote, and bake nothing
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Everywhere")]
+    pub content: Option<PathBuf>,
     /// Print the result as one JSON document
     #[arg(long, global = true, help_heading = "Everywhere")]
     pub json: bool,
@@ -69,6 +86,9 @@ pub(crate) enum Command {
         #[arg(long, value_name = "IP")]
         bind: Option<IpAddr>,
     },
+    /// Turn recipes into the models, textures and sounds that the game loads
+    #[command(after_help = BAKE_EXAMPLES)]
+    Bake(bake::Flags),
     /// Measure the game on this machine
     #[command(subcommand)]
     Bench(Bench),

@@ -1,15 +1,20 @@
 //! The command line of both binaries, and every command that needs no window.
 
 mod arguments;
+mod bake;
 mod bench;
 mod lan;
 mod output;
 mod play;
+mod sheets;
 mod time;
 
 use std::{error::Error, process::ExitCode};
 
-use app::{Assets, Choices, Connection, DataDir, Guest, Launch, Library, Opening, Settings};
+use app::{
+    Assets, Choices, Connection, DataDir, Guest, Launch, Library, Opening, Origin, Settings,
+    StageWatch,
+};
 use content::Skill;
 use net::Role;
 use session::{Driver, Playable};
@@ -38,10 +43,12 @@ fn carry_out(
     assets: Assets,
     window: Option<Window>,
 ) -> Result<(), Box<dyn Error>> {
-    let library = Library::new(assets, DataDir::locate(arguments.data_dir)?);
+    let mut library = Library::new(assets, DataDir::locate(arguments.data_dir)?);
+    library.origin = Origin::new(arguments.assets, arguments.content)?;
     let output = Output { json: arguments.json };
     let command = match arguments.command {
-        Some(Command::Bench(bench)) => return bench.run(&library, output),
+        Some(Command::Bake(flags)) => return flags.run(&library, output),
+        Some(Command::Bench(bench)) => return bench.run(&library, window.is_some(), output),
         Some(Command::Find { bind }) => return lan::find(bind, output),
         command => command,
     };
@@ -88,9 +95,13 @@ fn carry_out(
             let Some(window) = window else {
                 return play::headless(&choices.unwrap_or_default(), &library, output);
             };
-            let session = choices.map(|choices| choices.start(&library, false)).transpose()?;
-            let opening =
-                session.map_or(Opening::Title, |session| Opening::Solo(Box::new(session)));
+            let opening = match choices {
+                Some(choices) => Opening::Solo(
+                    Box::new(choices.start(&library, false)?),
+                    StageWatch::new(&choices),
+                ),
+                None => Opening::Title,
+            };
             return play::in_window(
                 window,
                 opening,

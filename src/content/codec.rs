@@ -3,6 +3,8 @@
 use bincode::config;
 use serde::{Serialize, de::DeserializeOwned};
 
+use crate::baked::Digest;
+
 /// No value takes more than this to hold, whatever its bytes claim.
 const MOST_BYTES: usize = 64 << 20;
 
@@ -22,4 +24,16 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Garbled> {
         Ok((value, length)) if length == bytes.len() => Ok(value),
         _ => Err(Garbled),
     }
+}
+
+/// Ends with its own hash, for a file that is not named by one.
+pub fn seal(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = encode(value);
+    bytes.extend(encode(&Digest::of(&bytes)));
+    bytes
+}
+
+pub fn unseal<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Garbled> {
+    let (body, seal) = bytes.split_last_chunk::<32>().ok_or(Garbled)?;
+    if decode(seal) == Ok(Digest::of(body)) { decode(body) } else { Err(Garbled) }
 }

@@ -6,20 +6,34 @@ use bevy::{
     prelude::*,
 };
 
-use crate::preferences::Preferences;
+use crate::{Step, preferences::Preferences};
 
 #[derive(Resource)]
 pub(crate) struct Adapter(pub wgpu::AdapterInfo);
 
+/// The level in force. It changes only when the picture is to.
+#[derive(Resource, Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(crate) struct Quality {
+    /// Normal maps, anisotropic filtering, antialiasing and long shadows.
+    pub is_high: bool,
+}
+
+impl Quality {
+    /// How far each level of detail is kept, against what its model asks for.
+    pub(crate) fn reach(self) -> f32 {
+        if self.is_high { 1.5 } else { 0.7 }
+    }
+}
+
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, apply);
+    app.init_resource::<Quality>().add_systems(Update, apply.before(Step::Load));
 }
 
 fn apply(
     mut commands: Commands,
     mut applied: Local<Option<Graphics>>,
     preferences: Res<Preferences>,
-    adapter: Res<Adapter>,
+    (adapter, mut quality): (Res<Adapter>, ResMut<Quality>),
     camera: Single<Entity, With<Camera3d>>,
     sun: Single<Entity, With<DirectionalLight>>,
 ) {
@@ -30,6 +44,7 @@ fn apply(
         Graphics::Auto => adapter.0.device_type != wgpu::DeviceType::Cpu,
         level => level == Graphics::High,
     };
+    quality.set_if_neq(Quality { is_high });
     info!("drawing on {}, at {} quality", adapter.0.name, if is_high { "high" } else { "low" });
     let (msaa, filter, size, num_cascades, first_cascade_far_bound, maximum_distance) = if is_high {
         (Msaa::Sample4, ShadowFilteringMethod::Gaussian, 2048, 4, 26.0, 420.0)

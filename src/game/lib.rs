@@ -1,6 +1,6 @@
 //! The Hulldown window.
 //!
-//! It opens on the title, with a match of bots running behind the menu. Starting a battle loads a
+//! It bakes whatever `art` is missing, and opens on the title, with a match of bots running behind the menu. Starting a battle loads a
 //! session and its meshes off the main thread, waits for the shaders, and lets the match's own
 //! thread go. From then on each frame runs the same [`Step`]s: read the devices, take a `Frame`
 //! from the match, place the camera, send the controls, and make the scene look like the frame.
@@ -10,8 +10,10 @@
 //!
 //! Nothing after `battle` knows where the frame came from.
 
+mod art;
 mod battle;
 mod camera;
+mod editing;
 mod effects;
 mod graphics;
 mod input;
@@ -19,11 +21,11 @@ mod journal;
 mod lan;
 mod loading;
 mod menus;
-mod models;
 mod preferences;
 mod preflight;
 mod readout;
 mod scene;
+mod sound;
 mod ui;
 mod window;
 
@@ -65,7 +67,7 @@ enum Step {
     Effects,
 }
 
-/// The built-in files and the user's maps.
+/// The assets and the data folder.
 #[derive(Resource, Deref)]
 struct Library(app::Library);
 
@@ -75,7 +77,9 @@ pub fn run(launch: Launch) -> Result<(), String> {
     preflight::check_display()?;
     let adapter = preflight::find_adapter()?;
 
+    let library = Library(library);
     let mut app = App::new();
+    app.insert_resource(art::start_baking(&library));
     let engine = DefaultPlugins
         .set(window::engine_plugin(&settings))
         // It would show the mouse's answer a frame later, and there is little here to overlap.
@@ -87,7 +91,9 @@ pub fn run(launch: Launch) -> Result<(), String> {
 
     let (screen, wanted) = match opening {
         Opening::Title => (Screen::Title, default()),
-        Opening::Solo(session) => (Screen::Loading, loading::Wanted::Prepared(session)),
+        Opening::Solo(session, watch) => {
+            (Screen::Loading, loading::Wanted::Prepared(session, watch))
+        }
         Opening::Lan(driver) => {
             app.insert_resource(lan::Link::new(driver));
             (Screen::Lobby, default())
@@ -95,7 +101,7 @@ pub fn run(launch: Launch) -> Result<(), String> {
     };
     app.insert_state(screen)
         .init_state::<Overlay>()
-        .insert_resource(Library(library))
+        .insert_resource(library)
         .insert_resource(preferences::Preferences(settings))
         .insert_resource(graphics::Adapter(adapter))
         .insert_resource(battle::OnOutcome(on_outcome))
@@ -108,13 +114,18 @@ pub fn run(launch: Launch) -> Result<(), String> {
         window::plugin,
         preferences::plugin,
         graphics::plugin,
+        art::plugin,
         input::plugin,
         lan::plugin,
         loading::plugin,
         battle::plugin,
+        editing::plugin,
+    ))
+    .add_plugins((
         camera::plugin,
         scene::plugin,
         effects::plugin,
+        sound::plugin,
         ui::plugin,
         menus::plugin,
         readout::plugin,

@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use app::Choices;
+use app::{Choices, StageWatch};
 use bevy::{
     prelude::*,
     render::{Render, RenderApp, RenderSystems, render_resource::PipelineCache},
@@ -16,10 +16,12 @@ use sim::Stage;
 
 use crate::{
     Library, Overlay, Screen, Step,
+    art::{self, Art},
     battle::{Battle, Inspected, Kind, Shown, Staged},
+    editing::Editing,
     lan::Link,
     preferences::Preferences,
-    scene::{self, Sculpted},
+    scene::{self, Landscape},
     ui::MapPicture,
 };
 
@@ -32,7 +34,7 @@ pub(crate) enum Wanted {
     #[default]
     Solo,
     /// The command line has set it up already.
-    Prepared(Box<Session>),
+    Prepared(Box<Session>, StageWatch),
     Lab,
 }
 
@@ -46,8 +48,8 @@ type Started = (Arc<Driver>, Option<app::Error>);
 struct Loaded {
     battle: Battle,
     stage: Stage,
-    /// `None` if the stage is the one on screen already.
-    scenery: Option<(Sculpted, MapPicture)>,
+    /// `None` if the stage has the map that is on screen already.
+    scenery: Option<(Landscape, MapPicture)>,
     complaint: Option<app::Error>,
 }
 
@@ -70,7 +72,10 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(OnEnter(Screen::Loading), load_battle)
         .add_systems(OnEnter(Screen::Title), leave_battle)
         .add_systems(OnEnter(Screen::Setup), leave_battle)
-        .add_systems(Update, (install, begin_when_drawn).chain().in_set(Step::Load));
+        .add_systems(
+            Update,
+            (install, begin_when_drawn).chain().run_if(art::is_stocked).in_set(Step::Load),
+        );
     let watch_shaders = move |pipelines: Res<PipelineCache>| {
         compiling.0.store(pipelines.waiting_pipelines().next().is_some(), Ordering::Relaxed);
     };
@@ -85,18 +90,22 @@ fn drive(playable: Playable) -> Result<Arc<Driver>, Failed> {
     Ok(Arc::new(driver?))
 }
 
+/// What is on screen, and where the art for the next thing comes from.
+type Present<'a> = (Option<Res<'a, Staged>>, Res<'a, Art>);
+
 fn load(
     kind: Kind,
-    staged: Option<Res<Staged>>,
+    (staged, art): Present,
     start: impl FnOnce() -> Result<Started, Failed> + Send + 'static,
 ) -> Pending {
-    let on_screen = staged.map(|staged| staged.arena.clone());
+    let (on_screen, feed) = (staged.map(|staged| staged.arena.clone()), art.clone());
     Pending(AsyncComputeTaskPool::get().spawn(async move {
         let (driver, complaint) = start()?;
         let Some(stage) = driver.stage() else { return Ok(None) };
         let scenery = on_screen.is_none_or(|arena| !Arc::ptr_eq(&arena, &stage.arena)).then(|| {
-            let soil = scene::soil_colours(&stage.arena);
-            (Sculpted::new(&stage, &soil), MapPicture::new(&stage.arena, &soil))
+            let landscape = Landscape::new(&stage.arena, &feed.wait_for_catalogue());
+            let picture = MapPicture::new(&stage.arena, &landscape.soil);
+            (landscape, picture)
         });
         Ok(Some(Loaded { battle: Battle::new(driver, kind), stage, scenery, complaint }))
     }))
@@ -106,24 +115,42 @@ fn load_battle(
     mut commands: Commands,
     mut wanted: ResMut<Wanted>,
     (library, preferences): (Res<Library>, Res<Preferences>),
-    (link, staged): (Option<Res<Link>>, Option<Res<Staged>>),
+    (link, present): (Option<Res<Link>>, Present),
 ) {
     let (library, choices) = (library.clone(), preferences.solo.clone());
+    commands.insert_resource(Editing::new(match &*wanted {
+        Wanted::Prepared(_, watch) => watch.clone(),
+        _ => StageWatch::new(&choices),
+    }));
     commands.insert_resource(
         match (link.map(|link| link.driver.clone()), std::mem::take(&mut *wanted)) {
-            (Some(driver), _) => load(Kind::Lan, staged, move || Ok((driver, None))),
-            (None, Wanted::Lab) => load(Kind::Lab, staged, move || {
+            (Some(driver), _) => load(Kind::Lan, present, move || Ok((driver, None))),
+            (None, Wanted::Lab) => load(Kind::Lab, present, move || {
                 Ok((drive(Playable::Lab(Box::new(choices.lab(&library)?)))?, None))
             }),
-            (None, wanted) => load(Kind::Solo, staged, move || {
+            (None, wanted) => load(Kind::Solo, present, move || {
                 let session = match wanted {
-                    Wanted::Prepared(session) => session,
+                    Wanted::Prepared(session, _) => session,
                     _ => Box::new(choices.start(&library, false)?),
                 };
                 Ok((drive(Playable::Solo(session))?, None))
             }),
         },
     );
+}
+
+/// Has the solo match go on with an edited map or edited specs.
+pub(crate) fn restage(
+    In(stage): In<Stage>,
+    mut commands: Commands,
+    battle: Res<Battle>,
+    present: Present,
+) {
+    let driver = battle.driver.clone();
+    commands.insert_resource(load(Kind::Solo, present, move || {
+        driver.restage(stage);
+        Ok((driver, None))
+    }));
 }
 
 fn leave_battle(mut commands: Commands, battle: Option<Res<Battle>>) {
@@ -136,11 +163,11 @@ fn load_backdrop(
     _: On<ShowChosenMap>,
     mut commands: Commands,
     (library, preferences): (Res<Library>, Res<Preferences>),
-    (link, staged): (Option<Res<Link>>, Option<Res<Staged>>),
+    (link, present): (Option<Res<Link>>, Present),
 ) {
     let (library, choices) = (library.clone(), preferences.solo.clone());
     let hosts = link.and_then(|link| link.party.as_ref()?.stage.clone());
-    commands.insert_resource(load(Kind::Backdrop, staged, move || {
+    commands.insert_resource(load(Kind::Backdrop, present, move || {
         let (stage, complaint) =
             match hosts.map_or_else(|| library.stage(&choices.map, choices.tanks.as_deref()), Ok) {
                 Ok(stage) => (stage, None),
@@ -164,10 +191,10 @@ fn install(
             inspected.is_on = battle.kind == Kind::Lab;
             commands.insert_resource(battle);
             commands.insert_resource(Shown(frame));
-            if let Some((sculpted, picture)) = scenery {
-                commands.insert_resource(Staged(stage));
+            commands.insert_resource(Staged(stage));
+            if let Some((landscape, picture)) = scenery {
                 commands.insert_resource(picture);
-                commands.run_system_cached_with(scene::set_stage, sculpted);
+                commands.run_system_cached_with(scene::set_stage, landscape);
             }
             complaint.map(|error| error.to_string())
         }

@@ -35,6 +35,13 @@ impl Session {
         self.order(Order::OpenRound);
     }
 
+    /// Plays on with an edited map or edited specs. The clock and the scores stay.
+    pub fn restage(&mut self, stage: Stage) {
+        self.peer.restage(stage);
+        // As at the start, so that a tank that had to move is in the next frame.
+        self.step(&Controls::default());
+    }
+
     pub fn step(&mut self, controls: &Controls) {
         self.peer.step(controls);
         // Nobody else is there to be told.

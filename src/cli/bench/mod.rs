@@ -1,5 +1,6 @@
 //! `bench`: figures measured on this machine.
 
+mod bake;
 mod balance;
 mod fights;
 mod net;
@@ -30,6 +31,8 @@ pub(crate) enum Bench {
     },
     /// Focus sets beside equal-rate updates, with real QUIC on simulated links; all of it takes a while
     Net(net::Flags),
+    /// Cold, warm and shared bakes, many small assets beside ninja, and an edit while playing
+    Bake(bake::Flags),
     /// Whether each map makes a real fight in each mode: kills, captures, stuck bots
     Fights {
         #[command(flatten)]
@@ -60,7 +63,12 @@ pub(crate) struct Subject {
 }
 
 impl Bench {
-    pub(crate) fn run(self, library: &Library, output: Output) -> Result<(), Box<dyn Error>> {
+    pub(crate) fn run(
+        self,
+        library: &Library,
+        has_window: bool,
+        output: Output,
+    ) -> Result<(), Box<dyn Error>> {
         match self {
             Self::Sim { map, duration } => {
                 let report = speed::measure(&library.stage(&map, None)?, duration);
@@ -68,6 +76,14 @@ impl Bench {
             }
             Self::Net(flags) => {
                 let report = net::measure(&flags, library)?;
+                output.print(&report, &report)?;
+            }
+            Self::Bake(bake::Flags { notes: Some(folder), .. }) => {
+                let count = bake::bake_notes(&folder)?;
+                output.print(&count, &count)?;
+            }
+            Self::Bake(flags) => {
+                let report = bake::measure(&flags, library, has_window)?;
                 output.print(&report, &report)?;
             }
             Self::Fights { subject, matches } => {

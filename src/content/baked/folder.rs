@@ -58,7 +58,7 @@ impl Folder {
 
     /// `None` means "not yet".
     pub fn record(&self, key: Digest) -> Option<Record> {
-        Record::from_bytes(&read(&self.record_file(key)).ok()?)
+        Record::from_bytes(&read(&self.record_file(key)).ok()?, key)
     }
 
     pub fn part(&self, shelf: Shelf, blob: Blob) -> Result<Vec<u8>, Unreadable> {

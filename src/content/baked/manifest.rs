@@ -52,13 +52,13 @@ impl Entry {
 
 impl Manifest {
     pub fn to_bytes(&self) -> Vec<u8> {
-        [MAGIC, &[VERSION], &sealed(codec::encode(self))].concat()
+        [MAGIC, &[VERSION], &codec::seal(self)].concat()
     }
 
     /// The error completes "the file …".
     pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, &'static str> {
         match bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first) {
-            Some((&VERSION, rest)) => unsealed(rest).ok_or("is damaged; bake again"),
+            Some((&VERSION, rest)) => codec::unseal(rest).or(Err("is damaged; bake again")),
             Some(_) => Err("was baked by a newer Hulldown; bake again with this one"),
             None => Err("is not a manifest of Hulldown's"),
         }
@@ -66,22 +66,13 @@ impl Manifest {
 }
 
 impl Record {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        sealed(codec::encode(self))
+    /// The key is kept inside, so that a record under the wrong name is not taken for right.
+    pub fn to_bytes(&self, key: Digest) -> Vec<u8> {
+        codec::seal(&(key, self))
     }
 
-    pub(super) fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        unsealed(bytes)
+    pub(super) fn from_bytes(bytes: &[u8], wanted: Digest) -> Option<Self> {
+        let (key, record): (Digest, Self) = codec::unseal(bytes).ok()?;
+        (key == wanted).then_some(record)
     }
-}
-
-/// These two files are not named by their content, so each ends with its own hash.
-fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
-    bytes.extend(codec::encode(&Digest::of(&bytes)));
-    bytes
-}
-
-fn unsealed<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    let (body, seal) = bytes.split_last_chunk::<32>()?;
-    (codec::decode(seal) == Ok(Digest::of(body))).then(|| codec::decode(body).ok())?
 }

@@ -35,6 +35,11 @@ impl Material {
         })
     }
 
+    /// `own` is empty, or names one of a model's own materials, as `#0` does.
+    pub fn part_name(own: &str, part: &str) -> String {
+        if own.is_empty() { part.into() } else { format!("{own} {part}") }
+    }
+
     pub fn colour(&self) -> Colour {
         Colour(self.mean)
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Digest;
 use crate::codec;
 
 /// How much of the sky each spot of the ground sees, in rows from the north-west corner.
@@ -12,8 +13,10 @@ pub struct Occlusion {
 }
 
 impl Occlusion {
-    /// The name of its part. The map's main part is its text.
-    pub const PART: &str = "occlusion";
+    /// The name of its part, by which it is found for a map of any name and any light.
+    pub fn part_for(ground: Digest) -> String {
+        format!("occlusion of {ground}")
+    }
 
     /// `None` if the bytes are not a square of texels.
     pub fn decode(bytes: &[u8]) -> Option<Self> {

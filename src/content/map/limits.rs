@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::Vec2;
 
-use super::{Base, Map, Shape};
+use super::{Base, Ground, Map, Shape};
 use crate::{Check, Checked, MAX_SEATS, Source, ranges};
 
 const NEWEST_VERSION: u32 = 1;
@@ -30,10 +30,30 @@ pub(super) fn check(map: &Map, source: &Source) -> Checked {
         bearing_deg: BEARING_DEG, height_deg: 5.0..=90.0, strength: 0.0..=3.0,
     });
 
+    for (name, id) in Ground::NAMES.into_iter().zip(map.look.ground.layers()) {
+        asset(&look.field("ground").field(name), id, &["materials"])?;
+    }
+    asset(&look.field("ambience"), &map.look.ambience, &["sounds"])?;
+    for (from, to) in &map.look.swaps {
+        let sort = if from.starts_with("models/") { "models" } else { "materials" };
+        asset(&look.field("swaps"), from, &["materials", "models"])?;
+        asset(&look.field("swaps"), to, &[sort])?;
+    }
+
     let edges = Edges { half_m: map.size_m / 2.0 };
     check_land(map, &root, edges)?;
     check_props(map, &root, edges)?;
     check_objectives(map, &root, edges)
+}
+
+/// Whether there is such an asset is for a bake to say: a missing one is only a placeholder.
+fn asset(check: &Check, id: &str, folders: &[&str]) -> Checked {
+    let is_in_place = id.split_once('/').is_some_and(|(folder, _)| folders.contains(&folder));
+    if is_in_place && id.len() <= 200 && !id.contains(char::is_control) {
+        return Ok(());
+    }
+    let shown: String = id.chars().take(40).collect();
+    check.refuse(format!("has {shown:?}; write an asset's id, as in \"{}/name\"", folders[0]))
 }
 
 fn check_land(map: &Map, root: &Check, edges: Edges) -> Checked {
@@ -84,6 +104,7 @@ fn check_land(map: &Map, root: &Check, edges: Edges) -> Checked {
 fn check_props(map: &Map, root: &Check, edges: Edges) -> Checked {
     root.list("props", &map.props, 0..=10_000, |check, prop| {
         ranges!(check, prop, { facing_deg: BEARING_DEG, scale: 0.25..=4.0 });
+        prop.model.iter().try_for_each(|id| asset(&check.field("model"), id, &["models"]))?;
         edges.place(&check.field("at"), prop.at)
     })?;
     root.list("rows", &map.rows, 0..=512, |check, row| {

@@ -1,10 +1,12 @@
-//! A map's light and colours. The rules never read these.
+//! A map's light, materials and sound. The rules never read these.
+
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
 use crate::Colour;
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Look {
     pub sun: Sun,
@@ -13,7 +15,10 @@ pub struct Look {
     pub haze: Colour,
     pub visibility_m: f32,
     pub ground: Ground,
-    pub foliage: Colour,
+    /// Materials and models to use in place of others, by id.
+    pub swaps: BTreeMap<String, String>,
+    /// The id of a sound.
+    pub ambience: String,
     pub water: Colour,
     /// Whether snow lies on roofs, rocks and trees.
     pub snow: bool,
@@ -29,14 +34,33 @@ pub struct Sun {
     pub strength: f32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+/// The ids of materials.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ground {
-    pub low: Colour,
-    pub high: Colour,
-    pub patches: Colour,
-    pub cliff: Colour,
-    pub road: Colour,
+    pub low: String,
+    pub high: String,
+    pub patches: String,
+    pub shore: String,
+    pub road: String,
+    pub cliff: String,
+}
+
+impl Ground {
+    pub const NAMES: [&str; 6] = ["low", "high", "patches", "shore", "road", "cliff"];
+
+    /// Each covers those before it.
+    pub fn layers(&self) -> [&str; 6] {
+        [&self.low, &self.high, &self.patches, &self.shore, &self.road, &self.cliff]
+            .map(String::as_str)
+    }
+}
+
+impl Look {
+    /// The asset that this map uses for `id`.
+    pub fn swapped<'a>(&'a self, id: &'a str) -> &'a str {
+        self.swaps.get(id).map_or(id, String::as_str)
+    }
 }
 
 impl Default for Look {
@@ -47,7 +71,8 @@ impl Default for Look {
             haze: Colour::hex(0xc9dcea),
             visibility_m: 1400.0,
             ground: Ground::default(),
-            foliage: Colour::hex(0x4c7c32),
+            swaps: BTreeMap::new(),
+            ambience: "sounds/ambience_village".into(),
             water: Colour::hex(0x2f6f8a),
             snow: false,
         }
@@ -63,11 +88,12 @@ impl Default for Sun {
 impl Default for Ground {
     fn default() -> Self {
         Self {
-            low: Colour::hex(0x5b8a38),
-            high: Colour::hex(0x86a048),
-            patches: Colour::hex(0xa9a04e),
-            cliff: Colour::hex(0x80776a),
-            road: Colour::hex(0xb09a72),
+            low: "materials/grass".into(),
+            high: "materials/meadow".into(),
+            patches: "materials/dry_grass".into(),
+            shore: "materials/mud".into(),
+            road: "materials/dirt".into(),
+            cliff: "materials/granite".into(),
         }
     }
 }

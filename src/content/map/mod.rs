@@ -68,6 +68,14 @@ impl Map {
         limits::check(&map, source)?;
         Ok(map)
     }
+
+    /// The ids of the assets that it names.
+    pub fn references(&self) -> impl Iterator<Item = &str> {
+        let look = &self.look;
+        let models = self.props.iter().filter_map(|prop| prop.model.as_ref());
+        let others = look.swaps.values().chain([&look.ambience]).chain(models);
+        others.map(String::as_str).chain(look.ground.layers())
+    }
 }
 
 /// One layer of rolling noise.
@@ -118,7 +126,7 @@ pub struct Road {
     pub width_m: f32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Prop {
     pub kind: PropKind,
@@ -130,6 +138,9 @@ pub struct Prop {
     /// What stands opposite on a mirrored map, so that each half has its own landmarks.
     #[serde(default)]
     pub twin: Option<PropKind>,
+    /// The id of a model to show in place of the kind's own. It stops what the kind stops.
+    #[serde(default)]
+    pub model: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]

@@ -8,15 +8,9 @@ use super::{
     spray::{ASH, SOOT, Spray, flash},
     sprites::Sprites,
 };
-use crate::scene::linear;
 
 const WOOD: Vec3 = Vec3::new(0.36, 0.2, 0.07);
 const FOAM: Vec3 = Vec3::new(0.8, 0.88, 0.95);
-
-pub(super) fn dust_colour(stage: &Stage) -> Vec3 {
-    let look = &stage.arena.map.look;
-    linear(if look.snow { look.ground.high } else { look.ground.road })
-}
 
 pub(super) fn draw(sprites: &mut Sprites, frame: &Frame, stage: &Stage) {
     for mark in frame.marks.iter() {
@@ -53,7 +47,7 @@ fn answer(sprites: &mut Sprites, event: &Event, age_s: f32, stage: &Stage) {
         }
         What::Landed { surface, normal, .. } => {
             flash(sprites, at + normal * 0.5, 2.2, 0.1, age_s);
-            let colour = if surface == Surface::Ground { dust_colour(stage) * 0.75 } else { ASH };
+            let colour = if surface == Surface::Ground { sprites.dust * 0.75 } else { ASH };
             &[
                 Spray {
                     count: 9,
@@ -108,7 +102,7 @@ fn answer(sprites: &mut Sprites, event: &Event, age_s: f32, stage: &Stage) {
         What::Destroyed { .. } => {
             flash(sprites, at + Vec3::Y * 2.0, 13.0, 0.3, age_s);
             if age_s < 0.5 {
-                let wave = dust_colour(stage).extend(0.7 * (1.0 - age_s / 0.5));
+                let wave = sprites.dust.extend(0.7 * (1.0 - age_s / 0.5));
                 sprites.ring(at.xz(), 3.0 + 20.0 * age_s.sqrt(), 2.5, 1.0, wave);
             }
             let burning_s = (stage.specs.modes.respawn_s - 0.5).min(5.5);
@@ -195,7 +189,7 @@ fn answer(sprites: &mut Sprites, event: &Event, age_s: f32, stage: &Stage) {
                 },
                 Spray {
                     count: 4,
-                    colour: dust_colour(stage),
+                    colour: sprites.dust,
                     opacity: 0.5,
                     velocity: Vec3::Y * 4.0,
                     ..Spray::SMOKE

@@ -20,7 +20,7 @@ use crate::{
     Step,
     battle::{Shown, Staged},
     camera::View,
-    scene::{Noise, shader_path},
+    scene::{Noise, Soil, shader_path},
 };
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -65,19 +65,19 @@ fn spawn(
     mut materials: ResMut<Assets<SpriteMaterial>>,
 ) {
     let (mesh, material) =
-        (meshes.reserve_handle(), materials.add(SpriteMaterial { noise: noise.0.clone() }));
+        (meshes.reserve_handle(), materials.add(SpriteMaterial { noise: noise.image.clone() }));
     commands.spawn((Mesh3d(mesh.clone()), MeshMaterial3d(material), NoFrustumCulling));
     commands.insert_resource(Canvas(mesh));
 }
 
 fn draw(
-    (shown, staged): (Res<Shown>, Res<Staged>),
+    (shown, staged, soil): (Res<Shown>, Res<Staged>, Res<Soil>),
     view: Res<View>,
     window: Single<&Window>,
     canvas: Res<Canvas>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) -> Result {
-    let mut sprites = Sprites::new(&view, window.size(), &staged.arena.terrain);
+    let mut sprites = Sprites::new(&view, window.size(), &staged.arena.terrain, soil.dust);
     sites::draw(&mut sprites, &shown, &staged);
     shots::draw(&mut sprites, &shown, &staged);
     impacts::draw(&mut sprites, &shown, &staged);

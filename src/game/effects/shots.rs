@@ -4,7 +4,6 @@ use bevy::prelude::*;
 use sim::{Frame, Stage, What};
 
 use super::{
-    impacts::dust_colour,
     spray::{SPARK, Spray, flash},
     sprites::{Shape, Sprites},
 };
@@ -41,7 +40,7 @@ pub(super) fn draw(sprites: &mut Sprites, frame: &Frame, stage: &Stage) {
             .draw(sprites, at, seed, age_s);
             let dust = Spray {
                 count: 5,
-                colour: dust_colour(stage),
+                colour: sprites.dust,
                 opacity: 0.35,
                 life_s: 0.9,
                 scatter_m_s: 11.0,

@@ -48,15 +48,17 @@ pub(super) struct Sprites<'a> {
     half_picture: Vec2,
     pixel: f32,
     terrain: &'a Terrain,
+    /// The colour of what is thrown up from the ground.
+    pub dust: Vec3,
     quads: Vec<Quad>,
 }
 
 const SQUARE: [Vec2; 4] = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];
 
 impl<'a> Sprites<'a> {
-    pub(super) fn new(view: &'a View, window: Vec2, terrain: &'a Terrain) -> Self {
+    pub(super) fn new(view: &'a View, window: Vec2, terrain: &'a Terrain, dust: Vec3) -> Self {
         let pixel = view.half_height * 2.0 / window.y.max(1.0);
-        Self { view, half_picture: window * pixel / 2.0, pixel, terrain, quads: Vec::new() }
+        Self { view, half_picture: window * pixel / 2.0, pixel, terrain, dust, quads: Vec::new() }
     }
 
     /// Whether something this big there would be in the picture, and more than a speck.

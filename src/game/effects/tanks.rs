@@ -5,7 +5,6 @@ use content::Ability;
 use sim::{Frame, Random, Stage, TankView, What, smoothstep};
 
 use super::{
-    impacts::dust_colour,
     spray::{FIRE, SOOT},
     sprites::{Shape, Sprites},
 };
@@ -46,7 +45,7 @@ fn wake(sprites: &mut Sprites, tank: &TankView, frame: &Frame, stage: &Stage) {
         let on_hull = |offset: Vec3| point.position + Quat::from_rotation_y(point.yaw) * offset;
         let fade = smoothstep(0.0, 0.1, lived) * (1.0 - lived) * thickness;
         let is_wading = stage.arena.terrain.water_depth_m(point.position.xz()) > 0.0;
-        let colour = if is_wading { Vec3::splat(0.85) } else { dust_colour(stage) };
+        let colour = if is_wading { Vec3::splat(0.85) } else { sprites.dust };
         let raised = smoothstep(2.0, 14.0, point.speed_m_s.abs());
         for side in [-0.4, 0.4] {
             let behind_m = spec.hull.length_m * 0.45 * point.speed_m_s.signum();

@@ -1,6 +1,7 @@
 //! The menus. Each is a column of rows that mouse, keyboard and gamepad all work, and Esc always
 //! goes back.
 
+mod baking;
 mod chat;
 mod connect;
 mod lab;
@@ -22,8 +23,10 @@ use bevy_egui::{
     egui::{Rect, pos2, vec2},
 };
 
+pub(crate) use baking::Bulletins;
+
 use crate::{
-    Overlay, Screen,
+    Overlay, Screen, art,
     battle::Shown,
     ui::{BAD, Layer, PAPER, Pen, Type},
 };
@@ -59,11 +62,13 @@ pub(crate) fn plugin(app: &mut App) {
         players::show.run_if(in_state(Overlay::Players)),
         chat::show.run_if(in_state(Overlay::Chat)),
         lab::show.run_if(in_state(Overlay::Lab)),
+        baking::show_bulletins,
         show_notice.run_if(not(in_state(Screen::Battle)).or_else(not(in_state(Overlay::None)))),
     );
     app.init_resource::<Notice>()
         .init_resource::<rows::Focus>()
         .init_resource::<chat::Draft>()
+        .init_resource::<Bulletins>()
         .add_systems(OnEnter(Screen::Setup), setup::list_maps)
         .add_systems(OnEnter(Screen::Join), connect::begin_search)
         .add_systems(OnExit(Screen::Join), connect::end_search)
@@ -71,7 +76,14 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Update, lobby::follow_the_map.run_if(in_state(Screen::Lobby)))
         .add_systems(OnExit(Screen::Title), |mut notice: ResMut<Notice>| notice.clear())
         .add_systems(OnEnter(Screen::Loading), |mut notice: ResMut<Notice>| notice.clear())
-        .add_systems(EguiPrimaryContextPass, pages.chain().in_set(Layer::Menus));
+        .add_systems(
+            EguiPrimaryContextPass,
+            (
+                pages.chain().run_if(art::is_stocked),
+                baking::show_progress.run_if(not(art::is_stocked)),
+            )
+                .in_set(Layer::Menus),
+        );
 }
 
 fn show_notice(mut contexts: EguiContexts, notice: Res<Notice>) -> Result {

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use audio::{UI_ACCEPT, UI_BACK, UI_MOVE};
 use bevy::{
     ecs::system::SystemParam,
-    prelude::{ResMut, Resource, Result},
+    prelude::{Res, ResMut, Resource, Result},
 };
 use bevy_egui::{
     EguiContexts,
@@ -17,6 +18,7 @@ use bevy_egui::{
 
 use crate::{
     input::{Nav, Navigation},
+    sound::Speakers,
     ui::{ACCENT, INK, MUTED, PAPER, Pen, Type},
 };
 
@@ -38,6 +40,7 @@ pub(super) struct Menu<'w, 's> {
     contexts: EguiContexts<'w, 's>,
     focus: ResMut<'w, Focus>,
     navigation: ResMut<'w, Navigation>,
+    speakers: Res<'w, Speakers>,
 }
 
 impl Menu<'_, '_> {
@@ -69,12 +72,18 @@ impl Menu<'_, '_> {
         // A page that has just opened has not been counted yet; it wraps on its next frame.
         focus.row = focus.row.checked_rem_euclid(focus.rows).unwrap_or(focus.row);
         focus.rows = 0;
+        match step {
+            Some(Nav::Up | Nav::Down) => self.speakers.play(UI_MOVE),
+            Some(Nav::Back | Nav::Menu) => self.speakers.play(UI_BACK),
+            _ => {}
+        }
         let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(pen.screen);
         let ui = Ui::new(pen.painter.ctx().clone(), Id::new(page), builder);
         Ok(Rows {
             ui,
             pen,
             focus,
+            speakers: &self.speakers,
             step,
             next: Rect::from_min_size(top_left, vec2(width, ROW_HEIGHT)),
         })
@@ -85,6 +94,7 @@ pub(super) struct Rows<'a> {
     ui: Ui,
     pen: Pen,
     focus: &'a mut Focus,
+    speakers: &'a Speakers,
     step: Option<Nav>,
     next: Rect,
 }
@@ -126,8 +136,9 @@ impl Rows<'_> {
                 input.pointer.delta() != egui::Vec2::ZERO || input.pointer.any_pressed();
             input.pointer.latest_pos().filter(|_| is_active)
         });
-        if pointer.is_some_and(|at| rect.contains(at)) {
+        if pointer.is_some_and(|at| rect.contains(at)) && self.focus.row != index {
             self.focus.row = index;
+            self.speakers.play(UI_MOVE);
         }
         let has_focus = self.focus.row == index;
         Row { rect, has_focus, step: self.step.filter(|_| has_focus) }
@@ -201,7 +212,12 @@ impl Rows<'_> {
             colours[0],
             label,
         );
-        self.pointer_on(row.rect, 0, Sense::CLICK).clicked() || row.step == Some(Nav::Confirm)
+        let is_clicked = self.pointer_on(row.rect, 0, Sense::CLICK).clicked();
+        let is_pressed = is_clicked || row.step == Some(Nav::Confirm);
+        if is_pressed {
+            self.speakers.play(UI_ACCEPT);
+        }
+        is_pressed
     }
 
     /// Shows the options side by side, or as many around the chosen one as fit. Returns a new choice.
@@ -264,7 +280,10 @@ impl Rows<'_> {
             );
             picked = pointer.clicked().then_some(index).or(picked);
         }
-        picked.filter(|&index| current != Some(index)).map(|index| options[index].clone())
+        picked
+            .filter(|&index| current != Some(index))
+            .inspect(|_| self.speakers.play(UI_MOVE))
+            .map(|index| options[index].clone())
     }
 
     /// The same, for a value that can be changed in place.

@@ -4,9 +4,10 @@ use app::{Graphics, Settings};
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Pos2, Rect, pos2, vec2};
 
-use super::rows::Menu;
+use super::{rows::Menu, setup::capitalised};
 use crate::{
     Overlay, Screen,
+    art::Store,
     preferences::Preferences,
     ui::{MUTED, PAPER, Pen, Type},
 };
@@ -48,7 +49,7 @@ pub(super) fn controls_card(pen: &Pen, top_left: Pos2) {
 pub(super) fn show(
     mut menu: Menu,
     mut preferences: ResMut<Preferences>,
-    screen: Res<State<Screen>>,
+    (screen, store): (Res<State<Screen>>, Res<Store>),
     mut overlay: ResMut<NextState<Overlay>>,
 ) -> Result {
     let pen = menu.pen()?;
@@ -74,6 +75,17 @@ pub(super) fn show(
         ["Auto", "Low", "High"][level as usize]
     });
     rows.switch("Full screen", &mut preferences.fullscreen);
+    let volume = preferences.volume;
+    let percent = format!("{:.0}%", volume * 100.0);
+    preferences.volume = rows.slider("Volume", volume, 0.0..=1.0, 0.05, &percent).unwrap_or(volume);
+    let skins = Vec::from_iter(store.skins().filter_map(|id| id.strip_prefix("skins/")));
+    let name = |skin: &&str| capitalised(&skin.replace('_', " "));
+    if !skins.is_empty()
+        && let Some(skin) =
+            rows.choice("Skin", &preferences.skin.as_str(), &skins, name).map(String::from)
+    {
+        preferences.skin = skin;
+    }
     rows.gap();
     if rows.button("Back") || goes_back {
         overlay.set(if *screen == Screen::Battle { Overlay::Pause } else { Overlay::None });

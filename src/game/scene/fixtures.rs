@@ -1,14 +1,14 @@
 //! Props and gates: standing, falling and sinking.
 
 use bevy::prelude::*;
-use content::{PropKind, Toughness};
-use sim::{Breakage, Frame, PlacedGate, PlacedProp, Random, Terrain};
+use content::{Footprint, PropKind, Toughness};
+use sim::{Arena, Breakage, Frame, PlacedGate, PlacedProp, Random, Terrain};
 
-use super::{Kit, OnStage, land::outer_height_m};
-use crate::{
-    battle::{Shown, Staged},
-    models::Model,
+use super::{
+    figures::{Figure, Livery},
+    land::outer_height_m,
 };
+use crate::battle::{Shown, Staged};
 
 const TREE_FALL_S: f32 = 1.3;
 const FENCE_FALL_S: f32 = 0.25;
@@ -30,14 +30,35 @@ fn standing(prop: &PlacedProp) -> Transform {
     }
 }
 
-pub(super) fn spawn(mut commands: Commands, staged: Res<Staged>, kit: Res<Kit>) {
-    let arena = &staged.arena;
-    let mut place = |model: Model, transform: Transform| {
-        commands.spawn((OnStage, kit.part(model, &kit.weathered), transform)).id()
+/// The kind's own model, unless the map names another for this prop or its mirror image.
+fn figure(prop: &PlacedProp, arena: &Arena) -> Figure {
+    let at = prop.position.xz();
+    let written = arena
+        .map
+        .props
+        .iter()
+        .find(|it| it.model.is_some() && it.kind == prop.kind && (it.at == at || it.at == -at));
+    let own = || format!("models/{:?}", prop.kind).to_lowercase();
+    let solid = prop.kind.solids()[0];
+    let plan_m = match solid.footprint {
+        Footprint::Round { radius_m } => Vec2::splat(radius_m * 1.8),
+        Footprint::Box { half_m } => half_m * 2.0,
     };
+    let model = written.and_then(|it| it.model.clone()).unwrap_or_else(own);
+    let seed = (Random::new(at.x.to_bits().into(), at.y.to_bits().into()).unit() * 840.0) as u32;
+    Figure { seed, ..Figure::whole(model, plan_m.extend(solid.height_m).xzy()) }
+}
+
+pub(super) fn spawn(mut commands: Commands, staged: Res<Staged>) {
+    let arena = &staged.arena;
+    let livery = Livery { has_snow: arena.map.look.snow, ..default() };
+    let mut place =
+        |figure: Figure, transform: Transform| commands.spawn((figure, livery, transform)).id();
+    let post_m = Vec3::splat(PlacedGate::POST_WIDTH_M).with_y(PlacedGate::POST_HEIGHT_M);
+    let leaf_m = Vec3::new(1.0, PlacedGate::LEAF_HEIGHT_M, PlacedGate::LEAF_THICKNESS_M);
     let mut breakables = Vec::new();
     for (index, prop) in arena.props.iter().enumerate() {
-        let entity = place(Model::Prop(prop.kind), standing(prop));
+        let entity = place(figure(prop, arena), standing(prop));
         breakables.extend(
             (prop.kind.toughness() != Toughness::Solid).then_some((entity, Breakable(index))),
         );
@@ -48,10 +69,16 @@ pub(super) fn spawn(mut commands: Commands, staged: Res<Staged>, kit: Res<Kit>) 
             .with_rotation(Quat::from_rotation_y(gate.yaw));
         for side in [-0.5, 0.5] {
             let aside_m = side * (gate.width_m + PlacedGate::POST_WIDTH_M);
-            place(Model::GatePost, frame * Transform::from_xyz(aside_m, 0.0, 0.0));
+            place(
+                Figure::whole("models/gate_post", post_m),
+                frame * Transform::from_xyz(aside_m, 0.0, 0.0),
+            );
         }
         leaves.push((
-            place(Model::GateLeaf, frame.with_scale(Vec3::new(gate.width_m, 1.0, 1.0))),
+            place(
+                Figure::whole("models/gate_leaf", leaf_m),
+                frame.with_scale(Vec3::new(gate.width_m, 1.0, 1.0)),
+            ),
             GateLeaf(index),
         ));
     }
@@ -70,15 +97,8 @@ pub(super) fn spawn(mut commands: Commands, staged: Res<Staged>, kit: Res<Kit>) 
         for _ in 0..TREES_PER_WOOD {
             let at = wood + random.in_disc(26.0);
             let position = at.extend(outer_height_m(arena, at) - 1.0).xzy();
-            place(
-                Model::Prop(kind),
-                standing(&PlacedProp {
-                    kind,
-                    position,
-                    yaw: at.x,
-                    scale: random.between(1.0, 1.6),
-                }),
-            );
+            let prop = PlacedProp { kind, position, yaw: at.x, scale: random.between(1.0, 1.6) };
+            place(figure(&prop, arena), standing(&prop));
         }
     }
     commands.insert_batch(breakables);

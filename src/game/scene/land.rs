@@ -7,7 +7,7 @@ use bevy::{
 };
 use sim::{Arena, noise, smoothstep};
 
-use super::soil::soil_colour;
+use super::soil::cover;
 
 const CHUNK_CELLS: u32 = 32;
 /// How far beyond the edge each ring of the outer land lies.
@@ -20,11 +20,11 @@ const OUTER_COLUMNS: u32 = 48;
 struct Point {
     position: Vec3,
     normal: Vec3,
-    colour: Vec4,
-    road: f32,
+    /// As `ground.wgsl` takes it.
+    cover: Vec4,
 }
 
-pub(super) fn sculpt(arena: &Arena, soil: &[Vec4]) -> Vec<Mesh> {
+pub(super) fn sculpt(arena: &Arena) -> Vec<Mesh> {
     let (terrain, lattice) = (&arena.terrain, arena.terrain.lattice);
     let cells = lattice.side() - 1;
     let starts = || (0..cells).step_by(CHUNK_CELLS as usize);
@@ -35,8 +35,7 @@ pub(super) fn sculpt(arena: &Arena, soil: &[Vec4]) -> Vec<Mesh> {
             Point {
                 position: terrain.ground(at),
                 normal: slope_normal(at, 2.0, |at| terrain.height_m(at)),
-                colour: soil[index],
-                road: terrain.roads[index],
+                cover: cover(&arena.map, at, terrain.heights_m[index]).extend(terrain.roads[index]),
             }
         })
     };
@@ -66,8 +65,7 @@ fn outer_land(arena: &Arena, outward: Vec2) -> Mesh {
         Point {
             position: Vec3::new(at.x, height_m, at.y),
             normal: slope_normal(at, 12.0, |at| outer_height_m(arena, at)),
-            colour: soil_colour(&arena.map, at / 3.0, height_m.min(6.0)).extend(0.95),
-            road: 0.0,
+            cover: cover(&arena.map, at / 3.0, height_m.min(6.0)).extend(0.0),
         }
     })
 }
@@ -96,12 +94,8 @@ fn grid(cells: UVec2, point: impl Fn(UVec2) -> Point) -> Mesh {
             Vec::from_iter(points.iter().map(|p| p.normal)),
         )
         .with_inserted_attribute(
-            Mesh::ATTRIBUTE_UV_0,
-            Vec::from_iter(points.iter().map(|p| [p.road, 0.0])),
-        )
-        .with_inserted_attribute(
             Mesh::ATTRIBUTE_COLOR,
-            Vec::from_iter(points.iter().map(|p| p.colour)),
+            Vec::from_iter(points.iter().map(|p| p.cover)),
         )
         .with_inserted_indices(Indices::U16(indices.map(|index| index as u16).collect()))
 }

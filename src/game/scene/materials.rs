@@ -3,25 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use bevy::{
-    asset::{RenderAssetUsages, io::embedded::EmbeddedAssetRegistry},
-    image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor},
+    asset::io::embedded::EmbeddedAssetRegistry,
+    mesh::MeshVertexBufferLayoutRef,
+    pbr::{MaterialPipeline, MaterialPipelineKey},
     prelude::*,
-    render::render_resource::{AsBindGroup, Extent3d, TextureDimension, TextureFormat},
+    render::render_resource::{
+        AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+    },
     shader::ShaderRef,
 };
 use content::Look;
-use sim::Random;
 
-use super::linear;
-use crate::Library;
-
-const NOISE_SIDE: usize = 256;
-/// How many features lie across the noise, in each of its channels.
-const NOISE_CELLS: [usize; 4] = [8, 24, 64, 110];
-
-/// A tiling texture of smooth noise, from broad in red to fine in alpha.
-#[derive(Resource)]
-pub(crate) struct Noise(pub Handle<Image>);
+use super::{Noise, linear};
+use crate::{Library, art::Coat, graphics::Quality};
 
 /// A shader that is only imported is loaded only while something holds it.
 #[derive(Resource)]
@@ -39,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
         registry.insert_asset(PathBuf::new(), &Path::new("shaders").join(name), source);
         assets.load(format!("embedded://shaders/{name}"))
     });
-    let (shaders, noise) = (Shaders(shaders.collect()), Noise(assets.add(noise_texture())));
+    let (shaders, noise) = (Shaders(shaders.collect()), Noise::new(assets));
     app.insert_resource(shaders).insert_resource(noise).add_plugins((
         MaterialPlugin::<Paint>::default(),
         MaterialPlugin::<Ground>::default(),
@@ -48,46 +42,154 @@ pub(super) fn plugin(app: &mut App) {
     ));
 }
 
+impl Quality {
+    fn define(self, descriptor: &mut RenderPipelineDescriptor) {
+        if let Some(fragment) = descriptor.fragment.as_mut().filter(|_| self.is_high) {
+            fragment.shader_defs.push("FINE".into());
+        }
+    }
+}
+
+/// Every texture is read through the sampler of `noise`.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(Quality)]
 pub(super) struct Paint {
     #[uniform(0)]
-    snow_and_soot: Vec4,
+    numbers: Vec4,
+    #[texture(1)]
+    #[sampler(2)]
+    noise: Handle<Image>,
+    #[texture(3)]
+    colours: Handle<Image>,
+    #[texture(4)]
+    normals: Handle<Image>,
+    quality: Quality,
 }
 
 impl Paint {
-    pub(super) fn new(snow: bool, soot: bool) -> Self {
-        Self { snow_and_soot: Vec4::new(snow.into(), soot.into(), 0.0, 0.0) }
+    pub(super) fn new(coat: &Coat, is_skin: bool, noise: &Handle<Image>, quality: Quality) -> Self {
+        let Coat { about, colour: colours, normal: normals } = coat.clone();
+        let numbers = Vec4::new(1.0 / about.tile_m, about.metallic, is_skin.into(), 0.0);
+        Self { numbers, noise: noise.clone(), colours, normals, quality }
+    }
+}
+
+impl From<&Paint> for Quality {
+    fn from(paint: &Paint) -> Self {
+        paint.quality
     }
 }
 
 impl Material for Paint {
+    fn vertex_shader() -> ShaderRef {
+        shader_path("paint.wgsl")
+    }
+
     fn fragment_shader() -> ShaderRef {
         shader_path("paint.wgsl")
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        key.bind_group_data.define(descriptor);
+        Ok(())
     }
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(Quality)]
 pub(super) struct Ground {
     #[uniform(0)]
-    cliff: Vec4,
+    first_sizes: Vec4,
     #[uniform(0)]
-    road: Vec4,
+    other_sizes: Vec4,
     #[texture(1)]
     #[sampler(2)]
     noise: Handle<Image>,
+    #[texture(3)]
+    occlusion: Handle<Image>,
+    #[texture(4)]
+    low: Handle<Image>,
+    #[texture(5)]
+    low_normals: Handle<Image>,
+    #[texture(6)]
+    high: Handle<Image>,
+    #[texture(7)]
+    high_normals: Handle<Image>,
+    #[texture(8)]
+    patches: Handle<Image>,
+    #[texture(9)]
+    patches_normals: Handle<Image>,
+    #[texture(10)]
+    shore: Handle<Image>,
+    #[texture(11)]
+    shore_normals: Handle<Image>,
+    #[texture(12)]
+    road: Handle<Image>,
+    #[texture(13)]
+    road_normals: Handle<Image>,
+    #[texture(14)]
+    cliff: Handle<Image>,
+    #[texture(15)]
+    cliff_normals: Handle<Image>,
+    quality: Quality,
 }
 
 impl Ground {
-    pub(super) fn new(look: &Look, noise: &Noise) -> Self {
-        let [cliff, road] =
-            [look.ground.cliff, look.ground.road].map(|each| linear(each).extend(1.0));
-        Self { cliff, road, noise: noise.0.clone() }
+    pub(super) fn new(
+        coats: &[Coat; 6],
+        occlusion: &Handle<Image>,
+        half_m: f32,
+        noise: &Handle<Image>,
+        quality: Quality,
+    ) -> Self {
+        let per_m = coats.each_ref().map(|coat| 1.0 / coat.about.tile_m);
+        let [low, high, patches, shore, road, cliff] = coats.clone();
+        Self {
+            first_sizes: Vec4::from_slice(&per_m),
+            other_sizes: Vec4::new(per_m[4], per_m[5], half_m, 0.0),
+            noise: noise.clone(),
+            occlusion: occlusion.clone(),
+            low: low.colour,
+            low_normals: low.normal,
+            high: high.colour,
+            high_normals: high.normal,
+            patches: patches.colour,
+            patches_normals: patches.normal,
+            shore: shore.colour,
+            shore_normals: shore.normal,
+            road: road.colour,
+            road_normals: road.normal,
+            cliff: cliff.colour,
+            cliff_normals: cliff.normal,
+            quality,
+        }
+    }
+}
+
+impl From<&Ground> for Quality {
+    fn from(ground: &Ground) -> Self {
+        ground.quality
     }
 }
 
 impl Material for Ground {
     fn fragment_shader() -> ShaderRef {
         shader_path("ground.wgsl")
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        key.bind_group_data.define(descriptor);
+        Ok(())
     }
 }
 
@@ -102,7 +204,7 @@ pub(super) struct Water {
 
 impl Water {
     pub(super) fn new(look: &Look, noise: &Noise) -> Self {
-        Self { tint_and_time: linear(look.water).extend(0.0), noise: noise.0.clone() }
+        Self { tint_and_time: linear(look.water).extend(0.0), noise: noise.image.clone() }
     }
 }
 
@@ -137,62 +239,4 @@ impl Material for Sky {
     fn enable_shadows() -> bool {
         false
     }
-}
-
-fn noise_texture() -> Image {
-    let mut random = Random::new(0, 0);
-    let grids =
-        NOISE_CELLS.map(|cells| (0..cells * cells).map(|_| random.unit()).collect::<Vec<f32>>());
-    let texel = |index: usize| {
-        let at =
-            Vec2::new((index % NOISE_SIDE) as f32, (index / NOISE_SIDE) as f32) / NOISE_SIDE as f32;
-        Vec4::from_array([0, 1, 2, 3].map(|channel| {
-            let cells = NOISE_CELLS[channel];
-            // Read twice, once along the diagonals, so that the grid's own rows do not show.
-            let turned = Vec2::new(at.x + at.y, 1.0 + at.x - at.y) + 0.37;
-            let [straight, turned] = [at, turned].map(|at| sample(&grids[channel], cells, at));
-            0.5 + (straight + turned - 1.0) * 0.62
-        }))
-    };
-    let mut level: Vec<Vec4> = (0..NOISE_SIDE * NOISE_SIDE).map(texel).collect();
-    let mut bytes = Vec::new();
-    for side in std::iter::successors(Some(NOISE_SIDE), |&side| (side > 1).then_some(side / 2)) {
-        bytes.extend(
-            level.iter().flat_map(|texel| texel.to_array()).map(|value| (value * 255.0) as u8),
-        );
-        let half = side / 2;
-        let average = |index: usize| {
-            let corner = index / half * 2 * side + index % half * 2;
-            [0, 1, side, side + 1].map(|offset| level[corner + offset]).iter().sum::<Vec4>() / 4.0
-        };
-        level = (0..half * half).map(average).collect();
-    }
-
-    let size =
-        Extent3d { width: NOISE_SIDE as u32, height: NOISE_SIDE as u32, depth_or_array_layers: 1 };
-    let mut image = Image::new_uninit(
-        size,
-        TextureDimension::D2,
-        TextureFormat::Rgba8Unorm,
-        RenderAssetUsages::RENDER_WORLD,
-    );
-    image.data = Some(bytes);
-    image.texture_descriptor.mip_level_count = NOISE_SIDE.ilog2() + 1;
-    image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
-        address_mode_u: ImageAddressMode::Repeat,
-        address_mode_v: ImageAddressMode::Repeat,
-        ..ImageSamplerDescriptor::linear()
-    });
-    image
-}
-
-/// Eases between the values of a square grid that wraps round at 1.
-fn sample(grid: &[f32], cells: usize, at: Vec2) -> f32 {
-    let scaled = at * cells as f32;
-    let (corner, part) = (scaled.as_usizevec2(), scaled.fract());
-    let eased = part * part * (3.0 - 2.0 * part);
-    let value =
-        |dx: usize, dy: usize| grid[(corner.y + dy) % cells * cells + (corner.x + dx) % cells];
-    let row = |dy: usize| value(0, dy).lerp(value(1, dy), eased.x);
-    row(0).lerp(row(1), eased.y)
 }

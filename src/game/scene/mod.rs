@@ -1,68 +1,54 @@
 //! The entities of the 3D picture, kept looking like the frame.
 
+mod figures;
 mod fixtures;
 mod land;
 mod materials;
+mod noise;
 mod objectives;
 mod sky;
 mod soil;
 mod tanks;
+mod wardrobe;
 mod water;
 
-use bevy::{mesh::MeshTag, platform::collections::HashMap, prelude::*};
+use app::Catalogue;
+use bevy::{prelude::*, render::render_resource::TextureFormat};
 use content::Colour;
-use sim::Stage;
+use sim::Arena;
 
-pub(crate) use materials::{Noise, shader_path};
-pub(crate) use soil::soil_colours;
+pub(crate) use materials::shader_path;
+pub(crate) use noise::Noise;
+pub(crate) use soil::Soil;
 
-use self::materials::Paint;
-use crate::{
-    Step,
-    battle::Staged,
-    models::{self, Model},
-};
+use self::wardrobe::Wardrobe;
+use crate::{Step, art, battle::Staged};
 
 /// Despawned when another map takes the stage.
 #[derive(Component, Default)]
 pub(crate) struct OnStage;
 
-/// Every mesh of one stage. Making them is slow, and needs no world.
-pub(crate) struct Sculpted {
-    models: Vec<(Model, Mesh)>,
+/// The ground and the water of one map. Making them is slow, and needs no world.
+pub(crate) struct Landscape {
     land: Vec<Mesh>,
     water: Option<Mesh>,
+    occlusion: Image,
+    pub soil: Soil,
 }
 
-impl Sculpted {
-    pub(crate) fn new(stage: &Stage, soil: &[Vec4]) -> Self {
+impl Landscape {
+    pub(crate) fn new(arena: &Arena, catalogue: &Catalogue) -> Self {
+        let occlusion = catalogue.occlusion(arena);
         Self {
-            models: models::sculpt_all(stage),
-            land: land::sculpt(&stage.arena, soil),
-            water: water::sculpt(&stage.arena.terrain),
+            land: land::sculpt(arena),
+            water: water::sculpt(&arena.terrain),
+            occlusion: art::image(occlusion.side, 1, TextureFormat::R8Unorm, occlusion.openness),
+            soil: Soil::new(&arena.map.look, catalogue),
         }
     }
 }
 
-/// The models and materials of the stage.
-#[derive(Resource)]
-struct Kit {
-    meshes: HashMap<Model, Handle<Mesh>>,
-    /// For what stands out in the weather.
-    weathered: Handle<Paint>,
-    clean: Handle<Paint>,
-    burnt: Handle<Paint>,
-}
-
-impl Kit {
-    fn part(&self, model: Model, paint: &Handle<Paint>) -> impl Bundle + use<> {
-        let mesh = self.meshes.get(&model).cloned().unwrap_or_default();
-        (Mesh3d(mesh), MeshMaterial3d(paint.clone()), MeshTag(0))
-    }
-}
-
 pub(crate) fn plugin(app: &mut App) {
-    let furnish = (sky::light_the_map, fixtures::spawn, objectives::spawn);
     let follow = (
         sky::keep_overhead,
         water::ripple,
@@ -72,48 +58,42 @@ pub(crate) fn plugin(app: &mut App) {
         objectives::spin_pickups,
         (tanks::muster, tanks::pose).chain(),
     );
-    app.add_plugins(materials::plugin).add_systems(Startup, sky::spawn).add_systems(
-        Update,
-        (furnish.run_if(resource_exists_and_changed::<Staged>), follow).chain().in_set(Step::Scene),
-    );
+    let dress = (figures::dress, figures::pass_liveries_on, wardrobe::refresh).chain();
+    app.add_plugins(materials::plugin)
+        .add_systems(Startup, sky::spawn)
+        .add_systems(Update, (follow, dress).chain().in_set(Step::Scene));
 }
 
-/// Clears the last map away, and lays out the ground of the one in [`Staged`].
+/// Clears the last map away, and lays out the one in [`Staged`].
 pub(crate) fn set_stage(
-    In(sculpted): In<Sculpted>,
+    In(landscape): In<Landscape>,
     mut commands: Commands,
     old: Query<Entity, With<OnStage>>,
-    (staged, noise, assets): (Res<Staged>, Res<Noise>, Res<AssetServer>),
+    (staged, noise): (Res<Staged>, Res<Noise>),
+    (mut meshes, mut images): (ResMut<Assets<Mesh>>, ResMut<Assets<Image>>),
+    (grounds, mut waters): (Res<Assets<materials::Ground>>, ResMut<Assets<materials::Water>>),
 ) {
     old.iter().for_each(|entity| commands.entity(entity).despawn());
-    let look = &staged.arena.map.look;
-    let paint = |snow: bool, soot: bool| assets.add(Paint::new(snow, soot));
-    commands.insert_resource(Kit {
-        meshes: sculpted
-            .models
-            .into_iter()
-            .map(|(model, mesh)| (model, assets.add(mesh)))
-            .collect(),
-        weathered: paint(look.snow, false),
-        clean: paint(false, false),
-        burnt: paint(false, true),
-    });
-    let ground = assets.add(materials::Ground::new(look, &noise));
-    for chunk in sculpted.land {
-        commands.spawn((OnStage, Mesh3d(assets.add(chunk)), MeshMaterial3d(ground.clone())));
+    let wardrobe = Wardrobe::new(grounds.reserve_handle(), images.add(landscape.occlusion));
+    for chunk in landscape.land {
+        commands.spawn((
+            OnStage,
+            Mesh3d(meshes.add(chunk)),
+            MeshMaterial3d(wardrobe.ground.clone()),
+        ));
     }
-    if let Some(surface) = sculpted.water {
-        let water = assets.add(materials::Water::new(look, &noise));
-        commands.spawn((OnStage, Mesh3d(assets.add(surface)), MeshMaterial3d(water)));
+    if let Some(surface) = landscape.water {
+        let water = waters.add(materials::Water::new(&staged.arena.map.look, &noise));
+        commands.spawn((OnStage, Mesh3d(meshes.add(surface)), MeshMaterial3d(water)));
     }
+    commands.insert_resource(wardrobe);
+    commands.insert_resource(landscape.soil);
+    commands.run_system_cached(sky::light_the_map);
+    commands.run_system_cached(fixtures::spawn);
+    commands.run_system_cached(objectives::spawn);
 }
 
 /// An authored colour in linear light, which is what mixes properly.
 pub(crate) fn linear(Colour(rgb): Colour) -> Vec3 {
     Color::srgb_u8(rgb[0], rgb[1], rgb[2]).to_linear().to_vec3()
-}
-
-/// What `paint.wgsl` reads from a mesh's tag. `travel` is in links of track.
-fn tag(Colour([red, green, blue]): Colour, travel: f32) -> MeshTag {
-    MeshTag(u32::from_le_bytes([red, green, blue, (travel.rem_euclid(1.0) * 255.0) as u8]))
 }

@@ -1,12 +1,11 @@
 //! Flags, the masts of control points, and pads.
 
-use bevy::{mesh::MeshTag, prelude::*};
+use bevy::prelude::*;
 use sim::FlagState;
 
-use super::{Kit, OnStage, tag};
+use super::figures::{Figure, Livery};
 use crate::{
     battle::{Shown, Staged},
-    models::Model,
     ui::team_colour,
 };
 
@@ -20,35 +19,31 @@ pub(super) enum Banner {
 #[derive(Component)]
 pub(super) struct Pickup(usize);
 
-pub(super) fn spawn(mut commands: Commands, staged: Res<Staged>, kit: Res<Kit>) {
+pub(super) fn spawn(mut commands: Commands, staged: Res<Staged>) {
     // The mode can change while the stage stays, so all are made, and those that it lacks are hidden.
     let sites = &staged.arena.sites;
     let banners =
         (0..sites.flags.len()).map(Banner::Flag).chain((0..sites.points.len()).map(Banner::Point));
     for banner in banners {
-        commands.spawn((OnStage, banner, kit.part(Model::Flag, &kit.clean)));
+        commands.spawn((banner, Figure::whole("models/flag", Vec3::new(0.6, 8.0, 0.6))));
     }
     let terrain = &staged.arena.terrain;
     for (index, pad) in staged.arena.sites.pads.iter().enumerate() {
         let level = Transform::from_translation(terrain.ground(pad.at));
         let on_slope =
             level.with_rotation(Quat::from_rotation_arc(Vec3::Y, terrain.normal(pad.at)));
-        commands.spawn((OnStage, kit.part(Model::Pad(pad.kind), &kit.clean), on_slope));
-        commands.spawn((
-            OnStage,
-            Pickup(index),
-            kit.part(Model::Pickup(pad.kind), &kit.clean),
-            level,
-        ));
+        let model = |sort: &str| format!("models/{sort}_{:?}", pad.kind).to_lowercase();
+        commands.spawn((Figure::whole(model("pad"), Vec3::new(5.0, 0.2, 5.0)), on_slope));
+        commands.spawn((Pickup(index), Figure::whole(model("pickup"), Vec3::ONE), level));
     }
 }
 
 pub(super) fn place_flags(
     shown: Res<Shown>,
-    mut banners: Query<(&Banner, &mut Transform, &mut MeshTag, &mut Visibility)>,
+    mut banners: Query<(&Banner, &mut Transform, &mut Livery, &mut Visibility)>,
 ) {
     let flutter = Quat::from_rotation_y((shown.time_s * 2.3).sin() as f32 * 0.2);
-    for (banner, mut transform, mut colour, mut visibility) in &mut banners {
+    for (banner, mut transform, mut livery, mut visibility) in &mut banners {
         let is_in_play = match *banner {
             Banner::Point(index) => index < shown.points.len(),
             Banner::Flag(index) => index < shown.flags.len(),
@@ -82,7 +77,7 @@ pub(super) fn place_flags(
             }
         };
         *transform = placed;
-        colour.set_if_neq(tag(team_colour(team), 0.0));
+        livery.set_if_neq(Livery { team: Some(team_colour(team)), ..default() });
     }
 }
 

@@ -45,7 +45,7 @@ pub(super) fn light_the_map(
     ambient.brightness = SKY_NITS;
     fog.color = colour(linear(look.haze));
     fog.falloff = FogFalloff::Exponential { density: 1.5 / look.visibility_m };
-    let sky = Sky { zenith: linear(look.sky).extend(1.0), noise: noise.0.clone() };
+    let sky = Sky { zenith: linear(look.sky).extend(1.0), noise: noise.image.clone() };
     commands.entity(*dome).insert(MeshMaterial3d(assets.add(sky)));
 }
 

@@ -1,14 +1,17 @@
-//! Each tank as five entities: hull, two tracks, turret and barrel.
+//! Each tank as five figures: hull, two tracks, turret and barrel.
 
-use bevy::{mesh::MeshTag, platform::collections::HashSet, prelude::*};
-use content::{Class, TankSpec};
+use std::sync::Arc;
+
+use bevy::{platform::collections::HashSet, prelude::*};
+use content::{Class, Dimensions, TankSpec};
 use sim::{Frame, Pose, Random, Stage, TankId, TankView, smoothstep};
 
-use super::{Kit, OnStage, materials::Paint, tag};
+use super::figures::{Figure, Livery};
 use crate::{
-    battle::{Shown, Staged},
+    art::Store,
+    battle::{Battle, Shown, Staged},
     camera::View,
-    models::{self, Model},
+    preferences::Preferences,
     ui::side_colour,
 };
 
@@ -25,6 +28,35 @@ enum Piece {
     Barrel,
 }
 
+impl Piece {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Hull => "hull",
+            Self::Track(_) => "track",
+            Self::Turret => "turret",
+            Self::Barrel => "barrel",
+        }
+    }
+
+    /// The box that the rules give it, and the piece whose `fits_m` is stretched to that.
+    fn fit(self, spec: &TankSpec) -> (Vec3, Self) {
+        let size = |it: Dimensions| Vec3::new(it.width_m, it.height_m, it.length_m);
+        match self {
+            Self::Hull | Self::Track(_) => (size(spec.hull), Self::Hull),
+            Self::Turret => (size(spec.turret), self),
+            Self::Barrel => (Vec3::ONE.with_z(spec.barrel_m), self),
+        }
+    }
+
+    fn stand_in_m(self, spec: &TankSpec) -> [Vec3; 2] {
+        match (self, self.fit(spec).0) {
+            (Self::Track(_), size) => [Vec3::ZERO, size * 0.01],
+            (Self::Barrel, size) => [Vec3::NEG_Z * size.z / 2.0, Vec3::splat(0.25).with_z(size.z)],
+            (_, size) => [Vec3::Y * size.y / 2.0, size],
+        }
+    }
+}
+
 #[derive(Component)]
 pub(super) struct Part {
     tank: TankId,
@@ -34,8 +66,7 @@ pub(super) struct Part {
 
 pub(super) fn muster(
     mut commands: Commands,
-    shown: Res<Shown>,
-    kit: Res<Kit>,
+    (shown, staged): (Res<Shown>, Res<Staged>),
     parts: Query<(Entity, &Part)>,
 ) {
     let mut present = HashSet::new();
@@ -48,37 +79,55 @@ pub(super) fn muster(
     }
     for &TankView { id, class, .. } in shown.tanks.iter().filter(|tank| !present.contains(&tank.id))
     {
-        for (piece, model) in [
-            (Piece::Hull, Model::Hull(class)),
-            (Piece::Track(0), Model::Track(class)),
-            (Piece::Track(1), Model::Track(class)),
-            (Piece::Turret, Model::Turret(class)),
-            (Piece::Barrel, Model::Barrel(class)),
-        ] {
-            commands.spawn((OnStage, Part { tank: id, class, piece }, kit.part(model, &kit.clean)));
+        let model: Arc<str> = format!("models/{}", class.id()).into();
+        for piece in [Piece::Hull, Piece::Track(0), Piece::Track(1), Piece::Turret, Piece::Barrel] {
+            let stand_in_m = piece.stand_in_m(staged.specs.tank(class));
+            let figure = Figure {
+                model: model.clone(),
+                piece: piece.name(),
+                seed: 0,
+                skin: None,
+                stand_in_m,
+            };
+            commands.spawn((Part { tank: id, class, piece }, figure));
         }
     }
 }
 
-type Looks<'a> =
-    (&'a mut Transform, &'a mut MeshTag, &'a mut MeshMaterial3d<Paint>, &'a mut Visibility);
+type Looks<'a> = (&'a mut Figure, &'a mut Transform, &'a mut Livery, &'a mut Visibility);
 
 pub(super) fn pose(
-    (shown, staged): (Res<Shown>, Res<Staged>),
-    kit: Res<Kit>,
+    (shown, staged, battle): (Res<Shown>, Res<Staged>, Res<Battle>),
+    (store, preferences): (Res<Store>, Res<Preferences>),
     view: Res<View>,
     mut parts: Query<(&Part, Looks)>,
 ) {
-    for (part, (mut transform, mut mesh_tag, mut paint, mut visibility)) in &mut parts {
+    let (skins, chosen) = (Vec::from_iter(store.skins()), format!("skins/{}", preferences.skin));
+    for (part, (mut figure, mut transform, mut livery, mut visibility)) in &mut parts {
         let Some(tank) = shown.tank(part.tank) else { continue };
-        *transform = place(part.piece, tank, &shown, &staged);
-        let travel_m =
-            if let Piece::Track(side) = part.piece { tank.odometer_m[side] } else { 0.0 };
-        mesh_tag.set_if_neq(tag(side_colour(tank.side, &shown), travel_m / models::TRACK_LINK_M));
-        let wanted = if tank.is_alive() { &kit.clean } else { &kit.burnt };
-        if paint.0 != *wanted {
-            paint.0 = wanted.clone();
+        // Others wear one that follows from their name.
+        let is_own =
+            shown.viewer == Some(tank.id) && !battle.is_spectating && skins.contains(&&*chosen);
+        let pick =
+            tank.name.bytes().fold(0, |sum: usize, byte| (sum * 31 + usize::from(byte)) % 65_521);
+        let skin =
+            if is_own { Some(&*chosen) } else { skins.get(pick % skins.len().max(1)).copied() };
+        if figure.skin.as_deref() != skin {
+            figure.skin = skin.map(Arc::from);
         }
+
+        let (size_m, fitted) = part.piece.fit(staged.specs.tank(tank.class));
+        let shape = |piece: Piece| store.shape(&figure.model, piece.name());
+        let scale =
+            shape(fitted).and_then(|it| it.fits_m).map_or(Vec3::ONE, |fits_m| size_m / fits_m);
+        let aside_m = shape(part.piece).map_or(0.0, |it| it.at_m.x * scale.x);
+        *transform = place(part.piece, aside_m, tank, &shown, &staged).with_scale(scale);
+        livery.set_if_neq(Livery {
+            team: Some(side_colour(tank.side, &shown)),
+            travel_m: if let Piece::Track(side) = part.piece { tank.odometer_m[side] } else { 0.0 },
+            has_snow: false,
+            is_burnt: !tank.is_alive(),
+        });
         let is_in_the_way = view.is_sniping && shown.viewer == Some(tank.id);
         visibility.set_if_neq(if is_in_the_way {
             Visibility::Hidden
@@ -88,7 +137,8 @@ pub(super) fn pose(
     }
 }
 
-fn place(piece: Piece, tank: &TankView, frame: &Frame, stage: &Stage) -> Transform {
+/// `aside_m` is how far the right-hand track is from the middle.
+fn place(piece: Piece, aside_m: f32, tank: &TankView, frame: &Frame, stage: &Stage) -> Transform {
     let spec = stage.specs.tank(tank.class);
     let wrecked_s = tank.timers.destroyed.map(|tick| frame.age_s(tick).max(0.0));
     let gone_s = stage.specs.modes.respawn_s;
@@ -110,12 +160,7 @@ fn place(piece: Piece, tank: &TankView, frame: &Frame, stage: &Stage) -> Transfo
         * match piece {
             Piece::Hull => ground * hull,
             Piece::Track(side) => {
-                ground
-                    * Transform::from_xyz(
-                        models::track_offset_m(spec) * [-1.0, 1.0][side],
-                        0.0,
-                        0.0,
-                    )
+                ground * Transform::from_xyz(aside_m * [-1.0, 1.0][side], 0.0, 0.0)
             }
             Piece::Turret => turret(),
             Piece::Barrel => turret() * barrel(tank, spec, frame),

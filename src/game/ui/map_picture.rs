@@ -1,6 +1,6 @@
 //! A map seen from above, for the set-up menu and the minimap.
 
-use bevy::prelude::{Color, LinearRgba, Resource, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use bevy::prelude::{Color, LinearRgba, Resource, Vec2, Vec3, Vec3Swizzles};
 use bevy_egui::egui::{
     Color32, ColorImage, Pos2, Rect, TextureHandle, TextureOptions, epaint::RectShape, pos2,
 };
@@ -8,7 +8,7 @@ use content::{PropKind, Toughness};
 use sim::{Arena, smoothstep};
 
 use super::Pen;
-use crate::scene::linear;
+use crate::scene::{Soil, linear};
 
 #[derive(Resource)]
 pub(crate) struct MapPicture {
@@ -18,26 +18,26 @@ pub(crate) struct MapPicture {
 }
 
 impl MapPicture {
-    pub(crate) fn new(arena: &Arena, soil: &[Vec4]) -> Self {
+    pub(crate) fn new(arena: &Arena, soil: &Soil) -> Self {
         let (terrain, lattice, look) = (&arena.terrain, arena.terrain.lattice, &arena.map.look);
         let to_light = Vec3::new(-0.5, 0.6, -0.6).normalize();
-        let mut colours: Vec<Vec3> = (soil.iter().enumerate())
-            .map(|(index, soil)| {
+        let mut colours: Vec<Vec3> = (terrain.roads.iter().enumerate())
+            .map(|(index, &road)| {
                 let at = lattice.place(index);
                 let (normal, depth_m) = (terrain.normal(at), terrain.water_depth_m(at));
-                let ground = soil
-                    .xyz()
-                    .lerp(linear(look.ground.road), terrain.roads[index])
-                    .lerp(linear(look.ground.cliff) * 0.6, smoothstep(0.88, 0.82, normal.y));
+                let ground = soil.colour(
+                    &arena.map,
+                    terrain.ground(at),
+                    road,
+                    smoothstep(0.88, 0.82, normal.y),
+                );
                 let lit = ground * (0.15 + 0.85 * normal.dot(to_light).max(0.0));
                 lit.lerp(linear(look.water), smoothstep(0.0, 1.2, depth_m))
             })
             .collect();
         for prop in &arena.props {
             let colour = match (prop.kind, prop.kind.toughness()) {
-                (PropKind::Tree | PropKind::Pine | PropKind::Hedge, _) => {
-                    linear(look.foliage) * 0.5
-                }
+                (PropKind::Tree | PropKind::Pine | PropKind::Hedge, _) => soil.foliage * 0.5,
                 (_, Toughness::Solid) => Vec3::splat(0.05),
                 _ => continue,
             };

@@ -2,7 +2,7 @@
 //! copy in or out.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc::Sender},
     time::Instant,
 };
 
@@ -28,6 +28,7 @@ pub(super) struct Asked {
     pub camera: Option<Gaze>,
     pub watched: Option<TankId>,
     pub commands: Vec<Command>,
+    pub stage: Option<(Stage, Sender<()>)>,
     pub lab: LabSettings,
     pub is_running: bool,
     pub wants_to_stop: bool,
@@ -73,7 +74,7 @@ impl Desk {
     /// Uses up the presses and the commands.
     pub(super) fn take(&self) -> Asked {
         let mut asked = lock(&self.asked);
-        let next = Asked { controls: asked.held, commands: Vec::new(), ..*asked };
+        let next = Asked { controls: asked.held, commands: Vec::new(), stage: None, ..*asked };
         std::mem::replace(&mut asked, next)
     }
 

@@ -7,7 +7,7 @@ mod offline;
 mod party;
 
 use std::{
-    sync::Arc,
+    sync::{Arc, mpsc},
     thread::{self, JoinHandle},
     time::Duration,
 };
@@ -70,6 +70,14 @@ impl Driver {
     /// A solo match and the lab heed only [`Command::Start`].
     pub fn command(&self, command: Command) {
         self.desk.ask(|asked| asked.commands.push(command));
+    }
+
+    /// Has a solo match go on with an edited map or edited specs, and waits until it does.
+    pub fn restage(&self, stage: Stage) {
+        let (done, is_done) = mpsc::channel();
+        self.desk.ask(|asked| asked.stage = Some((stage, done)));
+        // The limit is for a thread that has died.
+        let _ = is_done.recv_timeout(Duration::from_secs(30));
     }
 
     pub fn adjust_lab(&self, settings: LabSettings) {

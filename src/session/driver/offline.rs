@@ -20,6 +20,7 @@ const LONGEST_CATCH_UP: Duration = Duration::from_millis(500);
 
 pub(super) trait Offline: Send + 'static {
     fn restart(&mut self);
+    fn restage(&mut self, _stage: Stage) {}
     fn step(&mut self, asked: &Asked) -> Option<Netcode>;
     fn scene(&self) -> Option<(&Stage, Frame)>;
     /// While the results are showing.
@@ -29,6 +30,10 @@ pub(super) trait Offline: Send + 'static {
 impl Offline for Session {
     fn restart(&mut self) {
         self.open_round();
+    }
+
+    fn restage(&mut self, stage: Stage) {
+        self.restage(stage);
     }
 
     fn step(&mut self, asked: &Asked) -> Option<Netcode> {
@@ -81,12 +86,19 @@ fn run(mut game: impl Offline, desk: &Desk) {
         }
         let stepped_at = due;
         due += STEP;
-        let asked = desk.take();
+        let mut asked = desk.take();
         if asked.wants_to_stop {
             return;
         }
         if asked.commands.contains(&Command::Start) {
             game.restart();
+        }
+        // It shows at once, paused or not. Dropping the sender tells whoever asked.
+        if let Some((stage, _done)) = asked.stage.take() {
+            game.restage(stage);
+            game.scene()
+                .into_iter()
+                .for_each(|(stage, frame)| desk.show(stage, frame, stepped_at, None));
         }
         if !asked.is_running {
             continue;

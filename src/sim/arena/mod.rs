@@ -56,6 +56,10 @@ impl Arena {
         Ok(arena)
     }
 
+    pub(crate) fn can_stand_at(&self, at: Vec2) -> bool {
+        at.abs().max_element() < self.terrain.lattice.half_m() && self.room_m(at) > 0.0
+    }
+
     /// The distance to the nearest thing that can stop a tank, up to a tank's length or so.
     pub(crate) fn room_m(&self, at: Vec2) -> f32 {
         self.solids.near(at).map(|solid| solid.room(at).0).fold(self.footing.room(at).0, f32::min)

@@ -18,7 +18,7 @@ pub(crate) use voice::Voice;
 use self::{crew::Crew, damage::Scores};
 use crate::{
     Controls, Event, Fact, Guidance, Order, Outgoing, PeerId, Pilot, Refusal, Replication, Report,
-    Request, Ruling, TankId, Tick, World,
+    Request, Ruling, Stage, TankId, Tick, World,
     bots::Surroundings,
     crowd::Crowd,
     nav::PathFinder,
@@ -69,6 +69,14 @@ impl Peer {
             self.player().and_then(|tank| self.crews.remove(&tank));
             self.crewed_at = u32::MAX;
         }
+    }
+
+    /// Plays on with an edited map or edited specs. For a match with no other peer.
+    pub fn restage(&mut self, stage: Stage) {
+        self.voice.world.restage(stage);
+        // Bots have plans for the old map, and shells are on their way across it.
+        (self.crews, self.shells, self.paths, self.crowd) = Default::default();
+        self.crewed_at = u32::MAX;
     }
 
     pub fn id(&self) -> PeerId {

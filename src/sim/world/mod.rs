@@ -17,8 +17,8 @@ pub use ledger::{FlagState, Ledger, Phase, PointState, Seat, Tally};
 pub use tank::{Tank, Trail, TrailPoint};
 
 use crate::{
-    Arena, Event, EventId, Fact, PeerId, Rules, Ruling, Side, Sight, Stage, Surface, TankId,
-    TankState, Team, Tick, What, arena::Scenery,
+    Arena, Event, EventId, Fact, Fixtures, PeerId, Rules, Ruling, Side, Sight, Stage, Surface,
+    TankId, TankState, Team, Tick, What, arena::Scenery,
 };
 
 /// How long an event is kept, and so the longest that an effect can last.
@@ -80,6 +80,25 @@ impl World {
         let mut world = Self::new(stage, rules, ledger.coordinator);
         world.known.ledger = ledger;
         world.ledger().is_sound(&world.stage).then_some(world)
+    }
+
+    /// Goes on with another map or other specs. Only a world that no other peer shares can.
+    pub(crate) fn restage(&mut self, stage: Stage) {
+        let known = &mut self.known;
+        if !Arc::ptr_eq(&stage.arena, &self.stage.arena) {
+            // These all name props, gates and pads by their place in the old map's lists.
+            known.ledger.fixtures = Fixtures::new(&stage.arena);
+            known.events.clear();
+            known.event_ids.clear();
+            // One that now stands in a wall, in deep water or off the map starts again.
+            known.tanks.retain(|tank| stage.arena.can_stand_at(tank.at()));
+        }
+        for tank in &mut known.tanks {
+            let most = stage.specs.tank(tank.state.class).health;
+            let state = TankState { health: tank.state.health.min(most), ..tank.state };
+            tank.update(state, &stage);
+        }
+        self.stage = stage;
     }
 
     /// Moves the clock on, and forgets the events that are too old to show.

@@ -1,0 +1,222 @@
+//! Keeps the catalogue up to date: by baking, or by following a folder that another bake fills.
+
+use std::{
+    fs,
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak},
+    thread,
+    time::Duration,
+};
+
+use bake::engine::{AssetReport, News, Options, Pipeline, Status, Watcher};
+use content::baked::{Entry, Folder, Manifest};
+
+use super::Catalogue;
+use crate::{Library, Origin};
+
+const POLL: Duration = Duration::from_millis(200);
+
+/// Something for the player to read. A later one on the same subject replaces it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Bulletin {
+    pub subject: String,
+    pub text: String,
+    pub is_fault: bool,
+}
+
+#[derive(Debug)]
+struct State {
+    catalogue: Arc<Catalogue>,
+    /// The share of the first bake that is done, until it ends.
+    baking: Option<f32>,
+    large_to_come: usize,
+    bulletins: Vec<Bulletin>,
+}
+
+#[derive(Debug)]
+struct Shared {
+    state: Mutex<State>,
+    is_ready: Condvar,
+}
+
+pub struct Feed {
+    shared: Arc<Shared>,
+    folder: Folder,
+    watcher: Option<Watcher>,
+}
+
+impl Feed {
+    /// It cannot fail. Where nothing can be baked the catalogue is empty, and a bulletin says why.
+    pub fn start(library: &Library) -> Self {
+        let folder = match &library.origin {
+            Origin::Baked(folder) => folder.clone(),
+            _ => Folder(library.data_dir.content_folder()),
+        };
+        let catalogue = Arc::new(Catalogue::empty(folder.clone()));
+        let state = State { catalogue, baking: Some(0.0), large_to_come: 0, bulletins: Vec::new() };
+        let shared = Arc::new(Shared { state: Mutex::new(state), is_ready: Condvar::new() });
+        let started = match library.origin {
+            Origin::Baked(_) => follow(folder.clone(), Arc::downgrade(&shared)).map(|()| None),
+            _ => bake(library.bake_options(None), shared.clone()).map(Some),
+        };
+        let watcher = started.unwrap_or_else(|cause| {
+            shared.fail(&cause);
+            None
+        });
+        Self { shared, folder, watcher }
+    }
+
+    /// `Err` is the share of the first bake that is done. It is a new `Arc` after every change.
+    pub fn catalogue(&self) -> Result<Arc<Catalogue>, f32> {
+        let state = self.shared.lock();
+        state.baking.map_or_else(|| Ok(state.catalogue.clone()), Err)
+    }
+
+    pub fn wait_for_catalogue(&self) -> Arc<Catalogue> {
+        let ready = self.shared.is_ready.wait_while(self.shared.lock(), |it| it.baking.is_some());
+        ready.unwrap_or_else(PoisonError::into_inner).catalogue.clone()
+    }
+
+    /// How many materials are still to be baked at full size.
+    pub fn large_to_come(&self) -> usize {
+        self.shared.lock().large_to_come
+    }
+
+    pub fn take_bulletins(&self) -> Vec<Bulletin> {
+        std::mem::take(&mut self.shared.lock().bulletins)
+    }
+
+    /// These materials are on screen, so they are baked at full size before the others.
+    pub fn prefer(&self, ids: &[String]) {
+        self.watcher.iter().for_each(|watcher| watcher.prefer(ids));
+    }
+
+    /// Has the parts that could not be read baked again, where this game does the baking.
+    pub fn mend(&self) {
+        let catalogue = self.shared.lock().catalogue.clone();
+        let damaged =
+            std::mem::take(&mut *catalogue.damaged.lock().unwrap_or_else(PoisonError::into_inner));
+        let paths = Vec::from_iter(
+            damaged.iter().map(|&(shelf, it)| self.folder.part_file(shelf, it.digest)),
+        );
+        match (&self.watcher, paths.first()) {
+            (_, None) => {}
+            (Some(watcher), _) => {
+                paths.iter().for_each(|path| drop(fs::remove_file(path)));
+                watcher.nudge();
+            }
+            (None, Some(path)) => {
+                self.shared.fail(&format!("{} is missing or damaged; bake again", path.display()))
+            }
+        }
+    }
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Catalogue)) {
+        // Outside the lock, which a frame takes, as a change reads the disk.
+        let mut catalogue = Catalogue::clone(&self.lock().catalogue.clone());
+        change(&mut catalogue);
+        let mut state = self.lock();
+        (state.catalogue, state.baking) = (Arc::new(catalogue), None);
+        self.is_ready.notify_all();
+    }
+
+    fn post(&self, subject: &str, text: String, is_fault: bool) {
+        self.lock().bulletins.push(Bulletin { subject: subject.into(), text, is_fault });
+    }
+
+    fn fail(&self, cause: &str) {
+        self.post("", cause.into(), true);
+        self.lock().baking = None;
+        self.is_ready.notify_all();
+    }
+
+    fn post_report(&self, asset: &AssetReport) {
+        let AssetReport { id, reason, warnings, .. } = asset;
+        match (asset.status, warnings.first()) {
+            (Status::Failed, _) => self.post(id, reason.clone(), true),
+            (_, Some(warning)) => self.post(id, format!("{id}: {warning}"), true),
+            (status, None) => self.post(id, format!("{id} {}: {reason}", status.id()), false),
+        }
+    }
+}
+
+fn bake(options: Options, shared: Arc<Shared>) -> Result<Watcher, String> {
+    let pipeline = Pipeline::new(bake::GENERATORS, options).map_err(|error| error.to_string())?;
+    // What was said of each asset, so that one edit does not repeat every standing fault.
+    let told = Mutex::new(None::<Vec<AssetReport>>);
+    let tell = move |news: News| match news {
+        News::Progress(progress) => {
+            let share = progress.done as f32 / progress.total as f32;
+            shared.lock().baking.iter_mut().for_each(|done| *done = share.max(*done));
+        }
+        News::Baked { report, manifest, waiting } => {
+            let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
+            let earlier = told.replace(report.assets.clone());
+            let is_fault =
+                |it: &AssetReport| it.status == Status::Failed || !it.warnings.is_empty();
+            let is_new = |asset: &&AssetReport| match &earlier {
+                None => is_fault(asset),
+                Some(earlier) if is_fault(asset) => !earlier.iter().any(|it| {
+                    it.id == asset.id
+                        && it.warnings == asset.warnings
+                        && (it.reason == asset.reason || asset.reason == AssetReport::UNCHANGED)
+                }),
+                Some(_) => asset.is_news(),
+            };
+            report.assets.iter().filter(is_new).for_each(|asset| shared.post_report(asset));
+            shared.lock().large_to_come = waiting;
+            shared.change(|catalogue| catalogue.follow(manifest));
+        }
+        News::Finished { asset, waiting } => {
+            if asset.status == Status::Failed {
+                shared.post_report(asset);
+            }
+            shared.lock().large_to_come = waiting;
+            shared.change(|catalogue| _ = catalogue.find_large_parts());
+        }
+        News::Failed(error) => {
+            shared.lock().large_to_come = 0;
+            shared.fail(&error.to_string());
+        }
+    };
+    Watcher::start(pipeline, true, tell).map_err(|error| error.to_string())
+}
+
+fn follow(folder: Folder, shared: Weak<Shared>) -> Result<(), String> {
+    let mut followed: Option<Manifest> = None;
+    let mut look = move |shared: Arc<Shared>| match folder.manifest() {
+        Ok(manifest) if followed.as_ref() != Some(&manifest) => {
+            let is_new = |(id, entry): &(&String, &Entry)| {
+                followed.as_ref().is_none_or(|old| old.0.get(*id) != Some(entry))
+            };
+            for (id, entry) in manifest.0.iter().filter(is_new) {
+                match entry {
+                    Entry::Failed { cause } => shared.post(id, cause.clone(), true),
+                    _ if followed.is_some() => shared.post(id, format!("{id} changed"), false),
+                    _ => {}
+                }
+            }
+            shared.change(|catalogue| catalogue.follow(&manifest));
+            followed = Some(manifest);
+        }
+        Err(error) if shared.lock().baking.is_some() => shared.fail(&error.to_string()),
+        _ => {
+            let mut catalogue = Catalogue::clone(&shared.lock().catalogue.clone());
+            if catalogue.find_large_parts() {
+                shared.change(|old| *old = catalogue);
+            }
+        }
+    };
+    let run = move || {
+        while shared.upgrade().map(&mut look).is_some() {
+            thread::sleep(POLL);
+        }
+    };
+    let spawned = thread::Builder::new().name("content".into()).spawn(run);
+    spawned.map(drop).map_err(|error| format!("a thread cannot be started: {error}"))
+}

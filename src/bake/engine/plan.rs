@@ -1,0 +1,199 @@
+//! Which assets there are, what each needs, and which of them can never be built.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    time::SystemTime,
+};
+
+use content::{FileError, baked::Digest};
+
+use super::{
+    Asset, Error, Fault, Generator,
+    build::guarded,
+    journal::{Inputs, Journal},
+    sources::SourceFile,
+};
+
+pub(super) struct Plan {
+    /// In order of id.
+    pub nodes: Vec<Node>,
+    /// Files that lie among assets and are none.
+    pub strays: Vec<String>,
+}
+
+pub(super) struct Node {
+    pub id: String,
+    pub file: SourceFile,
+    pub generator: &'static dyn Generator,
+    /// Or why it has failed already.
+    pub inputs: Result<Inputs, FileError>,
+    /// By index. None of them leads back here.
+    pub needs: Vec<usize>,
+}
+
+impl Node {
+    pub(super) fn fault(&self, line: Option<usize>, cause: String) -> FileError {
+        FileError { file: self.file.path.clone(), line, cause }
+    }
+
+    /// Blames the line that names `id`, if one does.
+    pub(super) fn fault_at(&self, id: &str, cause: String) -> FileError {
+        let (bytes, quoted) = (self.file.read().unwrap_or_default(), format!("{id:?}"));
+        let text = content::Source::decode("", &bytes).ok();
+        let line = text.and_then(|it| it.text().lines().position(|line| line.contains(&quoted)));
+        self.fault(line.map(|index| index + 1), cause)
+    }
+}
+
+impl Plan {
+    /// `scanned_at` is from just before the files were listed.
+    pub(super) fn new(
+        generators: &[&'static dyn Generator],
+        files: Vec<SourceFile>,
+        journal: &Journal,
+        scanned_at: SystemTime,
+    ) -> Self {
+        let fingerprints: Vec<Digest> =
+            generators.iter().map(|it| Digest::of_value(it.kind())).collect();
+        let (mut nodes, mut strays) = (BTreeMap::<String, Node>::new(), Vec::new());
+        for file in files {
+            let mut claims = generators.iter().zip(&fingerprints);
+            let Some((id, generator, fingerprint)) =
+                claims.find_map(|(&it, &fingerprint)| Some((it.id(&file.path)?, it, fingerprint)))
+            else {
+                strays.push(file.path);
+                continue;
+            };
+            let twin = nodes.get(&id).filter(|twin| twin.file.layer == file.layer);
+            let inputs = match twin {
+                Some(twin) => {
+                    Err(format!("is the same asset as `{}`; keep one", twin.file.path).into())
+                }
+                None => declare(&id, &file, generator, fingerprint, journal, scanned_at),
+            };
+            let inputs = inputs.map_err(|fault| match fault {
+                Fault::Source { line, cause } => FileError { file: file.path.clone(), line, cause },
+                Fault::Machine(error) => {
+                    FileError { file: file.path.clone(), line: None, cause: error.to_string() }
+                }
+            });
+            nodes.insert(id.clone(), Node { id, file, generator, inputs, needs: Vec::new() });
+        }
+        strays.retain(|path| {
+            let folder = path.split_inclusive('/').next().unwrap_or_default();
+            nodes.range(folder.to_owned()..).next().is_some_and(|(id, _)| id.starts_with(folder))
+        });
+        let mut plan = Self { nodes: nodes.into_values().collect(), strays };
+        plan.link();
+        plan.break_cycles();
+        plan
+    }
+
+    pub(super) fn find(&self, id: &str) -> Option<usize> {
+        self.nodes.binary_search_by(|node| node.id.as_str().cmp(id)).ok()
+    }
+
+    fn link(&mut self) {
+        for index in 0..self.nodes.len() {
+            let Ok(inputs) = &self.nodes[index].inputs else { continue };
+            let find = |id: &String| {
+                let missing = || format!("needs `{id}`, and there is no such asset");
+                self.find(id).ok_or_else(|| self.nodes[index].fault_at(id, missing()))
+            };
+            match inputs.needs.iter().map(find).collect() {
+                Ok(needs) => self.nodes[index].needs = needs,
+                Err(fault) => self.nodes[index].inputs = Err(fault),
+            }
+        }
+    }
+
+    /// Each asset on a cycle fails, and names it. The search keeps its own stack, as a chain of
+    /// assets can be longer than a thread's.
+    fn break_cycles(&mut self) {
+        let mut is_done = vec![false; self.nodes.len()];
+        let mut depths = HashMap::new();
+        for root in 0..self.nodes.len() {
+            let mut path = vec![(root, 0)];
+            while let Some(&(index, tried)) = path.last() {
+                let Some(&next) = self.nodes[index].needs.get(tried).filter(|_| !is_done[index])
+                else {
+                    is_done[index] = true;
+                    depths.remove(&index);
+                    path.pop();
+                    continue;
+                };
+                let depth = path.len() - 1;
+                depths.insert(index, depth);
+                path[depth].1 += 1;
+                match depths.get(&next) {
+                    Some(&start) => {
+                        self.fail_cycle(&Vec::from_iter(path[start..].iter().map(|step| step.0)));
+                    }
+                    None => path.push((next, 0)),
+                }
+            }
+        }
+    }
+
+    fn fail_cycle(&mut self, cycle: &[usize]) {
+        for (place, &index) in cycle.iter().enumerate() {
+            let round = cycle.iter().cycle().skip(place).take(cycle.len() + 1);
+            let ids: Vec<&str> = round.map(|&index| self.nodes[index].id.as_str()).collect();
+            let fault =
+                self.nodes[index].fault_at(ids[1], format!("needs itself: {}", ids.join(" → ")));
+            self.nodes[index].inputs = Err(fault);
+            self.nodes[index].needs.clear();
+        }
+    }
+
+    /// Which assets are among `ids`, or needed by one. With no ids, all are.
+    pub(super) fn select(&self, ids: &[String]) -> Result<Vec<bool>, Error> {
+        let mut is_wanted = vec![ids.is_empty(); self.nodes.len()];
+        let mut waiting = ids.iter().map(|id| self.named(id)).collect::<Result<Vec<_>, _>>()?;
+        while let Some(index) = waiting.pop() {
+            if !std::mem::replace(&mut is_wanted[index], true) {
+                waiting.extend(&self.nodes[index].needs);
+            }
+        }
+        Ok(is_wanted)
+    }
+
+    /// By its id, or by a path to its file, as a shell completes one.
+    fn named(&self, name: &str) -> Result<usize, Error> {
+        let path = format!("/{}", name.replace('\\', "/"));
+        let is_its_file = |node: &Node| {
+            path.strip_suffix(&node.file.path).is_some_and(|folder| folder.ends_with('/'))
+        };
+        self.find(name).or_else(|| self.nodes.iter().position(is_its_file)).ok_or_else(|| {
+            let last = |id: &str| id.rsplit('/').next().unwrap_or_default().to_lowercase();
+            let like = self.nodes.iter().find(|node| last(&node.id) == last(name));
+            Error::UnknownAsset { id: name.into(), like: like.map(|node| node.id.clone()) }
+        })
+    }
+}
+
+/// Opens the file only if its stamp has changed, and parses it only if its bytes have.
+fn declare(
+    id: &str,
+    file: &SourceFile,
+    generator: &dyn Generator,
+    fingerprint: Digest,
+    journal: &Journal,
+    scanned_at: SystemTime,
+) -> Result<Inputs, Fault> {
+    let known = journal.0.get(id).map(|note| &note.inputs);
+    let known = known.filter(|known| known.path == file.path && known.generator == fingerprint);
+    if let Some(known) = known.filter(|known| known.stamp.is_some() && known.stamp == file.stamp) {
+        return Ok(known.clone());
+    }
+    let bytes = file.read()?;
+    let source = Digest::of(&bytes);
+    let needs = match known.filter(|known| known.source == source) {
+        Some(known) => known.needs.clone(),
+        None => guarded(|| {
+            generator.needs(&Asset { id, path: &file.path, bytes: &bytes, needed: &[] })
+        })?,
+    };
+    let stamp = file.stamp.filter(|stamp| stamp.has_settled(scanned_at));
+    Ok(Inputs { path: file.path.clone(), stamp, source, generator: fingerprint, needs })
+}

@@ -1,0 +1,139 @@
+//! What has been delivered, by id.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use content::baked::{Material, Sound};
+
+use super::{
+    courier::Delivery,
+    images::Pair,
+    meshes::{self, Shape},
+};
+
+/// A material's textures. New ones get new handles, so that what is drawn never lacks them.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Coat {
+    pub about: Material,
+    pub colour: Handle<Image>,
+    pub normal: Handle<Image>,
+}
+
+#[derive(Resource)]
+pub(crate) struct Store {
+    models: BTreeMap<String, Vec<Shape>>,
+    coats: BTreeMap<String, Coat>,
+    pub sounds: HashMap<String, Arc<Sound>>,
+    /// Each counts the deliveries that changed its sort.
+    pub model_changes: u32,
+    pub coat_changes: u32,
+    pub sound_changes: u32,
+    pub placeholder_mesh: Handle<Mesh>,
+    placeholder_coat: Coat,
+    is_stocked: bool,
+    newly_used: Option<Vec<String>>,
+    arrivals: Vec<String>,
+}
+
+impl FromWorld for Store {
+    fn from_world(world: &mut World) -> Self {
+        Self {
+            models: default(),
+            coats: default(),
+            sounds: default(),
+            model_changes: 0,
+            coat_changes: 0,
+            sound_changes: 0,
+            placeholder_mesh: world.add_asset(meshes::placeholder()),
+            placeholder_coat: coat(Pair::placeholder(), &mut world.resource_mut()),
+            is_stocked: false,
+            newly_used: None,
+            arrivals: Vec::new(),
+        }
+    }
+}
+
+fn coat(Pair { about, colour, normal, .. }: Pair, images: &mut Assets<Image>) -> Coat {
+    Coat { about, colour: images.add(colour), normal: images.add(normal) }
+}
+
+impl Store {
+    pub(crate) fn is_stocked(&self) -> bool {
+        self.is_stocked
+    }
+
+    pub(crate) fn shape(&self, model: &str, piece: &str) -> Option<&Shape> {
+        self.models.get(model)?.iter().find(|shape| shape.name == piece)
+    }
+
+    /// One of `models/house`, `models/house_2` and so on.
+    pub(crate) fn variant<'a>(&'a self, model: &'a str, seed: u32) -> &'a str {
+        let prefix = format!("{model}_");
+        let others = self.models.range(prefix.clone()..).map(|(id, _)| id.as_str());
+        let others = others.map_while(|id| Some((id, id.strip_prefix(&prefix)?)));
+        let numbered = others.filter(|(_, rest)| rest.parse::<u8>().is_ok()).map(|(id, _)| id);
+        let all = Vec::from_iter([model].into_iter().chain(numbered));
+        all[seed as usize % all.len()]
+    }
+
+    /// The placeholder, if there is no such material.
+    pub(crate) fn coat(&self, id: &str) -> &Coat {
+        self.coats.get(id).unwrap_or(&self.placeholder_coat)
+    }
+
+    /// Their ids, in order.
+    pub(crate) fn skins(&self) -> impl Iterator<Item = &str> {
+        self.coats.keys().map(String::as_str).filter(|id| id.starts_with("skins/"))
+    }
+
+    /// Only these are kept at full size. The first come first.
+    pub(crate) fn set_in_use(&mut self, materials: Vec<String>) {
+        self.newly_used = Some(materials);
+    }
+
+    pub(super) fn take_newly_used(&mut self) -> Option<Vec<String>> {
+        self.newly_used.take()
+    }
+
+    pub(super) fn take_arrivals(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.arrivals)
+    }
+
+    pub(super) fn shelve(
+        &mut self,
+        delivery: Delivery,
+        meshes: &mut Assets<Mesh>,
+        images: &mut Assets<Image>,
+    ) {
+        let Delivery { models, sounds, materials } = delivery;
+        let is_news = std::mem::replace(&mut self.is_stocked, true);
+        self.model_changes += u32::from(!models.is_empty());
+        self.sound_changes += u32::from(!sounds.is_empty());
+        self.coat_changes += u32::from(!materials.is_empty());
+        for (id, shapes) in models {
+            self.arrivals.extend(is_news.then(|| format!("drawn={id}")));
+            match shapes {
+                Some(shapes) => self
+                    .models
+                    .insert(id, shapes.into_iter().map(|it| it.shelved(meshes)).collect()),
+                None => self.models.remove(&id),
+            };
+        }
+        for (id, sound) in sounds {
+            self.arrivals.extend(is_news.then(|| format!("heard={id}")));
+            match sound {
+                Some(sound) => self.sounds.insert(id, Arc::new(sound)),
+                None => self.sounds.remove(&id),
+            };
+        }
+        for (id, pair) in materials {
+            let line =
+                |it: &Pair| format!("drawn={id} edition={} sharp={}", it.edition, it.is_sharp);
+            self.arrivals.extend(pair.as_ref().filter(|_| is_news).map(line));
+            match pair {
+                Some(pair) => self.coats.insert(id, coat(pair, images)),
+                None => self.coats.remove(&id),
+            };
+        }
+    }
+}

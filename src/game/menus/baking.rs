@@ -1,0 +1,108 @@
+//! What the pipeline has to say: the first launch's progress, and what an edit rebuilt or broke.
+
+use app::Bulletin;
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{Align2, Rect, pos2, vec2},
+};
+
+use crate::{
+    Screen,
+    art::Art,
+    ui::{ACCENT, BAD, MUTED, PAPER, Pen, Type},
+};
+
+/// A launch with nothing to bake is over before there is anything to say.
+const QUIET_S: f32 = 0.7;
+const NEWS_S: f32 = 5.0;
+const FAULT_S: f32 = 20.0;
+const MOST_SHOWN: usize = 3;
+const WIDTH: f32 = 640.0;
+
+/// Each with when it leaves the screen.
+#[derive(Resource, Default)]
+pub(crate) struct Bulletins(Vec<(Bulletin, f32)>);
+
+impl Bulletins {
+    pub(crate) fn post(&mut self, bulletin: Bulletin, time: &Time<Real>) {
+        if bulletin.is_fault {
+            warn!("{}", bulletin.text);
+        } else {
+            info!("{}", bulletin.text);
+        }
+        self.0.retain(|(old, _)| old.subject != bulletin.subject);
+        let until_s = time.elapsed_secs() + if bulletin.is_fault { FAULT_S } else { NEWS_S };
+        self.0.push((bulletin, until_s));
+        self.0.sort_by_key(|(bulletin, _)| !bulletin.is_fault);
+    }
+}
+
+pub(super) fn show_progress(
+    mut contexts: EguiContexts,
+    art: Res<Art>,
+    time: Res<Time<Real>>,
+) -> Result {
+    let pen = Pen::new(contexts.ctx_mut()?);
+    pen.dim(1.0);
+    if time.elapsed_secs() > QUIET_S {
+        let middle = pen.screen.center();
+        let text = |y: f32, kind, colour, text| {
+            pen.text(middle + vec2(0.0, y), Align2::CENTER_CENTER, kind, colour, text)
+        };
+        text(-60.0, Type::Heading, PAPER, "Making the models, textures and sounds");
+        pen.bar(
+            Rect::from_center_size(middle, vec2(480.0, 10.0)),
+            art.catalogue().err().unwrap_or(1.0),
+            ACCENT,
+        );
+        text(
+            44.0,
+            Type::Body,
+            MUTED,
+            "This is done once. Textures go on sharpening while you play.",
+        );
+    }
+    Ok(())
+}
+
+pub(super) fn show_bulletins(
+    mut contexts: EguiContexts,
+    mut bulletins: ResMut<Bulletins>,
+    (art, time, screen): (Res<Art>, Res<Time<Real>>, Res<State<Screen>>),
+) -> Result {
+    art.take_bulletins().into_iter().for_each(|bulletin| bulletins.post(bulletin, &time));
+    bulletins.0.retain(|&(_, until_s)| time.elapsed_secs() < until_s);
+    let pen = Pen::new(contexts.ctx_mut()?);
+    let mut top = pen.screen.top() + 132.0;
+    let more = bulletins
+        .0
+        .len()
+        .checked_sub(MOST_SHOWN + 1)
+        .map(|it| format!("and {} more, in the log", it + 1));
+    let lines = bulletins.0.iter().take(MOST_SHOWN).map(|(it, _)| (it.text.as_str(), it.is_fault));
+    for (text, is_fault) in lines.chain(more.as_deref().map(|text| (text, false))) {
+        let size = pen.painter.layout(text.into(), Type::Small.font(), PAPER, WIDTH).size();
+        let rect = Rect::from_min_size(
+            pos2(pen.screen.center().x - size.x / 2.0 - 12.0, top),
+            size + vec2(24.0, 14.0),
+        );
+        pen.panel(rect);
+        if is_fault {
+            pen.fill(rect, BAD.gamma_multiply(0.35));
+        }
+        pen.paragraph(rect.min + vec2(12.0, 7.0), WIDTH, Type::Small, PAPER, text);
+        top = rect.bottom() + 6.0;
+    }
+    if let (count @ 1.., Screen::Title) = (art.large_to_come(), screen.get()) {
+        let corner = pen.screen.right_bottom() - vec2(24.0, 18.0);
+        pen.outlined(
+            corner,
+            Align2::RIGHT_BOTTOM,
+            Type::Small,
+            PAPER,
+            format!("Sharpening textures: {count} to go"),
+        );
+    }
+    Ok(())
+}
