@@ -1,5 +1,6 @@
 //! The asset pipeline.
 
+pub mod materials;
 mod picture;
 
 pub use picture::Picture;
