@@ -1,5 +1,6 @@
 //! The asset pipeline.
 
 mod picture;
+pub mod sounds;
 
 pub use picture::Picture;
