@@ -7,6 +7,7 @@ pub mod engine;
 mod generators;
 mod occlusion;
 mod picture;
+pub mod sounds;
 
 pub use generators::{AUDIO, GENERATORS, OCCLUSION};
 pub use occlusion::Ground;
