@@ -5,10 +5,14 @@
 
 pub mod engine;
 mod generators;
+mod materials;
+mod models;
 mod occlusion;
 mod picture;
-pub mod sounds;
+mod sheets;
+mod sounds;
 
 pub use generators::{AUDIO, GENERATORS, OCCLUSION};
 pub use occlusion::Ground;
 pub use picture::Picture;
+pub use sheets::contact_sheets;

@@ -24,6 +24,20 @@ impl Picture {
         })
     }
 
+    /// With `text` at its top left, in capitals three dots wide.
+    pub(crate) fn captioned(mut self, text: &str) -> Self {
+        const DOT_PX: u32 = 3;
+        let glyphs = Vec::from_iter(text.chars().map(glyph));
+        let width = ((glyphs.len() as u32 * 4 + 3) * DOT_PX).min(self.width);
+        for (x, y) in (0..(9 * DOT_PX).min(self.height)).flat_map(|y| (0..width).map(move |x| (x, y))) {
+            let (column, row) = ((x / DOT_PX).wrapping_sub(2), (y / DOT_PX).wrapping_sub(2));
+            let glyph = glyphs.get(column as usize / 4).filter(|_| column % 4 < 3 && row < 5);
+            let is_ink = glyph.is_some_and(|dots| dots >> (14 - row * 3 - column % 4) & 1 == 1);
+            self.pixels[(y * self.width + x) as usize] = if is_ink { [240; 3] } else { [20; 3] };
+        }
+        self
+    }
+
     pub fn to_png(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);
@@ -35,4 +49,15 @@ impl Picture {
             .expect("a picture has as many pixels as its sides say");
         bytes
     }
+}
+
+/// Five rows from the top, each an octal digit of three dots.
+fn glyph(letter: char) -> u16 {
+    const DOTS: [u16; 36] = [
+        0o75557, 0o26227, 0o61247, 0o61216, 0o55711, 0o74616, 0o34757, 0o71222, 0o75757, 0o75716,
+        0o25755, 0o65656, 0o34443, 0o65556, 0o74647, 0o74644, 0o34553, 0o55755, 0o72227, 0o11152,
+        0o55655, 0o44447, 0o57755, 0o65555, 0o25552, 0o65644, 0o25563, 0o65655, 0o34216, 0o72222,
+        0o55557, 0o55552, 0o55775, 0o55255, 0o55222, 0o71247,
+    ];
+    letter.to_digit(36).map_or(0o00007, |index| DOTS[index as usize])
 }

@@ -1,11 +1,15 @@
 //! Hulldown's sorts of asset, each as the tasks that make it.
 
 mod map;
+mod material;
+mod model;
+mod picture;
+mod sound;
 
-use crate::engine::Generator;
+use crate::engine::{Asset, Generator};
 
 /// The first that claims a file has it.
-pub static GENERATORS: &[&dyn Generator] = &[&map::Maps, &map::TankSpecs];
+pub static GENERATORS: &[&dyn Generator] = &[&map::Maps, &map::TankSpecs, &material::Materials, &model::Models, &model::Attachments, &picture::Pictures, &sound::Sounds];
 
 /// What a bake can be relaxed about.
 pub const OCCLUSION: &str = "ao";
@@ -16,4 +20,9 @@ fn stem(path: &str, folders: &[&str], extensions: &[&str]) -> Option<String> {
     let ((folder, _), (stem, extension)) = (path.split_once('/')?, path.rsplit_once('.')?);
     (folders.contains(&folder) && extensions.iter().any(|it| it.eq_ignore_ascii_case(extension)))
         .then(|| stem.into())
+}
+
+/// Otherwise it is a file that another program made.
+fn is_recipe(asset: &Asset) -> bool {
+    asset.path.rsplit('.').next().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }

@@ -35,7 +35,7 @@ use mips::Mip;
 pub use recipe::Recipe;
 pub use swatch::swatch;
 
-const SMALL_SIDE: u32 = 256;
+pub const SMALL_SIDE: u32 = 256;
 
 /// The main part, and the levels from its `small_side` down to 1.
 ///
