@@ -29,7 +29,9 @@ impl Picture {
         const DOT_PX: u32 = 3;
         let glyphs = Vec::from_iter(text.chars().map(glyph));
         let width = ((glyphs.len() as u32 * 4 + 3) * DOT_PX).min(self.width);
-        for (x, y) in (0..(9 * DOT_PX).min(self.height)).flat_map(|y| (0..width).map(move |x| (x, y))) {
+        for (x, y) in
+            (0..(9 * DOT_PX).min(self.height)).flat_map(|y| (0..width).map(move |x| (x, y)))
+        {
             let (column, row) = ((x / DOT_PX).wrapping_sub(2), (y / DOT_PX).wrapping_sub(2));
             let glyph = glyphs.get(column as usize / 4).filter(|_| column % 4 < 3 && row < 5);
             let is_ink = glyph.is_some_and(|dots| dots >> (14 - row * 3 - column % 4) & 1 == 1);

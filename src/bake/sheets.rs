@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use content::baked::{Entry, Folder, Level, Material, Model, Part, Shelf, Sound, Surface, Unreadable};
+use content::baked::{
+    Entry, Folder, Level, Material, Model, Part, Shelf, Sound, Surface, Unreadable,
+};
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -18,7 +20,12 @@ pub fn contact_sheets(folder: &Folder) -> Result<Vec<(String, Picture)>, Unreada
     let manifest = folder.manifest()?;
     let read = |entry: &Entry, name: &str| folder.part(Shelf::Base, entry.part(name)?).ok();
     let looks: BTreeMap<&str, Look> = (manifest.0.iter())
-        .filter_map(|(id, entry)| Some((id.as_str(), Look::new(&read(entry, Part::MAIN)?, &read(entry, Material::SMALL)?)?)))
+        .filter_map(|(id, entry)| {
+            Some((
+                id.as_str(),
+                Look::new(&read(entry, Part::MAIN)?, &read(entry, Material::SMALL)?)?,
+            ))
+        })
         .collect();
 
     let material = |entry: &Entry| {
@@ -28,7 +35,8 @@ pub fn contact_sheets(folder: &Folder) -> Result<Vec<(String, Picture)>, Unreada
             let part = record.0.into_iter().find(|part| part.name == "512")?;
             Some((512, folder.part(Shelf::Cdn, part.blob).ok()?))
         });
-        let (side, bytes) = large.or_else(|| Some((about.small_side, read(entry, Material::SMALL)?)))?;
+        let (side, bytes) =
+            large.or_else(|| Some((about.small_side, read(entry, Material::SMALL)?)))?;
         Some(swatch(&about, &Level::split(&bytes, side)?[0], CELL_PX))
     };
     let model = |entry: &Entry| {
@@ -43,10 +51,13 @@ pub fn contact_sheets(folder: &Folder) -> Result<Vec<(String, Picture)>, Unreada
         };
         Some(portrait(&Model::decode(&read(entry, Part::MAIN)?)?, 0, 35.0, CELL_PX, &colour))
     };
-    let sound = |entry: &Entry| Some(spectrogram(&Sound::decode(&read(entry, Part::MAIN)?)?, CELL_PX, CELL_PX * 2 / 3));
+    let sound = |entry: &Entry| {
+        Some(spectrogram(&Sound::decode(&read(entry, Part::MAIN)?)?, CELL_PX, CELL_PX * 2 / 3))
+    };
 
     type Draw<'a> = &'a (dyn Fn(&Entry) -> Option<Picture> + Sync);
-    let sorts: [(&str, Draw); 4] = [("materials", &material), ("skins", &material), ("models", &model), ("sounds", &sound)];
+    let sorts: [(&str, Draw); 4] =
+        [("materials", &material), ("skins", &material), ("models", &model), ("sounds", &sound)];
     let mut sheets = Vec::new();
     for (sort, draw) in sorts {
         let cell = |(id, entry): (&String, &Entry)| {
@@ -55,7 +66,9 @@ pub fn contact_sheets(folder: &Folder) -> Result<Vec<(String, Picture)>, Unreada
         };
         let cells: Vec<Picture> = manifest.0.par_iter().filter_map(cell).collect();
         let pages = cells.chunks(PER_SHEET).zip(1..);
-        sheets.extend(pages.map(|(cells, page)| (format!("{sort}-{page}"), Picture::grid(cells, COLUMNS))));
+        sheets.extend(
+            pages.map(|(cells, page)| (format!("{sort}-{page}"), Picture::grid(cells, COLUMNS))),
+        );
     }
     Ok(sheets)
 }

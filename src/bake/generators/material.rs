@@ -24,7 +24,11 @@ pub(super) struct Materials;
 
 impl Generator for Materials {
     fn kind(&self) -> &'static Kind {
-        &Kind { name: "material", version: 1, schedules: &[Decode::KIND, PaintSmall::KIND, PaintLarge::KIND] }
+        &Kind {
+            name: "material",
+            version: 1,
+            schedules: &[Decode::KIND, PaintSmall::KIND, PaintLarge::KIND],
+        }
     }
 
     fn id(&self, path: &str) -> Option<String> {
@@ -63,7 +67,10 @@ impl Generator for Materials {
 pub(super) fn embedded(own: &str, file: &[u8], context: &Context) -> Result<Vec<Part>, Fault> {
     let job = Job::of_picture(file, 1.0, context)?;
     let parts = [context.run(&PaintSmall(job.clone()))?, context.run(&PaintLarge(job))?].concat();
-    Ok(parts.into_iter().map(|it| Part { name: Material::part_name(own, &it.name), ..it }).collect())
+    Ok(parts
+        .into_iter()
+        .map(|it| Part { name: Material::part_name(own, &it.name), ..it })
+        .collect())
 }
 
 /// A recipe with all that it needs in it. Comments and layout are gone, so they rebuild nothing.
@@ -123,7 +130,8 @@ impl Task for PaintSmall {
     }
 
     fn run(&self, context: &Context) -> Result<Vec<Part>, Fault> {
-        let (about, levels) = materials::paint_small(&self.0.recipe, &self.0.load_pictures(context)?);
+        let (about, levels) =
+            materials::paint_small(&self.0.recipe, &self.0.load_pictures(context)?);
         Ok(vec![
             Part { name: Part::MAIN.into(), blob: context.put_value(&about)? },
             Part { name: Material::SMALL.into(), blob: context.put(&levels)? },
@@ -144,7 +152,9 @@ impl Task for PaintLarge {
 
     fn run(&self, context: &Context) -> Result<Vec<Part>, Fault> {
         let levels = materials::paint_large(&self.0.recipe, &self.0.load_pictures(context)?);
-        let part = |(side, level): &(u32, Vec<u8>)| Ok(Part { name: side.to_string(), blob: context.put(level)? });
+        let part = |(side, level): &(u32, Vec<u8>)| {
+            Ok(Part { name: side.to_string(), blob: context.put(level)? })
+        };
         levels.iter().map(part).collect()
     }
 }

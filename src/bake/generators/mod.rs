@@ -9,7 +9,15 @@ mod sound;
 use crate::engine::{Asset, Generator};
 
 /// The first that claims a file has it.
-pub static GENERATORS: &[&dyn Generator] = &[&map::Maps, &map::TankSpecs, &material::Materials, &model::Models, &model::Attachments, &picture::Pictures, &sound::Sounds];
+pub static GENERATORS: &[&dyn Generator] = &[
+    &map::Maps,
+    &map::TankSpecs,
+    &material::Materials,
+    &model::Models,
+    &model::Attachments,
+    &picture::Pictures,
+    &sound::Sounds,
+];
 
 /// What a bake can be relaxed about.
 pub const OCCLUSION: &str = "ao";

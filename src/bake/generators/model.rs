@@ -27,7 +27,14 @@ impl Generator for Models {
         &Kind {
             name: "model",
             version: 1,
-            schedules: &[Sculpt::KIND, Import::KIND, Trace::KIND, Decode::KIND, PaintSmall::KIND, PaintLarge::KIND],
+            schedules: &[
+                Sculpt::KIND,
+                Import::KIND,
+                Trace::KIND,
+                Decode::KIND,
+                PaintSmall::KIND,
+                PaintLarge::KIND,
+            ],
         }
     }
 
@@ -52,20 +59,32 @@ impl Generator for Models {
             }
             context.run(&Sculpt(recipe))?
         } else {
-            let attached = |file: String| Ok((file.clone(), asset.product_of(&beside(asset, &file))?));
+            let attached =
+                |file: String| Ok((file.clone(), asset.product_of(&beside(asset, &file))?));
             let files = models::gltf_files(asset.bytes)?.into_iter().map(attached);
-            let import = Import { files: files.collect::<Result<_, Fault>>()?, gltf: context.put(asset.bytes)? };
+            let import = Import {
+                files: files.collect::<Result<_, Fault>>()?,
+                gltf: context.put(asset.bytes)?,
+            };
             let (model, pictures) = context.run(&import)?;
             for (index, &picture) in pictures.iter().enumerate() {
-                made.parts.extend(material::embedded(&format!("#{index}"), &context.get(picture)?, context)?);
+                made.parts.extend(material::embedded(
+                    &format!("#{index}"),
+                    &context.get(picture)?,
+                    context,
+                )?);
             }
             model
         };
 
         let mut model: Model = context.get_value(unshaded)?;
         let trace = Trace(context.put_value(&Geometry::of(&model))?);
-        models::shade(&mut model, &context.get_value::<Shading>(context.run_or_stale(OCCLUSION, &trace)?)?);
-        let surfaces = model.pieces.iter().flat_map(|piece| &piece.lods).flat_map(|lod| &lod.surfaces);
+        models::shade(
+            &mut model,
+            &context.get_value::<Shading>(context.run_or_stale(OCCLUSION, &trace)?)?,
+        );
+        let surfaces =
+            model.pieces.iter().flat_map(|piece| &piece.lods).flat_map(|lod| &lod.surfaces);
         let materials = surfaces.map(|it| it.material.clone()).filter(|id| id.contains('/'));
         Ok(made.referring_to(materials).with_part(Part::MAIN, context.put_value(&model)?))
     }
@@ -133,12 +152,14 @@ impl Task for Import {
     const KIND: &'static Kind = &Kind { name: "import glTF", version: 1, schedules: &[] };
 
     fn memory_bytes(&self) -> u64 {
-        (256 << 20) + self.files.values().chain([&self.gltf]).map(|file| file.bytes * 2).sum::<u64>()
+        (256 << 20)
+            + self.files.values().chain([&self.gltf]).map(|file| file.bytes * 2).sum::<u64>()
     }
 
     fn run(&self, context: &Context) -> Result<Self::Output, Fault> {
         let files = self.files.iter().map(|(name, &file)| Ok((name.clone(), context.get(file)?)));
-        let imported = models::import_gltf(&context.get(self.gltf)?, &files.collect::<Result<_, Fault>>()?)?;
+        let imported =
+            models::import_gltf(&context.get(self.gltf)?, &files.collect::<Result<_, Fault>>()?)?;
         imported.warnings.into_iter().for_each(|warning| context.warn(warning));
         let pictures = imported.pictures.iter().map(|picture| context.put(picture));
         Ok((context.put_value(&imported.model)?, pictures.collect::<Result<_, _>>()?))

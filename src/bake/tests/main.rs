@@ -1,1 +1,9 @@
+//! The engine, with a generator of text notes, and then Hulldown's own generators.
 
+mod faults;
+mod game_assets;
+mod incremental;
+mod notes;
+mod properties;
+mod remote;
+mod watching;
