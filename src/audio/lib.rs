@@ -15,6 +15,7 @@ mod mixer;
 mod place;
 mod resample;
 mod scene;
+mod surroundings;
 mod voice;
 
 pub use choir::MOST_VOICES;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use content::baked::Sound;
-use glam::Vec2;
+use glam::{Vec2, Vec3A};
 use sim::Team;
 
 use crate::{
@@ -15,6 +15,7 @@ use crate::{
     place::{Path, Place},
     resample::Resampler,
     scene::Scene,
+    surroundings::Surroundings,
     voice::{BLOCK, Block, Role, Voice},
 };
 
@@ -41,6 +42,7 @@ pub struct Mixer {
     clicks: u64,
 
     resampler: Resampler,
+    surroundings: Surroundings,
     leveller: Leveller,
     limiter: Limiter,
     wanted_gain: f32,
@@ -53,8 +55,9 @@ pub struct Mixer {
 
 impl Mixer {
     pub fn new(rate_hz: u32) -> Self {
+        let rate_hz = rate_hz.clamp(1000, 768_000) as f32;
         Self {
-            rate_hz: rate_hz.max(1000) as f32,
+            rate_hz,
             choir: Choir::new(),
             memory: Memory::default(),
             machinery: Machinery::default(),
@@ -64,6 +67,7 @@ impl Mixer {
             still_s: 0.0,
             clicks: 0,
             resampler: Resampler::new(),
+            surroundings: Surroundings::new(rate_hz),
             leveller: Leveller::new(),
             limiter: Limiter::new(),
             wanted_gain: 1.0,
@@ -178,11 +182,15 @@ impl Mixer {
         if self.still_s > STALLED_AFTER_S {
             self.choir.release(is_hum);
         }
-        let [mut own, mut battle] = [[Vec2::ZERO; BLOCK]; 2];
+        let [mut own, mut battle] = [[Vec3A::ZERO; BLOCK]; 2];
         for voice in self.choir.voices.iter_mut().filter(|voice| !voice.is_over()) {
             let bus = if voice.role.is_own() { &mut own } else { &mut battle };
             voice.add_to(bus, self.rate_hz, &self.resampler);
         }
+        let mut battle: Block = std::array::from_fn(|index| {
+            battle[index].truncate() + self.surroundings.answer(battle[index].z + own[index].z)
+        });
+        let own = own.map(Vec3A::truncate);
         self.leveller.level(&mut battle, &own, block_s);
         self.block = std::array::from_fn(|index| own[index] + battle[index]);
         self.limiter.limit(&mut self.block, block_s);

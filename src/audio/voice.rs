@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use content::baked::Sound;
-use glam::Vec2;
+use glam::{Vec2, Vec3A};
 use sim::TankId;
 
 use crate::{
@@ -15,9 +15,13 @@ use crate::{
 pub(crate) const BLOCK: usize = 64;
 /// Left and right.
 pub(crate) type Block = [Vec2; BLOCK];
+/// Left, right, and what is sent to the surroundings.
+pub(crate) type Bus = [Vec3A; BLOCK];
 
 const ONE: f32 = (1_u64 << FRACTION_BITS) as f32;
 const INAUDIBLE: f32 = 1e-4;
+/// How much of a one-shot alongside comes back from the surroundings.
+const ECHOED: f32 = 0.2;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Role {
@@ -45,7 +49,7 @@ pub(crate) struct Voice {
 
 #[derive(Debug, Clone, Copy)]
 struct Settings {
-    gains: Vec2,
+    gains: Vec3A,
     pitch: f32,
     below_hz: f32,
 }
@@ -74,6 +78,13 @@ impl Role {
         matches!(self, Self::Hum { .. } | Self::Ambience)
     }
 
+    /// Echoes fall off more slowly than the sound itself, which is how the ear judges distance.
+    fn gains(self, path: Path) -> Vec3A {
+        let echoes = matches!(self, Self::Shot(Place::World { .. }));
+        let echoed = if echoes { ECHOED * path.gain().powf(0.6) } else { 0.0 };
+        Vec3A::new(path.gains[0], path.gains[1], echoed)
+    }
+
     /// The time constant with which its gain follows what is asked.
     fn follows_s(self) -> f32 {
         match self {
@@ -88,7 +99,7 @@ impl Voice {
     /// A loop fades in. Anything else starts at full strength.
     pub(crate) fn new(role: Role, sound: Arc<Sound>, path: Path, pitch: f32, seed: u64) -> Self {
         let take = (seed % sound.takes.len() as u64) as usize;
-        let gains = if role.is_looped() { Vec2::ZERO } else { path.gains.into() };
+        let gains = if role.is_looped() { Vec3A::ZERO } else { role.gains(path) };
         let now = Settings { gains, pitch, below_hz: path.below_hz };
         let (dulled, state) = ([0.0; 2], State::Playing);
         Self { role, sound, path, pitch, waits_s: 0.0, take, position: 0, now, dulled, state }
@@ -110,7 +121,7 @@ impl Voice {
 
     pub(crate) fn release(&mut self) {
         let is_unheard =
-            self.now.gains == Vec2::ZERO || !self.role.is_looped() && self.position == 0;
+            self.now.gains == Vec3A::ZERO || !self.role.is_looped() && self.position == 0;
         self.state = if is_unheard || self.is_over() { State::Over } else { State::Fading };
     }
 
@@ -120,7 +131,7 @@ impl Voice {
         audibility(&self.sound, self.path, self.role.is_own()) * (1.0 - played).powi(3)
     }
 
-    pub(crate) fn add_to(&mut self, block: &mut Block, rate_hz: f32, resampler: &Resampler) {
+    pub(crate) fn add_to(&mut self, bus: &mut Bus, rate_hz: f32, resampler: &Resampler) {
         let block_s = BLOCK as f32 / rate_hz;
         if self.waits_s > 0.0 {
             self.waits_s -= block_s;
@@ -134,7 +145,7 @@ impl Voice {
 
         let (take, looped) = (self.sound.takes[self.take].as_slice(), self.role.is_looped());
         let (mut position, [mut once, mut twice]) = (self.position, self.dulled);
-        for frame in block {
+        for frame in bus {
             // The offset keeps the filter out of the subnormal numbers, which are very slow.
             once += follows * (resampler.read(take, position, looped) + 1e-20 - once);
             twice += follows * (once - twice);
@@ -154,7 +165,7 @@ impl Voice {
     fn steer(&mut self, block_s: f32) {
         const PITCH_FOLLOWS_S: f32 = 0.11;
         let part = |follows_s: f32| block_s / (block_s + follows_s);
-        let wanted = if self.is_playing() { self.path.gains.into() } else { Vec2::ZERO };
+        let wanted = if self.is_playing() { self.role.gains(self.path) } else { Vec3A::ZERO };
         let now = &mut self.now;
         now.gains = now.gains.lerp(wanted, part(self.role.follows_s()));
         now.below_hz += (self.path.below_hz - now.below_hz) * part(self.role.follows_s());

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use content::baked::Sound;
 use glam::{Vec2, Vec3};
+use sim::smoothstep;
 
 use crate::Picture;
 
@@ -13,7 +14,7 @@ const RULED_HZ: [f32; 3] = [100.0, 1000.0, 10_000.0];
 const RANGE_DB: f32 = 72.0;
 /// Low notes need a long window to tell them apart, and clicks a short one.
 const WINDOWS_S: [f32; 2] = [0.06, 0.015];
-const SHORT_WINDOW_FROM_HZ: f32 = 600.0;
+const WINDOWS_BLEND_HZ: (f32, f32) = (300.0, 1200.0);
 const HEAT: [[f32; 3]; 6] = [
     [6.0, 6.0, 14.0],
     [44.0, 18.0, 92.0],
@@ -39,9 +40,11 @@ pub fn spectrogram(sound: &Sound, width: u32, height: u32) -> Picture {
     let column = |x: u32| -> Vec<f32> {
         let spectra = analysers.each_ref().map(|each| each.spectrum(take, sample_at(x)));
         let power = |edges: &[f32]| {
-            let spectrum = &spectra[usize::from(edges[1] >= SHORT_WINDOW_FROM_HZ)];
+            let [long, short] = (spectra.each_ref())
+                .map(|spectrum| density(spectrum, edges[1] / rate_hz, edges[0] / rate_hz));
+            let part = smoothstep(WINDOWS_BLEND_HZ.0, WINDOWS_BLEND_HZ.1, edges[1]);
             // Weighing by frequency makes pink noise look even, as it sounds.
-            edges[1] * density(spectrum, edges[1] / rate_hz, edges[0] / rate_hz)
+            edges[1] * libm::powf(long, 1.0 - part) * libm::powf(short, part)
         };
         edges_hz.windows(2).map(power).collect()
     };
