@@ -11,8 +11,9 @@ use crate::{
     voice::{Role, Voice, audibility},
 };
 
-/// The most sounds that are mixed at once, counting those that are fading out.
-pub const MOST_VOICES: usize = 96;
+/// The most sounds that are mixed at once, counting those that are fading out. It leaves room for
+/// nearly all of them to be replaced in one frame.
+pub const MOST_VOICES: usize = 128;
 const MOST_SHOTS: usize = 36;
 const MOST_HUMS: usize = 20;
 /// These places are left to the viewer's own sounds, the interface and the ambience.

@@ -8,8 +8,8 @@ use crate::voice::{BLOCK, Block};
 const CEILING: f32 = 0.89;
 const LIMITER_RECOVERS_S: f32 = 0.12;
 
-/// The power, in both channels together, above which the rest of the battle is held back: -21 dB.
-const BATTLE_POWER: f32 = 0.008;
+/// The power, in both channels together, above which the rest of the battle is held back: -23 dB.
+const BATTLE_POWER: f32 = 0.005;
 /// The viewer's own sounds count for this much toward that, so the battle ducks under a shot.
 const OWN_SHARE: f32 = 0.5;
 /// Slow enough to let each crack through.

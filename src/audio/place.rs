@@ -7,8 +7,10 @@ pub(crate) const SOUND_M_S: f32 = 343.0;
 /// A camera within this distance of the viewer's tank is following it, and hears it as if aboard.
 const ABOARD_M: f32 = 45.0;
 const CLEAR_HZ: f32 = 20_000.0;
-/// Air and ground halve the highest frequency at this distance, third it at twice that, and so on.
+/// Air and ground halve the highest frequency that gets through by this distance.
 const DULLS_BY_M: f32 = 40.0;
+/// They also halve its strength by this distance, over and above its spreading.
+const ABSORBS_BY_M: f32 = 450.0;
 const CLEAR_BEHIND_HZ: f32 = 4500.0;
 /// A sound in one ear alone is tiring on headphones.
 const WIDEST_PAN: f32 = 0.85;
@@ -56,7 +58,8 @@ impl Place {
         let clear_hz = CLEAR_HZ * (CLEAR_BEHIND_HZ / CLEAR_HZ).powf(way.z.max(0.0));
         let through_air_hz = CLEAR_HZ / (1.0 + distance_m / DULLS_BY_M);
         let below_hz = (clear_hz.recip() + through_air_hz.recip() - CLEAR_HZ.recip()).recip();
-        let gain = (1.0 - 0.15 * way.z.max(0.0)) / (distance_m / reach_m).hypot(1.0);
+        let loss = (distance_m / reach_m).hypot(1.0) * (1.0 + distance_m / ABSORBS_BY_M);
+        let gain = (1.0 - 0.15 * way.z.max(0.0)) / loss;
         Path { below_hz, distance_m, ..Path::panned(way.x * WIDEST_PAN).scaled(gain) }
     }
 }

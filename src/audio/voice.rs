@@ -19,7 +19,7 @@ pub(crate) type Block = [Vec2; BLOCK];
 pub(crate) type Bus = [Vec3A; BLOCK];
 
 const ONE: f32 = (1_u64 << FRACTION_BITS) as f32;
-const INAUDIBLE: f32 = 1e-4;
+const INAUDIBLE: f32 = 3e-4;
 /// How much of a one-shot alongside comes back from the surroundings.
 const ECHOED: f32 = 0.2;
 

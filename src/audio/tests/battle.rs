@@ -1,6 +1,6 @@
 //! Crowds, and the game's real sounds.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, sync::Arc, time::Instant};
 
 use audio::{MOST_VOICES, Mixer, SOUNDS, Scene};
 use bake::sounds::{Recipe, synthesise};
@@ -30,14 +30,16 @@ fn a_battle_of_64_tanks_is_loud_and_never_clips() {
         mixer.set_sound(id, Some(Arc::new(synthesise(&recipe))));
     }
     mixer.set_ambience(Some("sounds/ambience_village"));
-    let mut samples = Vec::new();
-    for frame in BATTLE.iter() {
+    let (mut samples, frames, began) = (Vec::new(), &*BATTLE, Instant::now());
+    for frame in frames {
         mixer.hear(Scene::of(frame, &STAGE, following(frame)));
         assert!(mixer.voices() <= MOST_VOICES);
         samples.extend(render(&mut mixer, 1.0 / 60.0));
     }
-    assert!((0.5..0.9).contains(&peak(&samples)), "a peak of {}", peak(&samples));
-    assert!((-24.0..-14.0).contains(&level_db(&samples)), "{} dB", level_db(&samples));
+    let took = began.elapsed() * 60 / frames.len() as u32;
+    let (peak_db, level_db) = (20.0 * peak(&samples).log10(), level_db(&samples));
+    println!("peak {peak_db:.1} dB, level {level_db:.1} dB, {took:.0?} for each second");
+    assert!((-6.0..-1.0).contains(&peak_db) && (-24.0..-14.0).contains(&level_db));
 }
 
 #[test]

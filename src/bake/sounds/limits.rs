@@ -6,6 +6,7 @@ use content::{Check, Checked, Source, ranges};
 
 use super::{
     recipe::{Filter, Layer, Recipe, Voice, Wave},
+    signal::SETTLES_S,
     voices::MOST_HARMONICS,
 };
 
@@ -33,8 +34,9 @@ pub(super) fn check(recipe: &Recipe, source: &Source) -> Checked {
     if let Some(reverb) = recipe.reverb {
         ranges!(root.field("reverb"), reverb, { decay_s: 0.05..=8.0, db: DB, below_hz: HZ });
     }
+    // However short a play is, its filters may have to settle first.
     let work_s: f32 = (recipe.layers.iter())
-        .map(|layer| layer.plays.len() as f32 * layer.length_s(recipe) * steps(layer))
+        .map(|layer| layer.plays.len() as f32 * (layer.length_s(recipe) + SETTLES_S) * steps(layer))
         .sum();
     let excess = work_s * (recipe.rate_hz * recipe.takes) as f32 / MOST_WORK;
     if excess > 1.0 {

@@ -5,9 +5,9 @@ use std::f32::consts::{PI, TAU};
 use content::baked::Sound;
 
 /// Long enough for a filter to forget that it began in silence.
-const SETTLES_S: f32 = 0.3;
+pub(super) const SETTLES_S: f32 = 0.3;
 /// Below this a signal is rounding error, and is not to be amplified.
-pub(super) const SILENT: f32 = 1e-9;
+const SILENT: f32 = 1e-9;
 
 /// The stretch of time that a signal fills.
 #[derive(Debug, Clone, Copy)]

@@ -1,4 +1,4 @@
-use std::{io::Cursor, path::Path, sync::LazyLock};
+use std::{io::Cursor, path::Path, sync::LazyLock, time::Instant};
 
 use content::{Source, baked::Sound, codec};
 use hound::{SampleFormat, WavSpec, WavWriter};
@@ -20,7 +20,10 @@ static SHIPPED: LazyLock<Vec<(String, Recipe, Sound)>> = LazyLock::new(|| {
         let sound = synthesise(&recipe);
         (source.name().into(), recipe, sound)
     };
-    folder.read_dir().unwrap().map(bake).collect()
+    let began = Instant::now();
+    let shipped: Vec<_> = folder.read_dir().unwrap().map(bake).collect();
+    println!("{} sounds baked in {:.1?}", shipped.len(), began.elapsed());
+    shipped
 });
 
 fn parse(text: &str) -> Result<Recipe, String> {
@@ -63,7 +66,14 @@ fn shipped_sounds_are_small_and_survive_the_codec() {
         assert!(Sound::decode(&codec::encode(sound)).as_ref() == Some(sound), "{name}");
     }
     let bytes: usize = SHIPPED.iter().map(|(_, _, sound)| codec::encode(sound).len()).sum();
-    assert!(bytes < 6_000_000, "{bytes} bytes");
+    println!("{bytes} bytes");
+    assert!(bytes < 6_000_000);
+}
+
+#[test]
+fn the_manuals_recipe_is_sound() {
+    let (_, from_example) = include_str!("../../../docs/sound.md").split_once("```ron").unwrap();
+    parse(from_example.split_once("```").unwrap().0).unwrap();
 }
 
 #[test]
