@@ -157,6 +157,7 @@ fn check_scatter(check: &Check, scatter: &Scatter) -> Checked {
         bend: SHARE, bunch: 1..=64, fan_deg: TURN_DEG, huddle_m: MARGIN_M, stem_m: MARGIN_M,
         shadow: SHARE, depth: SHARE,
     });
+    check.range("swirl_m", scatter.swirl_m.unwrap_or(1.0), SIZE_M)?;
     let stamps = scatter.stamp_count();
     if stamps > MAX_STAMPS {
         return check.refuse(format!("makes {stamps} stamps, and the limit is {MAX_STAMPS}"));

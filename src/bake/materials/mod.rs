@@ -6,7 +6,9 @@
 //! same surface as a large one.
 
 mod blocks;
+mod bricks;
 mod canvas;
+mod cells;
 mod dice;
 mod image;
 mod layers;
@@ -20,6 +22,7 @@ mod recipe;
 mod relief;
 mod resample;
 mod scatter;
+mod shapes;
 mod stamp;
 mod swatch;
 #[cfg(test)]

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Image,
+    bricks::Wall,
     canvas::{Canvas, Row, Scale, ease, fraction, unit},
+    cells::Paving,
     dice::Dice,
-    masonry::{Paving, Wall},
     noise::NoiseField,
     recipe::Pattern,
     relief::{Reading, ReliefField},

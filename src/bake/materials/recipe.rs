@@ -4,8 +4,10 @@ use content::{Colour, FileError, Source};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Image, limits,
-    masonry::{Bricks, Cells},
+    Image,
+    bricks::Bricks,
+    cells::Cells,
+    limits,
     noise::Noise,
     pattern::{Elements, Stripes},
     relief::{Contour, Relief},

@@ -8,8 +8,10 @@ use super::{
     canvas::{Canvas, Plane, Scale, fraction, mix},
     dice::Dice,
     light::Ramp,
+    noise::{Fractal, Noise},
     recipe::Layer,
-    stamp::{Brush, Shape, Stamp},
+    shapes::Shape,
+    stamp::{Brush, Stamp},
 };
 
 const BAND_ROWS: usize = 64;
@@ -32,6 +34,8 @@ pub(super) struct Scatter {
     /// Where they point, turning from down the tile toward the right, and the range round that.
     pub angle_deg: f32,
     pub spread_deg: f32,
+    /// Neighbours point alike, in swirls of about this size.
+    pub swirl_m: Option<f32>,
     pub bend: f32,
     /// Stamps in a bunch, which fan out from within `huddle_m` of its middle or along a stem.
     pub bunch: u32,
@@ -55,6 +59,7 @@ impl Default for Scatter {
             vary: 0.5,
             angle_deg: 0.0,
             spread_deg: 360.0,
+            swirl_m: None,
             bend: 0.0,
             bunch: 1,
             fan_deg: 360.0,
@@ -113,7 +118,7 @@ impl Scatter {
         }
         let along = (index as f32 + 0.5 + self.vary * dice.signed()) / self.bunch as f32;
         let size = 1.0 - 0.7 * self.vary * dice.share();
-        let huddle_m = self.huddle_m * dice.share().sqrt();
+        let huddle_m = self.huddle_m * dice.share();
         if self.stem_m > 0.0 {
             let side = if index.is_multiple_of(2) { 0.5 } else { -0.5 };
             let way = heading(heading_deg + side * self.fan_deg * (1.0 - 0.8 * along * along));
@@ -121,10 +126,14 @@ impl Scatter {
             return (root_m, way, size * (1.0 - 0.3 * along));
         }
         // Out of order, so that a bunch does not overlap itself like a turbine.
-        let along =
-            if self.vary > 0.0 { fraction(0.618 * index as f32 + 0.3 * along) } else { along };
+        let along = if self.vary > 0.0 {
+            fraction(0.618 * index as f32 + 0.1 * dice.share())
+        } else {
+            along
+        };
         let way = heading(heading_deg + self.fan_deg * (along - 0.5));
-        (way * huddle_m, way, size)
+        // Roots stray sideways too, or a tuft would look like a palm's frond.
+        (way * huddle_m + way.perp() * 0.8 * self.huddle_m * dice.signed(), way, size)
     }
 
     fn stamps(
@@ -137,6 +146,7 @@ impl Scatter {
         let Scale { side, tile_m } = canvas.scale;
         let texels_a_metre = side as f32 / tile_m;
         let ramp = Ramp::of_paint(&layer.paint).or_else(|| Ramp::of_glaze(&layer.glaze));
+        let swirls = self.swirl_m.map(|size_m| swirls(size_m, tile_m, dice.of(u32::MAX)));
         let mut stamps = Vec::new();
         for index in 0..self.bunch_count() {
             let mut own = dice.of(index + 2);
@@ -145,7 +155,10 @@ impl Scatter {
             if mask.is_some_and(|mask| mask.at(middle.x, middle.y) <= luck) {
                 continue;
             }
-            let heading_deg = self.angle_deg + 0.5 * self.spread_deg * own.signed();
+            let turn = own.signed();
+            let turn =
+                swirls.as_ref().map_or(turn, |it| 0.6 * it.at(middle.x, middle.y) + 0.1 * turn);
+            let heading_deg = self.angle_deg + 0.5 * self.spread_deg * turn;
             let (bunch_size, bunch_pick) = (1.0 - self.vary * own.share(), own.share());
             let order = (index + 1) as f32 / self.bunch_count() as f32;
             let ground_m = layer.level_m.unwrap_or_else(|| ground_m(canvas, middle));
@@ -181,6 +194,13 @@ impl Scatter {
 
 fn heading(angle_deg: f32) -> Vec2 {
     libm::sincosf(angle_deg.to_radians()).into()
+}
+
+/// Of one fineness on every canvas, so that stamps point the same way on all.
+fn swirls(size_m: f32, tile_m: f32, dice: Dice) -> Plane {
+    let scale = Scale { side: 64, tile_m };
+    let noise = Fractal::new(&Noise { size_m, octaves: 1, ..Noise::default() }, scale, dice);
+    Plane::from_rows(scale, |y, row| noise.row(y, row))
 }
 
 /// The height round a place, from samples that fall alike on a canvas of any size.
