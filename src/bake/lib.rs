@@ -5,12 +5,12 @@
 
 pub mod engine;
 mod generators;
-mod materials;
-mod models;
+pub mod materials;
+pub mod models;
 mod occlusion;
 mod picture;
 mod sheets;
-mod sounds;
+pub mod sounds;
 
 pub use generators::{AUDIO, GENERATORS, OCCLUSION};
 pub use occlusion::Ground;

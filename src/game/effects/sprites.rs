@@ -232,7 +232,7 @@ mod tests {
             transform: Transform::from_translation(eye).looking_at(at, Vec3::Y),
             ..default()
         };
-        let mut sprites = Sprites::new(&view, Vec2::new(1280.0, 720.0), &terrain);
+        let mut sprites = Sprites::new(&view, Vec2::new(1280.0, 720.0), &terrain, Vec3::ONE);
         sprites.disc(Shape::Chip, at, 1.0, Vec4::ONE, 0.3);
         sprites.streak(at, at + Vec3::X, 0.2, Vec4::ONE);
         sprites.streak(at + Vec3::Y, at, 0.2, Vec4::ONE);

@@ -4,7 +4,7 @@ use app::Bulletin;
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
-    egui::{Align2, Rect, pos2, vec2},
+    egui::{Align2, Rect, vec2},
 };
 
 use crate::{
@@ -18,7 +18,7 @@ const QUIET_S: f32 = 0.7;
 const NEWS_S: f32 = 5.0;
 const FAULT_S: f32 = 20.0;
 const MOST_SHOWN: usize = 3;
-const WIDTH: f32 = 640.0;
+const WIDTH: f32 = 420.0;
 
 /// Each with when it leaves the screen.
 #[derive(Resource, Default)]
@@ -74,7 +74,8 @@ pub(super) fn show_bulletins(
     art.take_bulletins().into_iter().for_each(|bulletin| bulletins.post(bulletin, &time));
     bulletins.0.retain(|&(_, until_s)| time.elapsed_secs() < until_s);
     let pen = Pen::new(contexts.ctx_mut()?);
-    let mut top = pen.screen.top() + 132.0;
+    // The corner that the screen leaves free.
+    let (side, mut top) = (if *screen == Screen::Battle { Align2::LEFT_TOP } else { Align2::RIGHT_TOP }, 14.0);
     let more = bulletins
         .0
         .len()
@@ -83,10 +84,7 @@ pub(super) fn show_bulletins(
     let lines = bulletins.0.iter().take(MOST_SHOWN).map(|(it, _)| (it.text.as_str(), it.is_fault));
     for (text, is_fault) in lines.chain(more.as_deref().map(|text| (text, false))) {
         let size = pen.painter.layout(text.into(), Type::Small.font(), PAPER, WIDTH).size();
-        let rect = Rect::from_min_size(
-            pos2(pen.screen.center().x - size.x / 2.0 - 12.0, top),
-            size + vec2(24.0, 14.0),
-        );
+        let rect = side.align_size_within_rect(size + vec2(24.0, 14.0), pen.screen.shrink2(vec2(20.0, 0.0)).with_min_y(top));
         pen.panel(rect);
         if is_fault {
             pen.fill(rect, BAD.gamma_multiply(0.35));

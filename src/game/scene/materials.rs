@@ -102,7 +102,7 @@ impl Material for Paint {
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 #[bind_group_data(Quality)]
-pub(super) struct Ground {
+pub(crate) struct Ground {
     #[uniform(0)]
     first_sizes: Vec4,
     #[uniform(0)]
@@ -194,7 +194,7 @@ impl Material for Ground {
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-pub(super) struct Water {
+pub(crate) struct Water {
     #[uniform(0)]
     pub tint_and_time: Vec4,
     #[texture(1)]
