@@ -54,6 +54,12 @@ impl Setup {
             && (1..=MOST_SEATS).contains(&self.seats)
     }
 
+    /// How many bots a match on `arena` would begin with.
+    pub fn bots_beside(&self, players: u32, arena: &Arena) -> u32 {
+        let wanted = self.bots.unwrap_or(arena.map.tanks.saturating_sub(players));
+        wanted.min(self.seats.saturating_sub(players))
+    }
+
     /// For the match that has `earlier` before it.
     pub(crate) fn rules(&self, tanks: u32, earlier: u32) -> Rules {
         let limit = self.score_limit.unwrap_or_else(|| self.mode.usual_score_limit(tanks));

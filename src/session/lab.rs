@@ -148,6 +148,7 @@ impl Lab {
             let at = real.body.at + real.body.velocity() * world.now().seconds_since(real.tick);
             (world.tank(tank)?.state.life == real.life).then_some((at, real.body.yaw))
         };
-        self.gauge.read(own, simulation.limiter(PLAYER), simulation.now(), truth)
+        self.gauge.look(own, simulation.limiter(PLAYER), simulation.now(), truth);
+        self.gauge.read(own, truth)
     }
 }

@@ -6,13 +6,12 @@ use std::{
 };
 
 use glam::Vec2;
-use net::{Feed, Game, Node, Sharing};
-use sim::{TICK_S, TankId, Tick};
+use net::{Feed, Game, Heard, Node, Sharing};
+use sim::{TICK_S, Tank, TankId, Tick};
 use transport::Limiter;
 
 const SAMPLES_EVERY: Duration = Duration::from_millis(250);
 const ERRORS_SPAN: Duration = Duration::from_secs(2);
-const ATTENDED: usize = 4;
 
 /// How a tank is being heard of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,7 +59,7 @@ impl Netcode {
     pub const HISTORY: usize = 120;
 }
 
-/// Builds a [`Netcode`] from one look at a peer after each of its ticks.
+/// Keeps the history of a peer, from one look at it after each of its ticks.
 #[derive(Debug, Default)]
 pub(crate) struct Gauge {
     history: VecDeque<Sample>,
@@ -77,20 +76,17 @@ pub(crate) struct Gauge {
 
 impl Gauge {
     /// `truth` gives a tank's real place and yaw.
-    pub(crate) fn read(
+    pub(crate) fn look(
         &mut self,
         node: &Node,
         limiter: &Limiter,
         now: Duration,
         truth: impl Fn(TankId) -> Option<(Vec2, f32)>,
-    ) -> Netcode {
-        let Some(game) = node.game() else { return Netcode::default() };
-        let (world, mut replicas) = (game.world(), Vec::new());
-        for tank in world.tanks().iter().filter(|tank| tank.state.is_alive()) {
-            let Some(heard) = game.heard(tank.id()) else { continue };
-            let is_attended = game.attended().iter().take(ATTENDED).any(|&id| id == tank.id());
-            let to_truth = truth(tank.id())
-                .map(|(at, yaw)| (at - tank.at(), sim::wrap_angle(yaw - tank.state.body.yaw)));
+    ) {
+        let Some(game) = node.game() else { return };
+        let world = game.world();
+        for (tank, heard) in living_replicas(game) {
+            let is_attended = game.attended().contains(&tank.id());
             let correction_m = (self.reported.insert(tank.id(), heard.reported)
                 != Some(heard.reported))
             .then_some(heard.correction_m);
@@ -98,26 +94,43 @@ impl Gauge {
                 self.attended_looks.0 += 1;
                 self.attended_looks.1 += u32::from(correction_m.is_some());
             }
-            if let Some(error_m) = to_truth.map(|(gap, _)| gap.length()).or(correction_m) {
+            let error_m = truth(tank.id()).map(|(at, _)| at.distance(tank.at()));
+            if let Some(error_m) = error_m.or(correction_m) {
                 self.errors_m[usize::from(!is_attended)].push_back((now, error_m));
             }
-            let is_frequent = match node.sharing() {
-                Sharing::FocusSets => heard.is_flowing(world.now()),
-                Sharing::EqualRate => heard.is_at_ten_hertz(world.now()),
-            };
-            let reception = match (is_frequent, heard.is_relayed()) {
-                (false, _) => Reception::Sparse,
-                (true, false) => Reception::Focus,
-                (true, true) => Reception::Relayed,
-            };
-            replicas.push(Replica { tank: tank.id(), reception, is_attended, to_truth });
         }
         self.looked_at = world.now();
         self.reported.retain(|&tank, _| world.tank(tank).is_some());
         self.sample(limiter, now);
+    }
+
+    pub(crate) fn read(
+        &self,
+        node: &Node,
+        truth: impl Fn(TankId) -> Option<(Vec2, f32)>,
+    ) -> Netcode {
+        let Some(game) = node.game() else { return Netcode::default() };
+        let now = game.world().now();
+        let replicas = living_replicas(game).map(|(tank, heard)| {
+            let is_frequent = match node.sharing() {
+                Sharing::FocusSets => heard.is_flowing(now),
+                Sharing::EqualRate => heard.is_at_ten_hertz(now),
+            };
+            Replica {
+                tank: tank.id(),
+                reception: match (is_frequent, heard.is_relayed()) {
+                    (false, _) => Reception::Sparse,
+                    (true, false) => Reception::Focus,
+                    (true, true) => Reception::Relayed,
+                },
+                is_attended: game.attended().contains(&tank.id()),
+                to_truth: truth(tank.id())
+                    .map(|(at, yaw)| (at - tank.at(), sim::wrap_angle(yaw - tank.state.body.yaw))),
+            }
+        });
         Netcode {
             sharing: node.sharing(),
-            replicas,
+            replicas: replicas.collect(),
             audience: audience(game),
             history: self.history.clone(),
         }
@@ -147,6 +160,11 @@ impl Gauge {
             self.began = Some((now, limiter.sent_bytes()));
         }
     }
+}
+
+fn living_replicas(game: &Game) -> impl Iterator<Item = (&Tank, &Heard)> {
+    let living = game.world().tanks().iter().filter(|tank| tank.state.is_alive());
+    living.filter_map(|tank| Some((tank, game.heard(tank.id())?)))
 }
 
 fn audience(game: &Game) -> Vec<(TankId, Reception, Option<TankId>)> {

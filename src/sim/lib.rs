@@ -50,7 +50,7 @@ pub use peer::Peer;
 pub use random::{Random, noise};
 pub use referee::Order;
 pub use replica::Replication;
-pub use report::{GUIDANCE_S, Guidance, Motion, Report, Vitals};
+pub use report::{Guidance, Motion, Report, Vitals};
 pub use rules::{Mode, Rules, Stage};
 pub use tank::{
     Body, Controls, Drive, Module, Plate, Pose, Section, TankState, Timers, Zone, gun::Trajectory,

@@ -84,3 +84,7 @@ impl Refusal {
         !matches!(self, Self::NotMine | Self::Outdated | Self::Protected)
     }
 }
+
+pub(crate) fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(refusal) }
+}

@@ -6,7 +6,7 @@ use glam::Vec2;
 use crate::{Drive, TankId, TankState, Tick, Timers};
 
 /// How far ahead guidance looks.
-pub const GUIDANCE_S: f32 = 1.0;
+pub(crate) const GUIDANCE_S: f32 = 1.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Report {
@@ -48,7 +48,7 @@ pub struct Vitals {
     pub last_pickup: Option<u32>,
 }
 
-/// A prediction of the next [`GUIDANCE_S`].
+/// A prediction of the next second.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Guidance {
     /// From where the tank is to where it will be.

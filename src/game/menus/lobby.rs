@@ -109,10 +109,7 @@ pub(super) fn show(
     }
     rows.gap();
     let players = party.roster.players().count() as u32;
-    let bots = setup
-        .bots
-        .unwrap_or(arena.map.tanks.saturating_sub(players))
-        .min(setup.seats.saturating_sub(players));
+    let bots = setup.bots_beside(players, arena);
     if party.is_coordinator {
         let mut names = maps.0.clone();
         let listed = names.iter().find(|name| name.eq_ignore_ascii_case(&arena.map.name));

@@ -6,7 +6,7 @@ use sim::{PeerId, Refusal};
 
 use super::{Node, clock::Clock, log::Log, post::Post};
 use crate::{
-    Game,
+    Game, Sharing,
     play::Mail,
     wire::{Datagram, Message},
 };
@@ -16,11 +16,16 @@ pub(super) struct Courier<'a> {
     clock: &'a mut Clock,
     log: &'a Log,
     leader: PeerId,
+    sharing: Sharing,
 }
 
 impl Mail for Courier<'_> {
     fn now(&self) -> Duration {
         self.post.now
+    }
+
+    fn sharing(&self) -> Sharing {
+        self.sharing
     }
 
     fn credit_s(&self) -> f32 {
@@ -63,8 +68,10 @@ impl Node {
         &mut self,
         act: impl FnOnce(&mut Game, &mut Courier) -> R,
     ) -> Option<R> {
-        let Self { post, clock, log, leader, game, .. } = self;
-        let result = act(game.as_mut()?, &mut Courier { post, clock, log, leader: *leader });
+        let &mut Self {
+            ref mut post, ref mut clock, ref log, ref mut game, leader, sharing, ..
+        } = self;
+        let result = act(game.as_mut()?, &mut Courier { post, clock, log, leader, sharing });
         self.log_rulings();
         Some(result)
     }
@@ -72,7 +79,7 @@ impl Node {
     /// For a question about the clock, or its answer, that cannot wait for a ride.
     pub(super) fn send_bare_datagram(&mut self, to: PeerId) {
         let datagram = Datagram { tick: self.tick(), ..Datagram::default() };
-        let Self { post, clock, log, leader, .. } = self;
-        Courier { post, clock, log, leader: *leader }.send_datagram(to, datagram);
+        let &mut Self { ref mut post, ref mut clock, ref log, leader, sharing, .. } = self;
+        Courier { post, clock, log, leader, sharing }.send_datagram(to, datagram);
     }
 }

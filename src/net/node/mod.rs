@@ -235,6 +235,7 @@ impl Node {
             return;
         }
         let (tick, capacity_bytes_s) = (self.tick(), self.post.capacity_bytes_s());
+        let Self { sharing, is_sketchy, .. } = *self;
         let has_stepped = self.with_game(|game, mail| {
             let behind = tick.0.saturating_sub(game.world().now().0);
             if behind > MOST_TICKS_AT_ONCE {
@@ -243,7 +244,10 @@ impl Node {
             while game.world().now() < tick {
                 game.step(controls, mail);
             }
-            game.review(camera, capacity_bytes_s);
+            game.review(camera, sharing, capacity_bytes_s);
+            if is_sketchy {
+                game.keep_only_the_ranked_moving();
+            }
             behind > 0
         });
         if self.is_coordinator() {
@@ -306,7 +310,7 @@ impl Node {
         }
         peer.skip_to(self.tick());
         let mut game = Game::new(self.roster.games, peer);
-        game.set_sharing(self.sharing, self.is_sketchy);
+        game.note_sharing(self.sharing);
         for (&peer, _) in self.post.contacts.iter().filter(|(_, contact)| contact.link.is_some()) {
             game.note_link(peer, true);
         }
@@ -394,12 +398,11 @@ impl Node {
     /// All peers of a match must share in the same way.
     pub fn set_sharing(&mut self, sharing: Sharing) {
         self.sharing = sharing;
-        self.game.iter_mut().for_each(|game| game.set_sharing(sharing, self.is_sketchy));
+        self.game.iter_mut().for_each(|game| game.note_sharing(sharing));
     }
 
     /// Keeps only the attended replicas moving, to spare a simulation of hundreds of peers.
     pub fn make_sketchy(&mut self) {
         self.is_sketchy = true;
-        self.set_sharing(self.sharing);
     }
 }

@@ -58,11 +58,6 @@ pub(super) struct Follower {
 }
 
 impl Contact {
-    /// False once it has left or misbehaved.
-    pub fn is_listened_to(&self) -> bool {
-        self.gone.is_none()
-    }
-
     pub(super) fn silence(&self, now: Duration) -> Duration {
         if self.gone.is_some() { Duration::MAX } else { now.saturating_sub(self.heard_at) }
     }

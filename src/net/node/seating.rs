@@ -53,8 +53,7 @@ impl Node {
     pub(super) fn begin(&mut self) {
         let Some((_, stage)) = &self.stage else { return };
         let (setup, players) = (&self.roster.setup, self.roster.players().count() as u32);
-        let bots = setup.bots.unwrap_or(stage.arena.map.tanks.saturating_sub(players));
-        let bots = bots.min(setup.seats.saturating_sub(players));
+        let bots = setup.bots_beside(players, &stage.arena);
         self.append(Entry::Began { rules: setup.rules(players + bots, self.roster.games), bots });
         self.order(Order::OpenRound);
     }

@@ -23,9 +23,11 @@ const UNSPOTTED_FACTOR: f32 = 0.6;
 /// Two tanks of nearly equal score should not trade places ten times a second.
 const STAYING_FACTOR: f32 = 1.15;
 
+/// A player watches about this many tanks at once.
+const ATTENDED: usize = 4;
 /// The level of each of the player's first choices. All others have less, by their score.
 const PLAYER_LEVELS: [u8; 8] = [15, 14, 13, 12, 10, 9, 8, 7];
-/// A bot's come after the player's first four.
+/// A bot's come after those that the player attends to.
 const BOT_LEVELS: [u8; 2] = [11, 9];
 const MOST_UNRANKED_LEVEL: f32 = 6.0;
 /// From this level up, a watcher is worth a message of its own and a relay.
@@ -59,6 +61,10 @@ pub(super) struct Attention {
 }
 
 impl Attention {
+    pub(super) fn attended(&self) -> &[TankId] {
+        &self.ranked[..self.ranked.len().min(ATTENDED)]
+    }
+
     pub(super) fn level(&self, tank: TankId) -> u8 {
         self.levels.binary_search_by_key(&tank, |&(id, _)| id).map_or(0, |at| self.levels[at].1)
     }
@@ -135,7 +141,7 @@ impl Attention {
             if world.carries_flag(tank.id()) {
                 score += FLAG_WEIGHT;
             }
-            if self.ranked.iter().take(4).any(|&id| id == tank.id()) {
+            if self.attended().contains(&tank.id()) {
                 score *= STAYING_FACTOR;
             }
             match side {

@@ -144,6 +144,12 @@ impl Audience {
         self.owned.sort_by_key(|own| own.tank);
     }
 
+    pub(super) fn disband_focus_sets(&mut self) {
+        for stream in self.listeners.values_mut().flat_map(|listener| &mut listener.streams) {
+            (stream.feed, stream.leaves) = (Feed::Guidance, Vec::new());
+        }
+    }
+
     pub(super) fn hear_interests(&mut self, from: PeerId, interests: &Interests, now: Tick) {
         let Some(listener) = self.listeners.get_mut(&from) else { return };
         (listener.offer, listener.offered_at) = (interests.offer, Some(now));

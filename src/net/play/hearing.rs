@@ -179,7 +179,7 @@ impl Game {
                 let listener = self.audience.listeners.get_mut(&from)?;
                 let stream = &mut listener.streams[index];
                 let has_guidance =
-                    self.sharing == Sharing::FocusSets && stream.feed == Feed::Guidance;
+                    mail.sharing() == Sharing::FocusSets && stream.feed == Feed::Guidance;
                 let telling = Telling {
                     is_full: true,
                     has_guidance,

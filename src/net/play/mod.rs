@@ -53,6 +53,7 @@ impl Sharing {
 /// How a game reaches the other peers.
 pub(crate) trait Mail {
     fn now(&self) -> Duration;
+    fn sharing(&self) -> Sharing;
     /// How many seconds of the uplink can be used now; negative in debt.
     fn credit_s(&self) -> f32;
     fn send(&mut self, to: PeerId, message: &Message);
@@ -66,8 +67,6 @@ pub struct Game {
     /// The count of matches begun, this one included.
     number: u32,
     pub(crate) peer: Peer,
-    sharing: Sharing,
-    is_sketchy: bool,
     have_seats_changed: bool,
     attention: Attention,
     audience: Audience,
@@ -87,8 +86,6 @@ impl Game {
         Self {
             number,
             peer,
-            sharing: Sharing::default(),
-            is_sketchy: false,
             have_seats_changed: true,
             attention: Attention::default(),
             audience: Audience::default(),
@@ -111,18 +108,13 @@ impl Game {
         self.peer.player()
     }
 
-    /// The few tanks that the player attends to most, best first.
+    /// The four tanks that the player attends to most, best first.
     pub fn attended(&self) -> &[TankId] {
-        &self.attention.ranked
+        self.attention.attended()
     }
 
     pub fn heard(&self, tank: TankId) -> Option<&Heard> {
         self.heard.get(&tank)
-    }
-
-    /// Whether a tank's replica is following updates, and not driving itself.
-    pub fn is_following(&self, tank: TankId) -> bool {
-        self.peer.is_following(tank)
     }
 
     /// How each other peer hears of one of this peer's tanks.
@@ -140,12 +132,19 @@ impl Game {
         self.plan.is_everyone_in_focus
     }
 
-    pub(crate) fn set_sharing(&mut self, sharing: Sharing, is_sketchy: bool) {
-        (self.sharing, self.is_sketchy) = (sharing, is_sketchy);
-        self.peer.set_replication(match sharing {
-            Sharing::FocusSets => Replication::Guided,
-            Sharing::EqualRate => Replication::Reckoned,
-        });
+    pub(crate) fn note_sharing(&mut self, sharing: Sharing) {
+        match sharing {
+            Sharing::FocusSets => self.peer.set_replication(Replication::Guided),
+            Sharing::EqualRate => {
+                self.peer.set_replication(Replication::Reckoned);
+                self.audience.disband_focus_sets();
+                self.plan = Plan::default();
+            }
+        }
+    }
+
+    pub(crate) fn keep_only_the_ranked_moving(&mut self) {
+        self.peer.keep_only_these_moving(&self.attention.ranked);
     }
 
     pub(crate) fn note_link(&mut self, peer: PeerId, is_open: bool) {
@@ -194,7 +193,7 @@ impl Game {
                 })) => {
                     self.rulings.push_back((tick, ruling));
                 }
-                Outgoing::Fact(Fact::Event(event)) => self.announce(event),
+                Outgoing::Fact(Fact::Event(event)) => self.announce(event, mail.sharing()),
                 // These are read from the world when it is someone's turn to be told.
                 Outgoing::Fact(Fact::State(_) | Fact::Sight(_)) => {}
                 Outgoing::Request { request: Request::Claim(claim), .. } => {
@@ -226,7 +225,7 @@ impl Game {
     }
 
     /// Keeps an event for the next sections, and hurries it to those whom it concerns.
-    fn announce(&mut self, event: Event) {
+    fn announce(&mut self, event: Event, sharing: Sharing) {
         let Some(index) = event.what.author().and_then(|tank| self.audience.position(tank)) else {
             return;
         };
@@ -249,7 +248,7 @@ impl Game {
             _ => true,
         };
         audience.owned[index].note_event(event);
-        if self.sharing == Sharing::FocusSets {
+        if sharing == Sharing::FocusSets {
             let concerned = audience.listeners.iter().filter(|(_, listener)| {
                 let stream = &listener.streams[index];
                 stream.feed == Feed::Guidance && (concerns_all || now < stream.involved_until)
@@ -261,7 +260,7 @@ impl Game {
     }
 
     /// Ten times a second: what to attend to, and how to spend `capacity_bytes_s`.
-    pub(crate) fn review(&mut self, camera: Option<Gaze>, capacity_bytes_s: f32) {
+    pub(crate) fn review(&mut self, camera: Option<Gaze>, sharing: Sharing, capacity_bytes_s: f32) {
         let (world, me) = (self.peer.world(), self.peer.id());
         let now = world.now();
         if now < self.plans_at {
@@ -271,14 +270,10 @@ impl Game {
         let owned = Vec::from_iter(self.audience.owned.iter().map(|own| own.tank));
         self.attention.review(world, &owned, camera);
         self.duties.forget_the_lapsed(now);
-        let capacity_bytes_s = match self.sharing {
-            Sharing::FocusSets => capacity_bytes_s,
-            Sharing::EqualRate => 0.0,
-        };
-        self.plan = focus::plan(&mut self.audience, capacity_bytes_s, self.duties.units(), me, now);
-        relay::mend(&mut self.audience, world);
-        if self.is_sketchy {
-            self.peer.keep_only_these_moving(self.attention.ranked.clone());
+        if sharing == Sharing::FocusSets {
+            self.plan =
+                focus::plan(&mut self.audience, capacity_bytes_s, self.duties.units(), me, now);
+            relay::mend(&mut self.audience, world);
         }
     }
 }

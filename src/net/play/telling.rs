@@ -20,7 +20,7 @@ const MOST_SECTION_BYTES: usize = 850;
 
 impl Game {
     pub(crate) fn tell(&mut self, mail: &mut impl Mail) {
-        match self.sharing {
+        match mail.sharing() {
             Sharing::FocusSets => {
                 self.serve_rounds(OVERDUE_TICKS, OVERDUE_MAY_OWE_S, mail);
                 self.ask_for_updates(mail);
@@ -77,13 +77,10 @@ impl Game {
     /// Tells an owner at once when its tank is wanted and not being heard.
     fn ask_for_updates(&mut self, mail: &mut impl Mail) {
         let now = self.world().now();
-        let starved = self
-            .heard
-            .iter()
-            .filter(|_| now.0.is_multiple_of(LOOKS_FOR_STARVING_EVERY_TICKS))
-            .filter(|(_, it)| it.is_starved(now));
-        let wanted =
-            Vec::from_iter(self.attention.keenly_watched().chain(starved.map(|(&id, _)| id)));
+        let mut wanted = Vec::from_iter(self.attention.keenly_watched());
+        if now.0.is_multiple_of(LOOKS_FOR_STARVING_EVERY_TICKS) {
+            wanted.extend(self.heard.iter().filter(|(_, it)| it.is_starved(now)).map(|it| *it.0));
+        }
         for tank in wanted {
             let Some(owner) = self.world().ledger().owner_of(tank) else { continue };
             let is_alive = self.world().living(tank).is_some();
@@ -104,7 +101,7 @@ impl Game {
         let (world, now) = (self.peer.world(), self.world().now());
         let Some(listener) = self.audience.listeners.get_mut(&peer) else { return };
         let is_round = std::mem::take(&mut listener.is_round_due);
-        let is_equal_rate = self.sharing == Sharing::EqualRate;
+        let is_equal_rate = mail.sharing() == Sharing::EqualRate;
         listener.update_at = now + UPDATE_EVERY_TICKS;
 
         let mut sections = Vec::new();

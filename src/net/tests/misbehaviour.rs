@@ -94,10 +94,7 @@ fn no_change_to_real_traffic_makes_a_node_panic() {
                 .sent(from, to)
                 .filter(|it| matches!(it, Input::Message { .. }) == wants_messages),
         );
-        while pipes.nodes[to].contact(PeerId(from as u32)).is_some_and(Contact::is_listened_to)
-            && !sent.is_empty()
-            && random.chance(0.98)
-        {
+        while !pipes.has_hung_up(to, from) && !sent.is_empty() && random.chance(0.98) {
             let input = forged(sent[random.index(sent.len())], from, |bytes| {
                 for _ in 0..=random.index(3) {
                     let index = random.index(bytes.len());

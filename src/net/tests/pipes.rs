@@ -121,6 +121,11 @@ impl Pipes {
         self.nodes[node].roster().members().map(|member| member.id.0).collect()
     }
 
+    pub(crate) fn has_hung_up(&self, from: usize, to: usize) -> bool {
+        let mut between = self.record.iter().filter(|record| (record.0, record.1) == (from, to));
+        between.any(|record| matches!(record.2, Input::Closed { .. }))
+    }
+
     /// What `from` has sent to `to`.
     pub(crate) fn sent(&self, from: usize, to: usize) -> impl DoubleEndedIterator<Item = &Input> {
         let between = self.record.iter().filter(move |record| (record.0, record.1) == (from, to));

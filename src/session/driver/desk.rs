@@ -81,6 +81,7 @@ impl Desk {
         read(&mut lock(&self.shown))
     }
 
+    /// With no `netcode`, the last one stays.
     pub(super) fn show(
         &self,
         stage: &Stage,
@@ -92,7 +93,7 @@ impl Desk {
         let mut shown = lock(&self.shown);
         let earlier = shown.scene.as_ref().map_or(&frame, |scene| &scene.frames[1]).clone();
         shown.scene = Some(Scene { stage: stage.clone(), frames: [earlier, frame], stepped_at });
-        shown.netcode = netcode;
+        shown.netcode = netcode.or(shown.netcode.take());
     }
 
     pub(super) fn report(&self, outcome: Outcome) {

@@ -12,6 +12,8 @@ use super::{Party, STEP, desk::Desk};
 use crate::{Lan, Outcome, netcode::Gauge};
 
 const PARTY_EVERY: Duration = Duration::from_millis(250);
+/// With no ghosts to move, the overlay changes only as often as attention does.
+const NETCODE_EVERY: Duration = Duration::from_millis(100);
 /// A window that has stalled with a key down must not drive its tank into the enemy for ever.
 const CONTROLS_HOLD_FOR: Duration = Duration::from_secs(3);
 /// Long enough to repeat a farewell that was lost.
@@ -34,7 +36,7 @@ pub(super) fn scene(node: &Node, watched: Option<TankId>) -> Option<(&Stage, Fra
 
 pub(super) fn run(mut lan: Lan, desk: &Desk) {
     let (mut gauge, addresses) = (Gauge::default(), lan.addresses());
-    let (mut party_at, mut party_revision) = (Duration::ZERO, 0);
+    let (mut netcode_at, mut party_at, mut party_revision) = (Duration::ZERO, Duration::ZERO, 0);
     loop {
         let node = lan.parts().0;
         let next_tick = node.time_of(node.tick() + 1);
@@ -53,8 +55,12 @@ pub(super) fn run(mut lan: Lan, desk: &Desk) {
         match scene(node, asked.watched) {
             Some((stage, frame)) => {
                 let since_the_tick = now.saturating_sub(node.time_of(node.tick()));
-                let netcode = gauge.read(node, limiter, now, |_| None);
-                desk.show(stage, frame, Instant::now() - since_the_tick.min(STEP), Some(netcode));
+                gauge.look(node, limiter, now, |_| None);
+                let netcode = (now >= netcode_at).then(|| {
+                    netcode_at = now + NETCODE_EVERY;
+                    gauge.read(node, |_| None)
+                });
+                desk.show(stage, frame, Instant::now() - since_the_tick.min(STEP), netcode);
             }
             None if node.game().is_none() => desk.read(|shown| shown.scene = None),
             None => {}

@@ -80,7 +80,7 @@ fn updates_follow_the_camera() {
         }
         let game = it.game(watcher);
         let is_alive = game.world().living(tank).is_some();
-        assert!(!is_alive || game.attended()[..4].contains(&tank));
+        assert!(!is_alive || game.attended().contains(&tank));
         answered +=
             u32::from(!is_alive || game.heard(tank).unwrap().is_flowing(game.world().now()));
     }

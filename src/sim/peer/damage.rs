@@ -6,7 +6,9 @@ use glam::Vec3Swizzles;
 use super::Voice;
 use crate::{
     Claim, Hit, Module, PeerId, Refusal, Request, Score, TICK_S, TICKS_PER_S, Tank, What, World,
-    referee, tank::gun::LONGEST_FLIGHT_S,
+    message::require,
+    referee,
+    tank::gun::{LONGEST_FLIGHT_S, fastest_reload_s},
 };
 
 /// What two peers may honestly disagree by, on a slow link.
@@ -74,7 +76,6 @@ fn check<'a>(
     doubt_m: f32,
     world: &'a World,
 ) -> Result<(&'a Tank, &'a Tank), Refusal> {
-    let require = |holds: bool, refusal: Refusal| if holds { Ok(()) } else { Err(refusal) };
     let ledger = world.ledger();
     require(ledger.owner_of(claim.victim) == Some(me), Refusal::NotMine)?;
     require(ledger.may_speak_for(from, claim.shooter, world.now()), Refusal::NotTheirs)?;
@@ -98,8 +99,6 @@ fn check<'a>(
     require(respawned || shooter.at().distance(victim.at()) <= reach_m, Refusal::TooFar)?;
 
     // Earlier hits are read from the world, so they still count after the victim changes owner.
-    let fastest_reload_s =
-        (gun.reload_s * world.specs().pads.reload_factor).min(world.specs().modes.respawn_s);
     let hits = world.events().filter_map(|event| match event.what {
         What::Hit(hit) if hit.shooter == claim.shooter => {
             Some(hit.fired.seconds_since(claim.fired).abs())
@@ -108,7 +107,8 @@ fn check<'a>(
     });
     let nearest_s = hits.fold(f32::MAX, f32::min);
     require(nearest_s > 0.0 && !ledger.has_counted(claim.shooter, claim.fired), Refusal::Outdated)?;
-    require(nearest_s >= fastest_reload_s - TICK_S, Refusal::TooSoon)?;
+    let least_s = fastest_reload_s(shooter.state.class, world.specs());
+    require(nearest_s >= least_s - TICK_S, Refusal::TooSoon)?;
     Ok((shooter, victim))
 }
 

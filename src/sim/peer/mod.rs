@@ -135,8 +135,8 @@ impl Peer {
 
     /// Lets all other replicas jump from one report to the next, so that a simulation of hundreds of
     /// peers need not drive every tank at every peer.
-    pub fn keep_only_these_moving(&mut self, tanks: Vec<TankId>) {
-        self.replicas.only = Some(tanks);
+    pub fn keep_only_these_moving(&mut self, tanks: &[TankId]) {
+        tanks.clone_into(self.replicas.only.get_or_insert_default());
     }
 
     /// Moves the clock on with nothing simulated, after a hold-up too long to catch up with.

@@ -4,7 +4,7 @@ use content::Class;
 
 use crate::{
     PeerId, Phase, Refusal, Ruling, Score, Side, Team, Tick, World, peer::Voice,
-    world::SCORE_MEMORY_S,
+    tank::gun::fastest_reload_s, world::SCORE_MEMORY_S,
 };
 
 const CLOCK_SLACK_S: f32 = 1.0;
@@ -51,9 +51,8 @@ pub(crate) fn score(from: PeerId, score: Score, voice: &mut Voice) -> Result<(),
         return Err(Refusal::Impossible);
     }
     // Each score is sent on to everyone, so none may come faster than any gun fires.
-    let specs = world.specs();
-    let reloads_s = Class::ALL.map(|class| specs.tank(class).reload_s * specs.pads.reload_factor);
-    let least_s = reloads_s.into_iter().fold(specs.modes.respawn_s, f32::min);
+    let reloads_s = Class::ALL.map(|class| fastest_reload_s(class, world.specs()));
+    let least_s = reloads_s.into_iter().fold(f32::MAX, f32::min);
     if ledger.has_counted_near(score.shooter, score.fired, Tick(0).after(least_s / 2.0).0) {
         return Err(Refusal::Outdated);
     }

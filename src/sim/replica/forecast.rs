@@ -3,7 +3,7 @@
 use glam::Vec3Swizzles;
 
 use super::reckoning;
-use crate::{GUIDANCE_S, Guidance, TICK_S, Tank, What, World, bots::Bot};
+use crate::{Guidance, TICK_S, Tank, What, World, bots::Bot, report::GUIDANCE_S};
 
 const AIMS_WITHIN_DEG: f32 = 10.0;
 const AIMS_WITHIN_M: f32 = 300.0;

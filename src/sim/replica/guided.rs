@@ -4,10 +4,11 @@ use content::TankSpec;
 use glam::Vec2;
 
 use crate::{
-    Body, Drive, GUIDANCE_S, Guidance, Motion, TICK_S, TankState, Tick, World,
+    Body, Drive, Guidance, Motion, TICK_S, TankState, Tick, World,
     arena::Scenery,
     bots::Surroundings,
     geometry::{heading, wrap_angle, yaw_of},
+    report::GUIDANCE_S,
     tank::{collision, driving},
 };
 

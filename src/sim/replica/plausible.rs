@@ -4,6 +4,7 @@ use glam::Vec3Swizzles;
 
 use crate::{
     Event, Motion, Refusal, Surface, TICK_S, TankId, TankState, Tick, Vitals, What, World,
+    message::require, tank::gun::fastest_reload_s,
 };
 
 /// Clocks slew, and a joiner's starts out rough.
@@ -16,10 +17,6 @@ const SHOVE_ALLOWANCE_M: f32 = 12.0;
 const SHOT_FROM_WITHIN_M: f32 = 40.0;
 /// Even a tank that a whole team is hitting has fewer.
 const MOST_EVENTS_PER_S: u32 = 60;
-
-fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
-    if holds { Ok(()) } else { Err(refusal) }
-}
 
 pub(super) fn top_speed_m_s(vitals: &Vitals, world: &World) -> f32 {
     let specs = world.specs();
@@ -104,7 +101,7 @@ impl Record {
                     top_speed_m_s(&state.vitals(), world) * last.tick.seconds_since(event.tick);
                 let from_m = event.at.xz().distance(last.at);
                 require(from_m <= SHOT_FROM_WITHIN_M + drift_m, Refusal::TooFar)?;
-                (&mut self.last_shot, specs.tank(state.class).reload_s * specs.pads.reload_factor)
+                (&mut self.last_shot, fastest_reload_s(state.class, specs))
             }
             What::AbilityUsed { .. } => (&mut self.last_ability, specs.abilities.cooldown_s),
             What::Landed { surface: Surface::Breakable(prop), .. } => {

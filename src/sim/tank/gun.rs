@@ -1,6 +1,6 @@
 //! Laying the gun, and the flight of a shell.
 
-use content::{Guns, TankSpec};
+use content::{Class, Guns, Specs, TankSpec};
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{Pose, TankState};
@@ -17,6 +17,11 @@ const PITCH_DEG_S: f32 = 90.0;
 /// A point nearer than this would swing the turret wildly, so it is taken as a direction.
 const NEAREST_AIM_M: f32 = 8.0;
 const BLOOM_S: f32 = 0.25;
+
+/// The least time between two shots of an honest tank: with a pad, or by coming back loaded.
+pub(crate) fn fastest_reload_s(class: Class, specs: &Specs) -> f32 {
+    (specs.tank(class).reload_s * specs.pads.reload_factor).min(specs.modes.respawn_s)
+}
 
 /// A shell's path, exact at any age.
 #[derive(Debug, Clone, Copy, PartialEq)]

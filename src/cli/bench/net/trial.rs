@@ -12,7 +12,6 @@ use transport::{Conditions, Traffic};
 /// Runs of more peers than this keep full replicas at only a sample of them.
 const MOST_FULL_PEERS: usize = 64;
 const SAMPLED_OBSERVERS: usize = 16;
-const ATTENDED: usize = 4;
 /// Shares no factor with the three ticks between updates, so that every age of update is seen.
 const SAMPLES_EVERY_TICKS: u32 = 5;
 const COORDINATOR_OF_A_THOUSAND_KBIT: u32 = 10_000;
@@ -249,9 +248,8 @@ impl Run {
 }
 
 fn look(game: &Game, looks: &mut Vec<Look>, seen: &mut Observations) {
-    let (world, attended) = (game.world(), game.attended());
-    let (tick, attended, player) =
-        (world.now(), &attended[..attended.len().min(ATTENDED)], game.player());
+    let (world, attended, player) = (game.world(), game.attended(), game.player());
+    let tick = world.now();
     for tank in
         world.tanks().iter().filter(|tank| tank.state.is_alive() && Some(tank.id()) != player)
     {
