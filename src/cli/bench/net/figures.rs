@@ -13,7 +13,7 @@ use crate::bench::percentile;
 /// Beyond one round trip.
 const CONFIRMED_WITHIN: Duration = Duration::from_millis(75);
 
-fn name(sharing: Sharing) -> &'static str {
+pub(super) fn name(sharing: Sharing) -> &'static str {
     match sharing {
         Sharing::FocusSets => "focus sets",
         Sharing::EqualRate => "equal rate",
@@ -157,77 +157,5 @@ impl Wifi {
                 .map(|it| it.kills)
                 .sum(),
         }
-    }
-}
-
-#[derive(Debug, Serialize)]
-pub(super) struct Fairness {
-    pub peers: usize,
-    pub uplink_kbit: Option<u32>,
-    pub sharing: &'static str,
-    pub matches: usize,
-    /// Spearman's, between each bot's kills here and with an unlimited uplink, summed over the matches.
-    pub rank_correlation: Option<f32>,
-    /// As a share of those with an unlimited uplink.
-    pub kills_share: f32,
-}
-
-impl Fairness {
-    pub(super) fn of(scores: &[(&Trial, Vec<f32>)]) -> Vec<Self> {
-        let side = |is_thin: bool, sharing: Sharing| {
-            scores.iter().filter(move |(trial, _)| {
-                (trial.uplink_kbit.is_some(), trial.sharing) == (is_thin, sharing)
-            })
-        };
-        let pooled = |is_thin: bool, sharing: Sharing| {
-            let matches = side(is_thin, sharing).map(|(_, kills)| kills.clone());
-            matches.reduce(|sum, kills| sum.iter().zip(kills).map(|(a, b)| a + b).collect())
-        };
-        Vec::from_iter(super::BOTH.into_iter().filter_map(|sharing| {
-            let (unlimited, thin) = (pooled(false, Sharing::FocusSets)?, pooled(true, sharing)?);
-            Some(Self {
-                peers: thin.len(),
-                uplink_kbit: side(true, sharing).next()?.0.uplink_kbit,
-                sharing: name(sharing),
-                matches: side(true, sharing).count(),
-                rank_correlation: correlation(&ranks(&thin), &ranks(&unlimited)),
-                kills_share: thin.iter().sum::<f32>() / unlimited.iter().sum::<f32>().max(1.0),
-            })
-        }))
-    }
-}
-
-/// Equal values share the mean of their ranks.
-fn ranks(values: &[f32]) -> Vec<f32> {
-    let count =
-        |is_one: &dyn Fn(f32) -> bool| values.iter().filter(|&&other| is_one(other)).count() as f32;
-    values
-        .iter()
-        .map(|&value| count(&|other| other < value) + count(&|other| other == value) / 2.0)
-        .collect()
-}
-
-fn correlation(a: &[f32], b: &[f32]) -> Option<f32> {
-    let centred = |values: &[f32]| {
-        let mean = values.iter().sum::<f32>() / values.len() as f32;
-        Vec::from_iter(values.iter().map(|value| value - mean))
-    };
-    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-    let (a, b) = (centred(a), centred(b));
-    Some(dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt()).filter(|it| it.is_finite())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{correlation, ranks};
-
-    #[test]
-    fn rank_correlation_goes_by_order_alone_and_shares_ties() {
-        let spearman = |a: &[f32], b: &[f32]| correlation(&ranks(a), &ranks(b));
-        assert_eq!(spearman(&[1.0, 2.0, 3.0], &[1.0, 10.0, 1000.0]), Some(1.0));
-        assert_eq!(spearman(&[1.0, 2.0, 3.0], &[9.0, 5.0, 4.0]), Some(-1.0));
-        assert_eq!(spearman(&[1.0, 2.0, 3.0, 4.0], &[1.0, 3.0, 2.0, 4.0]), Some(0.8));
-        assert_eq!(ranks(&[5.0, 5.0, 1.0]), [2.0, 2.0, 0.5]);
-        assert_eq!(spearman(&[1.0, 1.0], &[1.0, 2.0]), None);
     }
 }

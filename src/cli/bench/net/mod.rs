@@ -1,7 +1,9 @@
 //! `bench net`: focus sets beside equal-rate updates, with real QUIC on simulated links in virtual time.
 
+mod fairness;
 mod figures;
 mod report;
+mod statistics;
 mod trial;
 
 use std::{error::Error, path::Path, time::Duration};
@@ -14,7 +16,7 @@ use session::Carrier;
 use sim::Mode;
 
 use self::{
-    figures::{Fairness, Flag, Scale, Wifi},
+    figures::{Flag, Scale, Wifi},
     report::Report,
     trial::Trial,
 };
@@ -56,10 +58,41 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "TIME", value_parser = time::parse_duration_s)]
     duration: Option<f32>,
     /// Matches on each side of the fairness test
-    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..=1000))]
     matches: u32,
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+}
+
+impl Flags {
+    fn has(&self, part: Part) -> bool {
+        self.peers.is_none() && (self.only.is_empty() || self.only.contains(&part))
+    }
+
+    fn trial(
+        &self,
+        peers: usize,
+        kbit: u32,
+        sharing: Sharing,
+        library: &Library,
+    ) -> Result<Trial, app::Error> {
+        let map = match peers {
+            ..=16 => "quarry",
+            17..=32 => "village",
+            _ => "tundra",
+        };
+        Ok(Trial {
+            stage: library.packed_stage(Path::new(map), None)?,
+            mode: Mode::Tdm,
+            peers,
+            uplink_kbit: Some(kbit),
+            sharing,
+            carrier: Carrier::Quic,
+            duration_s: 24.0 * 3600.0,
+            skills: &[Skill::Normal],
+            seed: self.seed,
+        })
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,15 +100,12 @@ enum Aim {
     Scale,
     Flag,
     Wifi,
-    Scores,
 }
 
 enum Finding {
     Scale(Scale),
     Flag(Flag),
     Wifi(Wifi),
-    /// Each bot's kills, by its peer's number.
-    Scores(Vec<f32>),
 }
 
 pub(super) fn measure(flags: &Flags, library: &Library) -> Result<Report, Box<dyn Error>> {
@@ -85,46 +115,30 @@ pub(super) fn measure(flags: &Flags, library: &Library) -> Result<Report, Box<dy
     let findings = play_all(&jobs, |(aim, trial, seconds)| find(*aim, trial, *seconds));
 
     let mut report = Report::default();
-    let mut scores = Vec::new();
-    for ((_, trial, _), finding) in jobs.iter().zip(findings) {
+    for finding in findings {
         match finding? {
             Finding::Scale(scale) => report.scale.push(scale),
             Finding::Flag(flag) => report.flag.push(flag),
             Finding::Wifi(wifi) => report.wifi.push(wifi),
-            Finding::Scores(kills) => scores.push((trial, kills)),
         }
     }
     report.scale.sort_by_key(|scale| scale.peers);
-    report.fairness = Fairness::of(&scores);
+    if flags.has(Part::Fairness) {
+        let mixed = Trial {
+            duration_s: flags.duration.unwrap_or(240.0),
+            skills: &Skill::ALL,
+            ..flags.trial(32, 128, Sharing::FocusSets, library)?
+        };
+        report.fairness = Some(fairness::measure(&mixed, flags.matches as usize)?);
+    }
     Ok(report)
 }
 
 /// Each with the seconds to measure.
 fn jobs(flags: &Flags, library: &Library) -> Result<Vec<(Aim, Trial, f32)>, app::Error> {
     let mut jobs = Vec::new();
-    let trial = |peers: usize, kbit: u32, sharing: Sharing| {
-        let map = if peers <= 16 {
-            "quarry"
-        } else if peers <= 32 {
-            "village"
-        } else {
-            "tundra"
-        };
-        Ok::<_, app::Error>(Trial {
-            stage: library.packed_stage(Path::new(map), None)?,
-            mode: Mode::Tdm,
-            peers,
-            uplink_kbit: Some(kbit),
-            sharing,
-            carrier: Carrier::Quic,
-            duration_s: 24.0 * 3600.0,
-            skills: &[Skill::Normal],
-            seed: flags.seed,
-        })
-    };
-    let has =
-        |part: Part| flags.peers.is_none() && (flags.only.is_empty() || flags.only.contains(&part));
-    let seconds = |usual_s: f32| flags.duration.unwrap_or(usual_s);
+    let trial = |peers, kbit, sharing| flags.trial(peers, kbit, sharing, library);
+    let (has, seconds) = (|part| flags.has(part), |usual_s| flags.duration.unwrap_or(usual_s));
     let mut sizes = Vec::from_iter(flags.peers.map(|peers| (peers as usize, flags.uplink)));
     sizes.extend([(8, 128), (32, 128), (64, 256)].into_iter().filter(|_| has(Part::Scale)));
     sizes.extend(has(Part::Large).then_some((256, 1000)));
@@ -158,22 +172,6 @@ fn jobs(flags: &Flags, library: &Library) -> Result<Vec<(Aim, Trial, f32)>, app:
             ));
         }
     }
-    for number in (0..u64::from(flags.matches)).filter(|_| has(Part::Fairness)) {
-        let mixed = Trial {
-            duration_s: seconds(240.0),
-            skills: &Skill::ALL,
-            ..trial(32, 128, Sharing::FocusSets)?
-        };
-        // No two matches share a seed, so that only skill can make their scores alike.
-        let seed = |side: u64| flags.seed.wrapping_add(number * 3 + side);
-        jobs.push((Aim::Scores, Trial { uplink_kbit: None, seed: seed(0), ..mixed.clone() }, 0.0));
-        jobs.push((Aim::Scores, Trial { seed: seed(1), ..mixed.clone() }, 0.0));
-        jobs.push((
-            Aim::Scores,
-            Trial { sharing: Sharing::EqualRate, seed: seed(2), ..mixed },
-            0.0,
-        ));
-    }
     Ok(jobs)
 }
 
@@ -192,14 +190,6 @@ fn find(aim: Aim, trial: &Trial, seconds: f32) -> Result<Finding, String> {
             let blackouts = spoil_the_wifi(&mut run.simulation, trial.duration_s);
             let outcomes = run.finish();
             Finding::Wifi(Wifi::of(trial, blackouts, run.dropped(), &outcomes))
-        }
-        Aim::Scores => {
-            let outcome = run.finish().swap_remove(0).ok_or("a match did not end")?;
-            let kills = |host: usize| {
-                let name = format!("Peer {host}");
-                outcome.players.iter().find(|it| it.name == name).map_or(0.0, |it| it.kills as f32)
-            };
-            Finding::Scores((0..trial.peers).map(kills).collect())
         }
     })
 }

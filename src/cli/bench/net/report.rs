@@ -4,14 +4,18 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::figures::{Fairness, Flag, Scale, Wifi};
+use super::{
+    fairness::{Fairness, Measures},
+    figures::{Flag, Scale, Wifi},
+    statistics::Ratio,
+};
 use crate::output::Table;
 
 #[derive(Debug, Default, Serialize)]
 pub(in crate::bench) struct Report {
     pub(super) scale: Vec<Scale>,
     pub(super) flag: Vec<Flag>,
-    pub(super) fairness: Vec<Fairness>,
+    pub(super) fairness: Option<Fairness>,
     pub(super) wifi: Vec<Wifi>,
 }
 
@@ -92,6 +96,35 @@ impl Report {
     }
 }
 
+impl fmt::Display for Fairness {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut ranks = Table::new(&["rank correlation"], &["kills", "damage"]);
+        let thin = self.thin.iter().map(|it| (it.sharing, it.rank_correlation));
+        for (name, Measures { kills, damage }) in thin.chain([("ceiling", self.ceiling)]) {
+            ranks.row(&[&name, &number(kills, 3), &number(damage, 3)]);
+        }
+        let share = |ratio: Option<Ratio>| match ratio.and_then(|it| it.standard_error) {
+            Some(error) => format!("{} ± {:.1}", percent(ratio.map(|it| it.share)), error * 100.0),
+            None => percent(ratio.map(|it| it.share)),
+        };
+        let mut shares = Table::new(&["sharing", "bots"], &["kills", "damage"]);
+        for it in &self.thin {
+            for group in &it.groups {
+                let Measures { kills, damage } = group.shares;
+                shares.row(&[&it.sharing, &group.bots, &share(kills), &share(damage)]);
+            }
+        }
+        let (bots, kbit) = (self.bots.len(), self.uplink_kbit.unwrap_or_default());
+        writeln!(
+            out,
+            "{bots} bots of mixed skill at {kbit} kbit/s against unlimited, over {} matches of each\n\n{ranks}",
+            self.matches
+        )?;
+        writeln!(out, "The ceiling is what chance leaves of unlimited against unlimited.\n")?;
+        write!(out, "Scores as a share of those with no limit, ± one standard error\n\n{shares}")
+    }
+}
+
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         writeln!(out, "Bots on simulated links, with round trips of 40 to 80 ms and 1% loss\n")?;
@@ -114,21 +147,8 @@ impl fmt::Display for Report {
                 "Age of a flag carrier's state, {peers} peers at {kbit} kbit/s\n\n{table}"
             )?;
         }
-        if let Some(first) = self.fairness.first() {
-            let mut table = Table::new(&["sharing"], &["matches", "rank correlation", "kills"]);
-            for it in &self.fairness {
-                table.row(&[
-                    &it.sharing,
-                    &it.matches,
-                    &number(it.rank_correlation, 3),
-                    &percent(Some(it.kills_share)),
-                ]);
-            }
-            let (peers, kbit) = (first.peers, first.uplink_kbit.unwrap_or_default());
-            writeln!(
-                out,
-                "Kills of {peers} bots of mixed skill, at {kbit} kbit/s against unlimited\n\n{table}"
-            )?;
+        if let Some(fairness) = &self.fairness {
+            writeln!(out, "{fairness}")?;
         }
         if let Some(first) = self.wifi.first() {
             let mut table =

@@ -69,6 +69,21 @@ impl Trial {
         Conditions { uplink_kbit: self.uplink_kbit, delay, loss: 0.01, ..Conditions::default() }
     }
 
+    /// Each six in a row are of one skill: the three classes, on both teams.
+    pub(super) fn skill(&self, host: usize) -> Skill {
+        self.skills[host / 6 % self.skills.len()]
+    }
+
+    pub(super) fn bot(&self, host: usize) -> Newcomer {
+        self.newcomer(host, Conditions::default())
+    }
+
+    fn newcomer(&self, host: usize, connection: Conditions) -> Newcomer {
+        let mut who = Newcomer::bot(host as u32, self.skill(host), connection);
+        who.choice.team = Some(Team::BOTH[host % 2]);
+        who
+    }
+
     /// Has every peer join, and plays up to the first tick of the battle.
     pub(super) fn begin(&self) -> Result<Run, String> {
         let mut simulation = Simulation::new(self.carrier, self.seed, Stages::default());
@@ -92,9 +107,7 @@ impl Trial {
                 stride == 1 || host % stride == 1 && host / stride < SAMPLED_OBSERVERS
             }));
         for (host, &is_observer) in observers.iter().enumerate() {
-            let skill = self.skills[host / 6 % self.skills.len()];
-            let mut who = Newcomer::bot(host as u32, skill, self.connection(&mut random));
-            who.choice.team = Some(Team::BOTH[host % 2]);
+            let mut who = self.newcomer(host, self.connection(&mut random));
             if self.carrier == Carrier::Messages {
                 // That carrier does not pace a long message, such as the map.
                 (who.uplink_kbit, who.connection.uplink_kbit) = (Some(u32::MAX), None);
