@@ -60,6 +60,7 @@ impl Lattice {
 
     /// The values at the corners of the cell around `at` (north-west, north-east, south-west,
     /// south-east), and how far across the cell `at` lies.
+    #[inline]
     pub(crate) fn cell(self, values: &[f32], at: Vec2) -> ([f32; 4], Vec2) {
         let scaled = self.scaled(at);
         let corner = scaled.as_uvec2().min(UVec2::splat(self.side - 2));

@@ -10,7 +10,7 @@ use rustls::{
         Resumption,
         danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
     },
-    crypto::{CryptoProvider, verify_tls13_signature},
+    crypto::{CryptoProvider, ring::kx_group::X25519, verify_tls13_signature},
     pki_types::{CertificateDer, ServerName, UnixTime},
     server::danger::{ClientCertVerified, ClientCertVerifier},
     version::TLS13,
@@ -29,7 +29,9 @@ fn build(
 ) -> Result<(QuicClientConfig, QuicServerConfig), Box<dyn std::error::Error>> {
     // What ring lacks is a post-quantum key exchange, which would double a handshake's size.
     #[allow(deprecated)]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let usual = rustls::crypto::ring::default_provider();
+    // Its first choice, P-384, takes milliseconds, and a joiner shakes hands with everyone.
+    let provider = Arc::new(CryptoProvider { kx_groups: vec![X25519], ..usual });
     let verifier = Arc::new(HoldsItsKey(provider.clone()));
     let mut client = rustls::ClientConfig::builder_with_provider(provider.clone())
         .with_protocol_versions(&[&TLS13])?
