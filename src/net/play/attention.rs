@@ -11,6 +11,9 @@ use sim::{Pilot, Side, Tank, TankId, Tick, World};
 
 const NEAR_M: f32 = 60.0;
 const IN_RANGE_M: f32 = 300.0;
+/// A tank this near is wanted whether or not it is watched. Its guided replica could be metres out,
+/// and would shove one of this peer's tanks where nobody else expects.
+const MAY_TOUCH_M: f32 = 16.0;
 /// How far from the line of sight a tank still draws the eye.
 const WIDE_GAZE_DEG: f32 = 22.0;
 const SNIPING_GAZE_DEG: f32 = 5.0;
@@ -111,6 +114,13 @@ impl Attention {
             let scores = self.scores(&others, Gaze::along_the_gun(bot), Some(bot.side), world);
             for (index, level) in best(scores, &BOT_LEVELS) {
                 levels[index] = levels[index].max(level);
+            }
+        }
+        for own in owned.iter().filter_map(|&id| world.living(id)) {
+            for (level, other) in levels.iter_mut().zip(&others) {
+                if own.at().distance(other.at()) < MAY_TOUCH_M {
+                    *level = KEEN.max(*level);
+                }
             }
         }
         self.ranked = ranked;

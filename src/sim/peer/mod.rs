@@ -100,7 +100,7 @@ impl Peer {
 
     /// Corrects the replica of a tank. The caller has checked that this is its owner's word.
     pub fn handle_report(&mut self, report: &Report) -> Result<(), Refusal> {
-        self.replicas.hear(report, &mut self.voice.world)
+        self.replicas.hear(report, &mut self.voice.world, &self.crowd)
     }
 
     /// Places a tank by the word of a peer that does not own it, for one who has just joined.

@@ -19,11 +19,13 @@ const EXTRA_POWER: f32 = 1.4;
 const EXTRA_TURN: f32 = 1.8;
 const EXTRA_ACCELERATION: f32 = 2.0;
 /// Its tracks can also slip this fast, which closes a sideways gap with no swerve. With the real tank's
-/// place known, it is worth slipping faster.
+/// place known, it is worth slipping as fast as a correction is blended.
 const SLIP_M_S: f32 = 4.0;
-const CONVERGING_SLIP_M_S: f32 = 9.0;
+const CONVERGING_SLIP_M_S: f32 = 15.0;
 const WRECK_SKID_M_S: f32 = 7.0;
+/// How eagerly a gap is closed: by the engine, and by slipping.
 const CLOSES_PER_S: f32 = 4.0;
+const SLIP_CLOSES_PER_S: f32 = 12.0;
 /// Nearer than this it mimics the mark, and farther it drives at it.
 const BESIDE_M: f32 = 10.0;
 const MAY_BE_WALLED_OFF_M: f32 = 3.0;
@@ -134,7 +136,7 @@ impl Guided {
             };
             driving::drive(&mut state.body, drive, &nimble, mobility, &world.arena().terrain);
             let behind = waypoint.map_or(gap - mark.velocity * TICK_S, |next| next - before.at);
-            state.body.at += (behind * CLOSES_PER_S).clamp_length_max(mark.slip_m_s) * TICK_S;
+            state.body.at += (behind * SLIP_CLOSES_PER_S).clamp_length_max(mark.slip_m_s) * TICK_S;
         }
         // A gate that the real tank drove through may have shut by now.
         let scenery = Scenery { are_gates_open: true, ..world.scenery() };

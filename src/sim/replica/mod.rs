@@ -21,6 +21,7 @@ use crate::{
     Body, Event, Fact, Guidance, Motion, Refusal, Report, TankId, TankState, Tick, Vitals, What,
     World,
     bots::Surroundings,
+    crowd::Crowd,
     geometry::wrap_angle,
     peer::{Shells, Voice},
 };
@@ -112,7 +113,12 @@ impl Replicas {
     }
 
     /// The caller has checked who sent it.
-    pub(crate) fn hear(&mut self, report: &Report, world: &mut World) -> Result<(), Refusal> {
+    pub(crate) fn hear(
+        &mut self,
+        report: &Report,
+        world: &mut World,
+        crowd: &Crowd,
+    ) -> Result<(), Refusal> {
         let Report { tank, motion, vitals, guidance } = *report;
         let epoch = world.ledger().seat(tank).filter(|seat| seat.present).map(|seat| seat.epoch);
         let epoch = epoch.ok_or(Refusal::Outdated)?;
@@ -151,7 +157,7 @@ impl Replicas {
         }
         (replica.latest, replica.guidance) = (motion, guidance);
         replica.reckoning = (is_update && is_kept_moving && state.is_alive())
-            .then(|| Reckoning::to_the_present(&motion, &state, world));
+            .then(|| Reckoning::to_the_present(&motion, &state, world, crowd));
         if is_new_life {
             replica.way = Way::Guided(Guided::default());
         }
@@ -258,7 +264,7 @@ impl Replica {
         }
         let yaw_before = state.body.yaw;
         if let Some(reckoning) = &mut self.reckoning {
-            reckoning.carry(&self.latest, state, world, Some(surroundings.crowd));
+            reckoning.carry(&self.latest, state, world, surroundings.crowd);
         }
         match (&mut self.way, &self.reckoning) {
             (Way::Following { offset, yaw_offset }, Some(reckoning)) => {

@@ -23,7 +23,12 @@ pub(super) struct Reckoning {
 }
 
 impl Reckoning {
-    pub(super) fn to_the_present(motion: &Motion, shown: &TankState, world: &World) -> Self {
+    pub(super) fn to_the_present(
+        motion: &Motion,
+        shown: &TankState,
+        world: &World,
+        crowd: &Crowd,
+    ) -> Self {
         let Motion { tick, at, yaw, speed_m_s, turn_rad_s, .. } = *motion;
         let mut reckoning =
             Self { body: Body { at, yaw, speed_m_s, turn_rad_s, ..shown.body }, tick };
@@ -34,7 +39,7 @@ impl Reckoning {
             reckoning.body.yaw -= turn_rad_s * early_s;
             reckoning.tick = world.now();
         }
-        reckoning.carry(motion, shown, world, None);
+        reckoning.carry(motion, shown, world, crowd);
         // The tracks and springs have lived through these ticks once already.
         let Body { odometer_m, lean, lean_per_s, .. } = shown.body;
         reckoning.body = Body { odometer_m, lean, lean_per_s, ..reckoning.body };
@@ -46,13 +51,13 @@ impl Reckoning {
         motion: &Motion,
         state: &TankState,
         world: &World,
-        crowd: Option<&Crowd>,
+        crowd: &Crowd,
     ) {
         self.tick = self.tick.max(Tick(world.now().0.saturating_sub(MOST_TICKS_AT_ONCE)));
         while self.tick < world.now() {
             self.tick = self.tick + 1;
             let age_s = self.tick.seconds_since(motion.tick);
-            step(&mut self.body, held(motion.drive, age_s), self.tick, state, world, crowd);
+            step(&mut self.body, held(motion.drive, age_s), self.tick, state, world, Some(crowd));
         }
     }
 }
@@ -79,7 +84,10 @@ pub(super) fn step(
     driving::drive(body, drive, spec, state.mobility(world.specs(), tick), &world.arena().terrain);
     match crowd {
         Some(crowd) => {
-            let others = Outline::near(state.id, body.at, world, crowd);
+            // Other tanks stop it, but never push it. Only its owner can do that, and a push guessed
+            // after every update would add up in the blend.
+            let others = Outline::near(state.id, body.at, world, crowd)
+                .map(|other| other.clear_of(&Outline::new(&before, spec)));
             collision::resolve(body, &before, spec, scenery, others);
         }
         None => collision::resolve(body, &before, spec, scenery, std::iter::empty()),

@@ -46,6 +46,13 @@ impl Outline {
         others.map(|other| Self::new(&other.state.body, world.spec_of(other)))
     }
 
+    /// Shrunk until it at most touches `other`.
+    pub(crate) fn clear_of(self, other: &Self) -> Self {
+        let gaps_m = self.centres.map(|mine| other.centres.map(|theirs| mine.distance(theirs)));
+        let room_m = gaps_m.into_iter().flatten().fold(f32::MAX, f32::min) - other.radius_m;
+        Self { radius_m: self.radius_m.min(room_m), ..self }
+    }
+
     /// The deepest overlap with the scenery, as the push that would end it.
     fn way_out(&self, scenery: Scenery) -> Option<Push> {
         let pushes = self.centres.into_iter().flat_map(|centre| {

@@ -169,6 +169,29 @@ fn on_entering_focus_a_replica_converges_and_then_follows() {
 }
 
 #[test]
+fn replicas_that_overlap_stay_where_their_owners_say() {
+    let mut pair = Pair::new(&range(), 2, Pilot::Player);
+    pair.every_ticks = 0;
+    pair.run(0.1, |_, _, _| {});
+    let first = pair.report(TankId(0)).motion.at;
+    let places = [first, first + Vec2::X * 1.5];
+    for _ in 0..20 {
+        for (tank, at) in (0..).map(TankId).zip(places) {
+            // Only a new life may begin somewhere else.
+            let mut report = pair.report(tank);
+            let vitals = report.vitals.as_mut().unwrap();
+            vitals.life += 1;
+            (report.motion.life, report.motion.at) = (vitals.life % Motion::LIVES, at);
+            assert_eq!(pair.listener.handle_report(&report), Ok(()));
+        }
+        pair.run(0.05, |_, _, _| {});
+    }
+    for (shown, at) in pair.listener.world().tanks().iter().zip(places) {
+        assert!(shown.at().distance(at) < 0.01, "{} and {at}", shown.at());
+    }
+}
+
+#[test]
 fn a_guided_replica_fires_for_show_about_as_often_as_its_tank() {
     let mut pair = battle(0);
     pair.every_ticks = GUIDANCE;
