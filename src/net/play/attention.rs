@@ -11,6 +11,9 @@ use sim::{Pilot, Side, Tank, TankId, Tick, World};
 
 const NEAR_M: f32 = 60.0;
 const IN_RANGE_M: f32 = 300.0;
+/// A tank this near is wanted whether or not it is watched. Its guided replica could be metres out,
+/// and would shove one of this peer's tanks where nobody else expects.
+const MAY_TOUCH_M: f32 = 16.0;
 /// How far from the line of sight a tank still draws the eye.
 const WIDE_GAZE_DEG: f32 = 22.0;
 const SNIPING_GAZE_DEG: f32 = 5.0;
@@ -23,9 +26,11 @@ const UNSPOTTED_FACTOR: f32 = 0.6;
 /// Two tanks of nearly equal score should not trade places ten times a second.
 const STAYING_FACTOR: f32 = 1.15;
 
+/// A player watches about this many tanks at once.
+const ATTENDED: usize = 4;
 /// The level of each of the player's first choices. All others have less, by their score.
 const PLAYER_LEVELS: [u8; 8] = [15, 14, 13, 12, 10, 9, 8, 7];
-/// A bot's come after the player's first four.
+/// A bot's come after those that the player attends to.
 const BOT_LEVELS: [u8; 2] = [11, 9];
 const MOST_UNRANKED_LEVEL: f32 = 6.0;
 /// From this level up, a watcher is worth a message of its own and a relay.
@@ -59,6 +64,10 @@ pub(super) struct Attention {
 }
 
 impl Attention {
+    pub(super) fn attended(&self) -> &[TankId] {
+        &self.ranked[..self.ranked.len().min(ATTENDED)]
+    }
+
     pub(super) fn level(&self, tank: TankId) -> u8 {
         self.levels.binary_search_by_key(&tank, |&(id, _)| id).map_or(0, |at| self.levels[at].1)
     }
@@ -107,6 +116,13 @@ impl Attention {
                 levels[index] = levels[index].max(level);
             }
         }
+        for own in owned.iter().filter_map(|&id| world.living(id)) {
+            for (level, other) in levels.iter_mut().zip(&others) {
+                if own.at().distance(other.at()) < MAY_TOUCH_M {
+                    *level = KEEN.max(*level);
+                }
+            }
+        }
         self.ranked = ranked;
         self.levels =
             others.iter().map(|tank| tank.id()).zip(levels).filter(|it| it.1 > 0).collect();
@@ -135,7 +151,7 @@ impl Attention {
             if world.carries_flag(tank.id()) {
                 score += FLAG_WEIGHT;
             }
-            if self.ranked.iter().take(4).any(|&id| id == tank.id()) {
+            if self.attended().contains(&tank.id()) {
                 score *= STAYING_FACTOR;
             }
             match side {

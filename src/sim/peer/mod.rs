@@ -108,7 +108,7 @@ impl Peer {
 
     /// Corrects the replica of a tank. The caller has checked that this is its owner's word.
     pub fn handle_report(&mut self, report: &Report) -> Result<(), Refusal> {
-        self.replicas.hear(report, &mut self.voice.world)
+        self.replicas.hear(report, &mut self.voice.world, &self.crowd)
     }
 
     /// Places a tank by the word of a peer that does not own it, for one who has just joined.
@@ -143,8 +143,8 @@ impl Peer {
 
     /// Lets all other replicas jump from one report to the next, so that a simulation of hundreds of
     /// peers need not drive every tank at every peer.
-    pub fn keep_only_these_moving(&mut self, tanks: Vec<TankId>) {
-        self.replicas.only = Some(tanks);
+    pub fn keep_only_these_moving(&mut self, tanks: &[TankId]) {
+        tanks.clone_into(self.replicas.only.get_or_insert_default());
     }
 
     /// Moves the clock on with nothing simulated, after a hold-up too long to catch up with.

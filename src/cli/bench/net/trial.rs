@@ -12,7 +12,6 @@ use transport::{Conditions, Traffic};
 /// Runs of more peers than this keep full replicas at only a sample of them.
 const MOST_FULL_PEERS: usize = 64;
 const SAMPLED_OBSERVERS: usize = 16;
-const ATTENDED: usize = 4;
 /// Shares no factor with the three ticks between updates, so that every age of update is seen.
 const SAMPLES_EVERY_TICKS: u32 = 5;
 const COORDINATOR_OF_A_THOUSAND_KBIT: u32 = 10_000;
@@ -70,6 +69,21 @@ impl Trial {
         Conditions { uplink_kbit: self.uplink_kbit, delay, loss: 0.01, ..Conditions::default() }
     }
 
+    /// Each six in a row are of one skill: the three classes, on both teams.
+    pub(super) fn skill(&self, host: usize) -> Skill {
+        self.skills[host / 6 % self.skills.len()]
+    }
+
+    pub(super) fn bot(&self, host: usize) -> Newcomer {
+        self.newcomer(host, Conditions::default())
+    }
+
+    fn newcomer(&self, host: usize, connection: Conditions) -> Newcomer {
+        let mut who = Newcomer::bot(host as u32, self.skill(host), connection);
+        who.choice.team = Some(Team::BOTH[host % 2]);
+        who
+    }
+
     /// Has every peer join, and plays up to the first tick of the battle.
     pub(super) fn begin(&self) -> Result<Run, String> {
         let mut simulation = Simulation::new(self.carrier, self.seed, Stages::default());
@@ -93,9 +107,7 @@ impl Trial {
                 stride == 1 || host % stride == 1 && host / stride < SAMPLED_OBSERVERS
             }));
         for (host, &is_observer) in observers.iter().enumerate() {
-            let skill = self.skills[host / 6 % self.skills.len()];
-            let mut who = Newcomer::bot(host as u32, skill, self.connection(&mut random));
-            who.choice.team = Some(Team::BOTH[host % 2]);
+            let mut who = self.newcomer(host, self.connection(&mut random));
             if self.carrier == Carrier::Messages {
                 // That carrier does not pace a long message, such as the map.
                 (who.uplink_kbit, who.connection.uplink_kbit) = (Some(u32::MAX), None);
@@ -249,9 +261,8 @@ impl Run {
 }
 
 fn look(game: &Game, looks: &mut Vec<Look>, seen: &mut Observations) {
-    let (world, attended) = (game.world(), game.attended());
-    let (tick, attended, player) =
-        (world.now(), &attended[..attended.len().min(ATTENDED)], game.player());
+    let (world, attended, player) = (game.world(), game.attended(), game.player());
+    let tick = world.now();
     for tank in
         world.tanks().iter().filter(|tank| tank.state.is_alive() && Some(tank.id()) != player)
     {
