@@ -4,26 +4,31 @@
 #   ./x play              open the main menu
 #   ./x play FLAGS        go straight into a match; see ./x play --help
 #   ./x host FLAGS        open a LAN match, or with join or find, join one or list them
+#   ./x bake FLAGS        bake the assets; playing does this by itself
+#   ./x bench NAME        run a benchmark with the game's binary
 #   ./x headless ARGS     run hulldown-headless, which is built without Bevy
 #   ./x test [FILTER]     run the tests
 #   ./x lint              check formatting, and run clippy and shellcheck
 #
+# The game reads and watches this checkout's assets, unless $HULLDOWN_ASSETS names others.
 # Builds go to $CARGO_TARGET_DIR, by default ~/.cache/hulldown/target.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/hulldown/target}
-PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:/usr/sbin
 
 # Each need is a Debian package, and how to tell on any Linux that it is met.
 to_compile=('gcc=command cc' 'libc6-dev=header stdio.h')
 to_play=(
   'pkg-config=command pkg-config' 'libudev-dev=module libudev' 'libwayland-dev=module wayland-client'
+  'libasound2-dev=module alsa'
   'libvulkan1=library libvulkan.so.1' 'mesa-vulkan-drivers=driver vulkan'
   'libx11-xcb1=library libX11-xcb.so.1' 'libxkbcommon-x11-0=library libxkbcommon-x11.so.0'
   'libxcursor1=library libXcursor.so.1' 'libxi6=library libXi.so.6'
 )
-to_test=('xvfb=command Xvfb' 'xdotool=command xdotool' 'imagemagick=command import')
+to_test=('xvfb=command Xvfb' 'xdotool=command xdotool' 'imagemagick=command import' 'nginx-light=command nginx')
+to_bench_bake=('nginx-light=command nginx' 'ninja-build=command ninja')
 to_lint=('shellcheck=command shellcheck')
 
 say() { echo "x: $*" >&2; }
@@ -116,11 +121,13 @@ prepare() {
 # Not from the root, so that a path among the arguments means what the user meant.
 run_cargo() { cargo "$1" --locked --manifest-path "$root/Cargo.toml" "${@:2}"; }
 
+run_game() { HULLDOWN_ASSETS=${HULLDOWN_ASSETS:-$root/assets} run_cargo run "$@"; }
+
 describes_a_match() {
   while (($#)); do
     case $1 in
-      --data-dir | --bind) shift 2 || return 0 ;;
-      --data-dir=* | --bind=* | --json) shift ;;
+      --data-dir | --bind | --assets | --content) shift 2 || return 0 ;;
+      --data-dir=* | --bind=* | --assets=* | --content=* | --json) shift ;;
       *) return 0 ;;
     esac
   done
@@ -131,15 +138,24 @@ case ${1:-} in
   play)
     prepare "${to_play[@]}"
     describes_a_match "${@:2}" || shift
-    run_cargo run -- "$@"
+    run_game -- "$@"
     ;;
   host | join | find)
     prepare "${to_play[@]}"
-    run_cargo run -- "$@"
+    run_game -- "$@"
+    ;;
+  bench)
+    [[ ${2:-} != bake ]] || need "${to_bench_bake[@]}"
+    prepare "${to_play[@]}"
+    run_game -- "$@"
+    ;;
+  bake)
+    prepare
+    run_game --no-default-features --bin hulldown-headless -- "$@"
     ;;
   headless)
     prepare
-    run_cargo run --no-default-features --bin hulldown-headless -- "${@:2}"
+    run_game --no-default-features --bin hulldown-headless -- "${@:2}"
     ;;
   test)
     prepare "${to_play[@]}" "${to_test[@]}"

@@ -45,7 +45,12 @@ struct Pile {
 
 fn sheet(at: vec3<f32>, u: vec3<f32>, v: vec3<f32>, shift: vec2<f32>) -> Sheet {
     let flat = vec2(dot(at, u), dot(at, v));
-    return Sheet(flat + shift, dpdx(flat), dpdy(flat), u, v);
+    var down = dpdy(flat);
+#ifndef ANISOTROPIC
+    // Ground is nearly always seen at a slant, where a plain filter would blur it all away.
+    down *= 0.35;
+#endif
+    return Sheet(flat + shift, dpdx(flat), down, u, v);
 }
 
 // Most pixels show one layer, and read no other.

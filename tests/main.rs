@@ -1,13 +1,26 @@
 //! The two binaries, run as a user runs them.
 
+mod bake;
 mod command_line;
+#[cfg(all(feature = "game", target_os = "linux"))]
+mod editing;
 mod lan;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod screen;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod window;
 
-use std::process::Command;
+use std::process::{Child, Command};
+
+/// A process that ends with its test.
+struct Owned(Child);
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
 
 /// What a finished command said.
 struct Said {

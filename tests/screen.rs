@@ -1,27 +1,23 @@
 //! A virtual screen with the real game on it, worked by a real keyboard and mouse.
 
 use std::{
+    fs,
     io::{BufRead, BufReader, Read},
-    path::Path,
-    process::{Child, Command, Stdio},
-    sync::mpsc::{self, Receiver},
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    sync::{
+        LazyLock,
+        mpsc::{self, Receiver},
+    },
     thread,
     time::{Duration, Instant},
 };
 
+use crate::{Owned, Said};
+
 /// Only a guard against hanging. Drawing in software on a busy machine is very slow.
 const PATIENCE: Duration = Duration::from_secs(150);
 const THUMBNAIL: (usize, usize) = (128, 72);
-
-/// A process that ends with its test.
-struct Owned(Child);
-
-impl Drop for Owned {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
 
 pub(crate) struct Screen {
     display: String,
@@ -32,7 +28,25 @@ pub(crate) fn game_command(data_dir: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hulldown"));
     command.env("HULLDOWN_DATA_DIR", data_dir).env("XDG_RUNTIME_DIR", data_dir);
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    // No sound device, so that a test is not heard.
+    command.env("ALSA_CONFIG_PATH", "/dev/null").env_remove("HULLDOWN_ASSETS");
     command
+}
+
+/// The game's `base`, baked from nothing once for all the tests.
+pub(crate) fn content() -> &'static Path {
+    static OUT: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("content");
+        let _ = fs::remove_dir_all(&folder);
+        let mut bake = game_command(&folder);
+        let report = Said::by(bake.args(["bake", "--base-only", "--json"])).json();
+        assert!(
+            report["assets"].as_array().unwrap().iter().all(|it| it["warnings"][0].is_null()),
+            "{report}"
+        );
+        folder.join("content")
+    });
+    &OUT
 }
 
 impl Screen {
@@ -63,8 +77,13 @@ impl Screen {
     }
 
     pub(crate) fn open(&self, data_dir: &Path, words: &str) -> Game {
-        let mut process = game_command(data_dir)
-            .args(words.split_whitespace())
+        self.show(
+            game_command(data_dir).args(words.split_whitespace()).arg("--content").arg(content()),
+        )
+    }
+
+    pub(crate) fn show(&self, game: &mut Command) -> Game {
+        let mut process = game
             .envs([
                 ("DISPLAY", self.display()),
                 ("RUST_LOG", "error,game=debug"),

@@ -14,8 +14,10 @@ pub(crate) struct Adapter(pub wgpu::AdapterInfo);
 /// The level in force. It changes only when the picture is to.
 #[derive(Resource, Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub(crate) struct Quality {
-    /// Normal maps, anisotropic filtering, antialiasing and long shadows.
+    /// Normal maps, antialiasing and long shadows.
     pub is_high: bool,
+    /// Nearly free on a GPU, and minutes a frame in software.
+    pub is_anisotropic: bool,
 }
 
 impl Quality {
@@ -40,11 +42,12 @@ fn apply(
     if applied.replace(preferences.graphics) == Some(preferences.graphics) {
         return;
     }
+    let has_gpu = adapter.0.device_type != wgpu::DeviceType::Cpu;
     let is_high = match preferences.graphics {
-        Graphics::Auto => adapter.0.device_type != wgpu::DeviceType::Cpu,
+        Graphics::Auto => has_gpu,
         level => level == Graphics::High,
     };
-    quality.set_if_neq(Quality { is_high });
+    quality.set_if_neq(Quality { is_high, is_anisotropic: has_gpu });
     info!("drawing on {}, at {} quality", adapter.0.name, if is_high { "high" } else { "low" });
     let (msaa, filter, size, num_cascades, first_cascade_far_bound, maximum_distance) = if is_high {
         (Msaa::Sample4, ShadowFilteringMethod::Gaussian, 2048, 4, 26.0, 420.0)

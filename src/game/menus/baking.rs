@@ -75,7 +75,8 @@ pub(super) fn show_bulletins(
     bulletins.0.retain(|&(_, until_s)| time.elapsed_secs() < until_s);
     let pen = Pen::new(contexts.ctx_mut()?);
     // The corner that the screen leaves free.
-    let (side, mut top) = (if *screen == Screen::Battle { Align2::LEFT_TOP } else { Align2::RIGHT_TOP }, 14.0);
+    let (side, mut top) =
+        (if *screen == Screen::Battle { Align2::LEFT_TOP } else { Align2::RIGHT_TOP }, 14.0);
     let more = bulletins
         .0
         .len()
@@ -84,7 +85,10 @@ pub(super) fn show_bulletins(
     let lines = bulletins.0.iter().take(MOST_SHOWN).map(|(it, _)| (it.text.as_str(), it.is_fault));
     for (text, is_fault) in lines.chain(more.as_deref().map(|text| (text, false))) {
         let size = pen.painter.layout(text.into(), Type::Small.font(), PAPER, WIDTH).size();
-        let rect = side.align_size_within_rect(size + vec2(24.0, 14.0), pen.screen.shrink2(vec2(20.0, 0.0)).with_min_y(top));
+        let rect = side.align_size_within_rect(
+            size + vec2(24.0, 14.0),
+            pen.screen.shrink2(vec2(20.0, 0.0)).with_min_y(top),
+        );
         pen.panel(rect);
         if is_fault {
             pen.fill(rect, BAD.gamma_multiply(0.35));

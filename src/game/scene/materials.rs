@@ -44,8 +44,10 @@ pub(super) fn plugin(app: &mut App) {
 
 impl Quality {
     fn define(self, descriptor: &mut RenderPipelineDescriptor) {
-        if let Some(fragment) = descriptor.fragment.as_mut().filter(|_| self.is_high) {
-            fragment.shader_defs.push("FINE".into());
+        let flags = [("FINE", self.is_high), ("ANISOTROPIC", self.is_anisotropic)];
+        let names = flags.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name.into());
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.extend(names);
         }
     }
 }

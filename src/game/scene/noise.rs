@@ -34,11 +34,11 @@ impl Noise {
             });
             assets.add(Image { sampler, ..image.clone() })
         };
-        Self { image: sampled(1), anisotropic: sampled(16) }
+        Self { image: sampled(1), anisotropic: sampled(8) }
     }
 
     pub(super) fn for_surfaces(&self, quality: Quality) -> &Handle<Image> {
-        if quality.is_high { &self.anisotropic } else { &self.image }
+        if quality.is_anisotropic { &self.anisotropic } else { &self.image }
     }
 }
 

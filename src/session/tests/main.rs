@@ -1,6 +1,7 @@
 //! Solo and networked matches on the built-in maps, with the built-in numbers.
 
 mod driver;
+mod editing;
 mod faults;
 mod focus;
 mod gathering;
