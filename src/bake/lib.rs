@@ -1,5 +1,6 @@
 //! The asset pipeline.
 
+pub mod models;
 mod picture;
 
 pub use picture::Picture;

@@ -1,0 +1,28 @@
+//! Models, from recipes and from glTF files. `docs/models.md` is the author's manual.
+//!
+//! A [`Recipe`] takes in its parts, and [`sculpt`] makes its levels of detail. Ambient occlusion is
+//! a task of its own, because it is slow and few edits change it: [`trace`] needs only the
+//! [`Geometry`], and [`shade`] lays the result on the model.
+
+mod bvh;
+mod face;
+mod gltf;
+mod limits;
+mod nearest;
+mod occlusion;
+mod paint;
+mod parts;
+mod portrait;
+mod recipe;
+mod rest;
+mod sculpt;
+mod shapes;
+#[cfg(test)]
+mod tests;
+mod trim;
+
+pub use self::gltf::{Imported, gltf_files, import_gltf};
+pub use occlusion::{Geometry, Shading, shade, trace};
+pub use portrait::portrait;
+pub use recipe::Recipe;
+pub use sculpt::sculpt;

@@ -1,0 +1,96 @@
+//! Gathers coloured faces into surfaces, one for each material.
+
+use std::collections::{BTreeMap, HashMap};
+
+use content::baked::{Finish, Surface, Vertex};
+use glam::Vec3;
+
+use super::face::{Corner, Face};
+
+/// What dirt multiplies a colour by, at the ground.
+const GRIME: Vec3 = Vec3::new(0.66, 0.56, 0.42);
+
+pub(super) fn linear(srgb: [u8; 3]) -> Vec3 {
+    Vec3::from(srgb.map(|byte| match f32::from(byte) / 255.0 {
+        dark @ ..0.04045 => dark / 12.92,
+        light => libm::powf((light + 0.055) / 1.055, 2.4),
+    }))
+}
+
+/// A factor on a colour, as a vertex holds it.
+pub(super) fn tint(factor: Vec3) -> [u8; 3] {
+    factor.to_array().map(|it| (it.max(0.0).sqrt() * f32::from(Vertex::UNTINTED[0])).round() as u8)
+}
+
+pub(super) struct Paint<'a> {
+    pub material: &'a str,
+    pub colour: Vec3,
+    pub finish: Finish,
+    /// The heights, in the piece, of the ground and of the top of the dirt.
+    pub grime_m: Option<(f32, f32)>,
+}
+
+#[derive(Default)]
+struct Growing {
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+    known: HashMap<([i32; 8], [u8; 3], usize), u32>,
+    finishes: Vec<Finish>,
+}
+
+#[derive(Default)]
+pub(super) struct Surfaces(BTreeMap<String, Growing>);
+
+impl Surfaces {
+    pub(super) fn add(&mut self, face: &Face, paint: &Paint) {
+        let surface = self.0.entry(paint.material.into()).or_default();
+        for pair in face.corners[1..].windows(2) {
+            let [a, b, c] = [face.corners[0], pair[0], pair[1]];
+            if (b.at - a.at).cross(c.at - a.at).length_squared() > 1e-12 {
+                let indices = [a, b, c].map(|corner| surface.index_of(vertex(corner, paint)));
+                surface.indices.extend(indices);
+            }
+        }
+    }
+
+    pub(super) fn finish(self) -> Vec<Surface> {
+        (self.0.into_iter().filter(|(_, surface)| !surface.indices.is_empty()))
+            .map(|(material, Growing { vertices, indices, .. })| Surface {
+                material,
+                vertices,
+                indices,
+            })
+            .collect()
+    }
+}
+
+/// Rounded to binary fractions, so that corners that differ only by arithmetic become one.
+fn vertex(corner: Corner, paint: &Paint) -> Vertex {
+    const STEPS: f32 = 4096.0;
+    let clean = paint.grime_m.map_or(1.0, |(low, high)| sim::smoothstep(low, high, corner.at.y));
+    Vertex {
+        position: (corner.at * STEPS).round() / STEPS + 0.0,
+        normal: (corner.normal.normalize_or(Vec3::Y) * STEPS).round() / STEPS + 0.0,
+        uv: (corner.uv * STEPS).round() / STEPS + 0.0,
+        tint: tint(paint.colour * corner.shade * GRIME.lerp(Vec3::ONE, clean)),
+        openness: u8::MAX,
+        finish: paint.finish,
+    }
+}
+
+impl Growing {
+    fn index_of(&mut self, vertex: Vertex) -> u32 {
+        let Vertex { position: at, normal, uv, tint, finish, .. } = vertex;
+        let finish = self.finishes.iter().position(|&it| it == finish).unwrap_or_else(|| {
+            self.finishes.push(finish);
+            self.finishes.len() - 1
+        });
+        let numbers = [at.x, at.y, at.z, normal.x, normal.y, normal.z, uv.x, uv.y];
+        *self.known.entry((numbers.map(|it| it.to_bits() as i32), tint, finish)).or_insert_with(
+            || {
+                self.vertices.push(vertex);
+                self.vertices.len() as u32 - 1
+            },
+        )
+    }
+}
