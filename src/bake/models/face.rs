@@ -206,3 +206,8 @@ impl Face {
 pub(super) fn on_plan(at: Vec2, height_m: f32) -> Vec3 {
     at.extend(height_m).xzy()
 }
+
+/// In metres, as if projected from the nearest side of a box.
+pub(super) fn boxed_uv(at: Vec3, normal: Vec3) -> Vec2 {
+    [Vec2::new(at.z, -at.y), at.xz(), Vec2::new(at.x, -at.y)][normal.abs().max_position()]
+}

@@ -66,7 +66,11 @@ fn samples(surface: &Surface, level: usize, joint: Vec3, is_track: bool) -> Vec<
         return surface.vertices.iter().map(|it| sample(it.position, it.normal)).collect();
     }
     let middles = rest::triangles(surface).map(|[a, b, c]| {
-        sample((a.position + b.position + c.position) / 3.0, a.normal + b.normal + c.normal)
+        let corners = [a, b, c].map(|it| it.position);
+        // A flat triangle lies under the curve that it stands for, so the sample is lifted out.
+        let area = area_of(corners);
+        let lift = area.normalize_or_zero() * (area.length().sqrt() * 0.15).min(0.6);
+        sample(corners.iter().sum::<Vec3>() / 3.0 + lift, a.normal + b.normal + c.normal)
     });
     middles.collect()
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use content::baked::{Finish, Surface, Vertex};
 use glam::Vec3;
 
-use super::face::{Corner, Face};
+use super::face::{Corner, Face, bounds, boxed_uv};
 
 /// What dirt multiplies a colour by, at the ground.
 const GRIME: Vec3 = Vec3::new(0.66, 0.56, 0.42);
@@ -26,15 +26,17 @@ pub(super) struct Paint<'a> {
     pub material: &'a str,
     pub colour: Vec3,
     pub finish: Finish,
-    /// The heights, in the piece, of the ground and of the top of the dirt.
-    pub grime_m: Option<(f32, f32)>,
+    /// Where the piece stands.
+    pub joint: Vec3,
+    /// How high the dirt reaches.
+    pub grime_m: Option<f32>,
 }
 
 #[derive(Default)]
 struct Growing {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
-    known: HashMap<([i32; 8], [u8; 3], usize), u32>,
+    known: HashMap<([u32; 8], [u8; 3], usize), u32>,
     finishes: Vec<Finish>,
 }
 
@@ -44,10 +46,19 @@ pub(super) struct Surfaces(BTreeMap<String, Growing>);
 impl Surfaces {
     pub(super) fn add(&mut self, face: &Face, paint: &Paint) {
         let surface = self.0.entry(paint.material.into()).or_default();
-        for pair in face.corners[1..].windows(2) {
-            let [a, b, c] = [face.corners[0], pair[0], pair[1]];
+        let mut corners = face.corners.clone();
+        if paint.material == Surface::SKIN {
+            // Camouflage is sprayed over the finished tank, so it runs on from shape to shape.
+            let normal = face.area();
+            corners.iter_mut().for_each(|it| it.uv = boxed_uv(it.at + paint.joint, normal));
+        }
+        // Dirt at the foot of a tall face would be smeared up the whole of it, so there is less.
+        let (low, high) = bounds(face.points().map(|at| (at + paint.joint).max(Vec3::ZERO)));
+        let dirt = paint.grime_m.map_or(0.0, |top_m| (top_m * 1.5 / (high.y - low.y)).min(1.0));
+        for pair in corners[1..].windows(2) {
+            let [a, b, c] = [corners[0], pair[0], pair[1]];
             if (b.at - a.at).cross(c.at - a.at).length_squared() > 1e-12 {
-                let indices = [a, b, c].map(|corner| surface.index_of(vertex(corner, paint)));
+                let indices = [a, b, c].map(|corner| surface.index_of(vertex(corner, paint, dirt)));
                 surface.indices.extend(indices);
             }
         }
@@ -65,14 +76,15 @@ impl Surfaces {
 }
 
 /// Rounded to binary fractions, so that corners that differ only by arithmetic become one.
-fn vertex(corner: Corner, paint: &Paint) -> Vertex {
+fn vertex(corner: Corner, paint: &Paint, dirt: f32) -> Vertex {
     const STEPS: f32 = 4096.0;
-    let clean = paint.grime_m.map_or(1.0, |(low, high)| sim::smoothstep(low, high, corner.at.y));
+    let clean =
+        paint.grime_m.map_or(1.0, |top_m| sim::smoothstep(0.0, top_m, paint.joint.y + corner.at.y));
     Vertex {
         position: (corner.at * STEPS).round() / STEPS + 0.0,
         normal: (corner.normal.normalize_or(Vec3::Y) * STEPS).round() / STEPS + 0.0,
         uv: (corner.uv * STEPS).round() / STEPS + 0.0,
-        tint: tint(paint.colour * corner.shade * GRIME.lerp(Vec3::ONE, clean)),
+        tint: tint(paint.colour * corner.shade * Vec3::ONE.lerp(GRIME, dirt * (1.0 - clean))),
         openness: u8::MAX,
         finish: paint.finish,
     }
@@ -86,11 +98,9 @@ impl Growing {
             self.finishes.len() - 1
         });
         let numbers = [at.x, at.y, at.z, normal.x, normal.y, normal.z, uv.x, uv.y];
-        *self.known.entry((numbers.map(|it| it.to_bits() as i32), tint, finish)).or_insert_with(
-            || {
-                self.vertices.push(vertex);
-                self.vertices.len() as u32 - 1
-            },
-        )
+        *self.known.entry((numbers.map(f32::to_bits), tint, finish)).or_insert_with(|| {
+            self.vertices.push(vertex);
+            self.vertices.len() as u32 - 1
+        })
     }
 }

@@ -105,7 +105,7 @@ pub fn sculpt(recipe: &Recipe) -> Result<Model, String> {
 }
 
 fn count(faces: &[Face], triangles: &mut usize) -> Result<(), String> {
-    *triangles += faces.iter().map(|face| face.corners.len() - 2).sum::<usize>();
+    *triangles += faces.iter().map(|face| face.corners.len().saturating_sub(2)).sum::<usize>();
     if *triangles > MAX_TRIANGLES {
         return Err(format!(
             "it has more than {MAX_TRIANGLES} triangles; use fewer shapes or sides"
@@ -176,7 +176,6 @@ impl Placed<'_> {
         let shift_m = Vec2::new(dice.between(0.0, 8.0), dice.between(0.0, 8.0));
         let mut faces = shapes::faces(self.shape, detail, &mut dice);
         faces.iter_mut().for_each(|face| face.place(&self.placing, shift_m));
-        faces.retain(|face| face.area().length() > 1e-7);
         faces
     }
 
@@ -185,7 +184,8 @@ impl Placed<'_> {
         if self.levels.is_some_and(|(first, last)| !(first..=last).contains(&detail.level)) {
             return Vec::new();
         }
-        let faces = self.faces(detail);
+        let mut faces = self.faces(detail);
+        faces.retain(|face| face.area().length() > 1e-7);
         // On average, a solid shows a quarter of its surface.
         let shown = if faces.len() == 1 { 1.0 } else { 0.25 };
         let width_m = (faces.iter().map(|face| face.area().length()).sum::<f32>() * shown).sqrt();
@@ -212,7 +212,8 @@ impl Placed<'_> {
                 * coat.shade
                 * (1.0 + coat.vary * self.dice.clone().between(-1.0, 1.0)),
             finish,
-            grime_m: is_grimy.then_some((-joint.y, grime_m - joint.y)),
+            joint,
+            grime_m: is_grimy.then_some(grime_m),
         }
     }
 }

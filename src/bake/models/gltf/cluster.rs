@@ -43,15 +43,18 @@ fn clustered(surfaces: &[Surface], cell_m: f32) -> Vec<Surface> {
             }
             for vertex in corners {
                 // Vertices that face different ways, or lie across a seam, stay apart.
-                let likeness = (vertex.normal.round().as_ivec3(), (vertex.uv * 4.0).as_ivec2());
+                let patch = surface.material.starts_with('#').then(|| (vertex.uv * 4.0).as_ivec2());
+                let likeness = (vertex.normal.round().as_ivec3(), patch);
                 let index = *known.entry((cell_of(vertex), likeness)).or_insert_with(|| {
                     let (sum, count) = sums[&cell_of(vertex)];
                     coarse.vertices.push(Vertex { position: sum / count, ..*vertex });
                     coarse.vertices.len() as u32 - 1
                 });
+                coarse.vertices[index as usize].normal += vertex.normal;
                 coarse.indices.push(index);
             }
         }
+        coarse.vertices.iter_mut().for_each(|it| it.normal = it.normal.normalize_or(Vec3::Y));
         coarse
     };
     surfaces.iter().map(cluster).filter(|surface| !surface.indices.is_empty()).collect()

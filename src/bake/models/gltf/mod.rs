@@ -13,10 +13,10 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use self::{
     data::Data,
     document::{Document, Material, Node, Primitive, Uri, entry},
-    primitive::{boxed_uv, triangles, uv_set, vertices},
+    primitive::{triangles, uv_set, vertices},
 };
 use super::{
-    face::{area_of, bounds},
+    face::{area_of, bounds, boxed_uv},
     sculpt::{MAX_REACH_M, levels_from_m},
 };
 

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use content::baked::{Finish, Vertex};
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::{
     MAX_REACH_M,
@@ -72,15 +72,12 @@ pub(super) fn vertices(
 
 /// By glTF's `mode`: 5 is a strip, 6 is a fan, and 4 is a plain list.
 pub(super) fn triangles(order: &[usize], mode: u32) -> Vec<[usize; 3]> {
-    let runs = order.windows(3).enumerate();
+    let runs = order.windows(3);
     match mode {
-        5 => runs.map(|(index, it)| [it[index % 2], it[1 - index % 2], it[2]]).collect(),
-        6 => runs.map(|(_, it)| [order[0], it[1], it[2]]).collect(),
+        5 => {
+            runs.enumerate().map(|(index, it)| [it[index % 2], it[1 - index % 2], it[2]]).collect()
+        }
+        6 => runs.map(|it| [order[0], it[1], it[2]]).collect(),
         _ => order.as_chunks().0.to_vec(),
     }
-}
-
-/// In metres, as if projected from the nearest side of a box.
-pub(super) fn boxed_uv(at: Vec3, normal: Vec3) -> Vec2 {
-    [Vec2::new(at.z, -at.y), at.xz(), Vec2::new(at.x, -at.y)][normal.abs().max_position()]
 }

@@ -185,13 +185,20 @@ pub(super) fn foliage(
     if detail.level == 2 {
         let shrunk = |way: Vec3| {
             let mut inward = (0..24).map(|step| middle + way * half_m * (1.3 - step as f32 * 0.04));
-            let touch = inward.find(|&at| clumps.iter().any(|clump| depth(at, clump) < 1.15));
+            let touch = inward.find(|&at| clumps.iter().any(|clump| depth(at, clump) < 1.2));
             corner(touch.unwrap_or(middle + way * half_m * 0.4), way, 1.0 + ripples.at(way) * 0.25)
         };
-        return ball(9, 1, 0.0)
-            .iter()
-            .map(|it| Face::new(it.map(shrunk), Mapping::Boxed))
-            .collect();
+        // Three staggered rings between the poles give it shoulders, where two would give a cone.
+        let node = |ring: usize, step: usize| {
+            let turns = ((step * 2 + ring) % 14) as f32 / 14.0;
+            shrunk(on_sphere([-1.0, -0.62, 0.08, 0.74, 1.0][ring], turns))
+        };
+        let cells = (0..4).flat_map(|ring| (0..7).map(move |step| (ring, step)));
+        let halves = cells.flat_map(|(ring, step)| {
+            let (low, high) = (node(ring, step + 1), node(ring + 1, step));
+            [[node(ring, step), high, low], [low, high, node(ring + 1, step + 1)]]
+        });
+        return halves.map(|corners| Face::new(corners, Mapping::Boxed)).collect();
     }
     let mut faces = Vec::new();
     let mean_m = clumps.iter().map(|clump| clump.w).sum::<f32>() / clumps.len() as f32;

@@ -103,7 +103,7 @@ pub(super) fn faces(shape: &Shape, detail: Detail, random: &mut Random) -> Vec<F
             growing::add_tufts(
                 &mut faces,
                 detail.pick([tufts, 0, 0]),
-                size_m.min_element() * 0.2,
+                size_m.min_element() * 0.22,
                 random,
             );
             faces
