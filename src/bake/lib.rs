@@ -5,8 +5,8 @@
 
 pub mod engine;
 mod generators;
-pub mod materials;
-pub mod models;
+mod materials;
+mod models;
 mod occlusion;
 mod picture;
 mod sheets;

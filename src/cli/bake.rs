@@ -108,29 +108,29 @@ fn watch(pipeline: Pipeline, collects: bool, output: Output) -> Result<(), Box<d
     let (end, ended) = mpsc::channel();
     let (interrupt, bar, has_baked) = (end.clone(), Bar::new(), std::sync::Once::new());
     ctrlc::set_handler(move || drop(interrupt.send(Ok(()))))?;
-    let print = move |report: &Report| {
-        let summary = Summary::new(report, None);
-        summary.note_trouble();
-        output.print_line(&summary, &summary).unwrap_or_else(output::note);
-    };
     let tell = move |news: News| match news {
         News::Progress(progress) => bar.show(progress),
         News::Baked { report, waiting, .. } => {
             bar.0.finish_and_clear();
-            print(report);
+            let summary = Summary::new(report, None);
+            summary.note_trouble();
+            output.print_line(&summary, &summary).unwrap_or_else(output::note);
             has_baked.call_once(|| {
                 output::note(format_args!(
                     "watching, with {waiting} to bake at full size; Ctrl-C ends it"
                 ));
             });
         }
-        News::Finished { asset, .. } => {
-            print(&Report {
-                assets: vec![asset.clone()],
-                time_s: asset.time_ms / 1000.0,
-                ..Report::default()
-            });
+        News::Finished { asset, waiting } if asset.is_news() => {
+            let time_s = asset.time_ms / 1000.0;
+            let report = Report { assets: vec![asset.clone()], time_s, ..Report::default() };
+            let (summary, status) = (Summary::new(&report, None), asset.status.id());
+            summary.note_trouble();
+            let line =
+                format!("{}: large parts {status}, in {time_s:.1} s; {waiting} to go", asset.id);
+            output.print_line(&summary, line).unwrap_or_else(output::note);
         }
+        News::Finished { .. } => {}
         News::Failed(error) if has_baked.is_completed() => {
             output::note(format_args!("error: {error}"))
         }

@@ -68,9 +68,9 @@ fn open(speakers: &Speakers) -> Result<Stream, Box<dyn Error>> {
         SampleFormat::U16 => build::<u16>(&device, &config, speakers.clone()),
         _ => build::<f32>(&device, &config, speakers.clone()),
     }?;
-    stream.play()?;
     speakers.0.get_or_init(|| Mutex::new(Mixer::new(config.sample_rate.0)));
     debug!("speakers={} rate_hz={}", config.channels, config.sample_rate.0);
+    stream.play()?;
     Ok(stream)
 }
 

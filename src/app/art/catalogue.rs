@@ -17,7 +17,7 @@ use sim::Arena;
 
 #[derive(Debug, Clone)]
 pub struct Catalogue {
-    folder: Folder,
+    pub(super) folder: Folder,
     listings: BTreeMap<String, Listing>,
     /// The parts that were missing or not whole when they were read.
     pub(super) damaged: Arc<Mutex<Vec<(Shelf, Blob)>>>,

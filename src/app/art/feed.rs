@@ -1,6 +1,7 @@
 //! Keeps the catalogue up to date: by baking, or by following a folder that another bake fills.
 
 use std::{
+    collections::HashMap,
     fs,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak},
     thread,
@@ -30,6 +31,8 @@ struct State {
     baking: Option<f32>,
     large_to_come: usize,
     bulletins: Vec<Bulletin>,
+    /// By subject, those that have been posted and not mended.
+    faults: HashMap<String, String>,
 }
 
 #[derive(Debug)]
@@ -40,29 +43,34 @@ struct Shared {
 
 pub struct Feed {
     shared: Arc<Shared>,
-    folder: Folder,
     watcher: Option<Watcher>,
 }
 
 impl Feed {
-    /// It cannot fail. Where nothing can be baked the catalogue is empty, and a bulletin says why.
+    /// It cannot fail. Where nothing can be baked, a bulletin says why.
     pub fn start(library: &Library) -> Self {
         let folder = match &library.origin {
             Origin::Baked(folder) => folder.clone(),
             _ => Folder(library.data_dir.content_folder()),
         };
         let catalogue = Arc::new(Catalogue::empty(folder.clone()));
-        let state = State { catalogue, baking: Some(0.0), large_to_come: 0, bulletins: Vec::new() };
+        let state = State {
+            catalogue,
+            baking: Some(0.0),
+            large_to_come: 0,
+            bulletins: Vec::new(),
+            faults: HashMap::new(),
+        };
         let shared = Arc::new(Shared { state: Mutex::new(state), is_ready: Condvar::new() });
         let started = match library.origin {
-            Origin::Baked(_) => follow(folder.clone(), Arc::downgrade(&shared)).map(|()| None),
+            Origin::Baked(_) => follow(folder, Arc::downgrade(&shared)).map(|()| None),
             _ => bake(library.bake_options(None), shared.clone()).map(Some),
         };
         let watcher = started.unwrap_or_else(|cause| {
             shared.fail(&cause);
             None
         });
-        Self { shared, folder, watcher }
+        Self { shared, watcher }
     }
 
     /// `Err` is the share of the first bake that is done. It is a new `Arc` after every change.
@@ -96,7 +104,7 @@ impl Feed {
         let damaged =
             std::mem::take(&mut *catalogue.damaged.lock().unwrap_or_else(PoisonError::into_inner));
         let paths = Vec::from_iter(
-            damaged.iter().map(|&(shelf, it)| self.folder.part_file(shelf, it.digest)),
+            damaged.iter().map(|&(shelf, it)| catalogue.folder.part_file(shelf, it.digest)),
         );
         match (&self.watcher, paths.first()) {
             (_, None) => {}
@@ -125,50 +133,56 @@ impl Shared {
         self.is_ready.notify_all();
     }
 
-    fn post(&self, subject: &str, text: String, is_fault: bool) {
-        self.lock().bulletins.push(Bulletin { subject: subject.into(), text, is_fault });
+    /// The game goes on with what it has, or at the start with what an earlier bake left.
+    fn fail(&self, cause: &str) {
+        self.post_fault("", cause.into());
+        if self.lock().baking.is_some() {
+            self.change(|catalogue| {
+                catalogue.follow(&catalogue.folder.manifest().unwrap_or_default())
+            });
+        }
     }
 
-    fn fail(&self, cause: &str) {
-        self.post("", cause.into(), true);
-        self.lock().baking = None;
-        self.is_ready.notify_all();
+    /// Every bake reports each fault that stands, and the player is told once.
+    fn post_fault(&self, subject: &str, text: String) {
+        let mut state = self.lock();
+        if state.faults.insert(subject.into(), text.clone()).is_none_or(|told| told != text) {
+            state.bulletins.push(Bulletin { subject: subject.into(), text, is_fault: true });
+        }
+    }
+
+    /// What the first bake builds is no news.
+    fn post_news(&self, subject: &str, text: String) {
+        let mut state = self.lock();
+        state.faults.remove(subject);
+        if state.baking.is_none() {
+            state.bulletins.push(Bulletin { subject: subject.into(), text, is_fault: false });
+        }
     }
 
     fn post_report(&self, asset: &AssetReport) {
         let AssetReport { id, reason, warnings, .. } = asset;
         match (asset.status, warnings.first()) {
-            (Status::Failed, _) => self.post(id, reason.clone(), true),
-            (_, Some(warning)) => self.post(id, format!("{id}: {warning}"), true),
-            (status, None) => self.post(id, format!("{id} {}: {reason}", status.id()), false),
+            (Status::Failed, _) => self.post_fault(id, reason.clone()),
+            (_, Some(warning)) => self.post_fault(id, format!("{id}: {warning}")),
+            (status, None) if asset.is_news() => {
+                self.post_news(id, format!("{id} {}: {reason}", status.id()))
+            }
+            _ => {}
         }
     }
 }
 
 fn bake(options: Options, shared: Arc<Shared>) -> Result<Watcher, String> {
     let pipeline = Pipeline::new(bake::GENERATORS, options).map_err(|error| error.to_string())?;
-    // What was said of each asset, so that one edit does not repeat every standing fault.
-    let told = Mutex::new(None::<Vec<AssetReport>>);
     let tell = move |news: News| match news {
         News::Progress(progress) => {
             let share = progress.done as f32 / progress.total as f32;
             shared.lock().baking.iter_mut().for_each(|done| *done = share.max(*done));
         }
         News::Baked { report, manifest, waiting } => {
-            let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
-            let earlier = told.replace(report.assets.clone());
-            let is_fault =
-                |it: &AssetReport| it.status == Status::Failed || !it.warnings.is_empty();
-            let is_new = |asset: &&AssetReport| match &earlier {
-                None => is_fault(asset),
-                Some(earlier) if is_fault(asset) => !earlier.iter().any(|it| {
-                    it.id == asset.id
-                        && it.warnings == asset.warnings
-                        && (it.reason == asset.reason || asset.reason == AssetReport::UNCHANGED)
-                }),
-                Some(_) => asset.is_news(),
-            };
-            report.assets.iter().filter(is_new).for_each(|asset| shared.post_report(asset));
+            report.assets.iter().for_each(|asset| shared.post_report(asset));
+            report.warnings.iter().for_each(|warning| shared.post_fault(warning, warning.clone()));
             shared.lock().large_to_come = waiting;
             shared.change(|catalogue| catalogue.follow(manifest));
         }
@@ -196,9 +210,8 @@ fn follow(folder: Folder, shared: Weak<Shared>) -> Result<(), String> {
             };
             for (id, entry) in manifest.0.iter().filter(is_new) {
                 match entry {
-                    Entry::Failed { cause } => shared.post(id, cause.clone(), true),
-                    _ if followed.is_some() => shared.post(id, format!("{id} changed"), false),
-                    _ => {}
+                    Entry::Failed { cause } => shared.post_fault(id, cause.clone()),
+                    Entry::Built { .. } => shared.post_news(id, format!("{id} changed")),
                 }
             }
             shared.change(|catalogue| catalogue.follow(&manifest));

@@ -1,5 +1,7 @@
 //! The data folder: settings, and a user's own maps.
 
+mod art;
+
 use std::fs;
 
 use app::{Assets, DataDir, Graphics, Library, Settings};
@@ -32,14 +34,14 @@ fn settings_come_back_as_they_were_saved() {
 
 #[test]
 fn a_wrong_setting_is_named_and_the_rest_are_kept() {
-    let text = "\u{feff}# mine\r\nname = \"Ada\"\r\nbots = 900\r\nsensitivity = nan\r\nmode = \"golf\"\r\nvolume = 3";
+    let text = "\u{feff}# mine\r\nname = \"Ada\"\r\nbots = 900\r\nsensitivity = nan\r\nmode = \"golf\"\r\ndress_code = 3";
     let (folder, data_dir) = folder_with("settings.toml", text);
     let (settings, complaints) = Settings::load(&data_dir);
     assert_eq!(
         (&*settings.solo.name, settings.solo.bots, settings.sensitivity),
         ("Ada", None, 1.0)
     );
-    for key in ["`bots`", "`sensitivity`", "`mode`", "`volume`"] {
+    for key in ["`bots`", "`sensitivity`", "`mode`", "`dress_code`"] {
         assert_eq!(
             complaints.iter().filter(|complaint| complaint.contains(key)).count(),
             1,
@@ -48,7 +50,7 @@ fn a_wrong_setting_is_named_and_the_rest_are_kept() {
     }
     settings.save(&data_dir).unwrap();
     assert!(
-        fs::read_to_string(folder.path().join("settings.toml")).unwrap().contains("volume = 3")
+        fs::read_to_string(folder.path().join("settings.toml")).unwrap().contains("dress_code = 3")
     );
 }
 

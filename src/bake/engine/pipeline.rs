@@ -3,7 +3,7 @@
 use std::{
     collections::HashSet,
     path::PathBuf,
-    sync::atomic::{AtomicUsize, Ordering},
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
     time::{Instant, SystemTime},
 };
 
@@ -70,6 +70,7 @@ pub struct Pipeline {
     cache: Cache,
     output: Output,
     budget: Budget,
+    has_baked: AtomicBool,
     pub(super) crew: Crew,
 }
 
@@ -92,6 +93,7 @@ impl Pipeline {
             generators,
             cache: Cache::new(options.cache.clone(), options.remote.clone()),
             output: Output::open(Folder(options.out.clone()), options.links_parts)?,
+            has_baked: AtomicBool::new(false),
             budget: Budget::new(options.memory_bytes),
             crew: Crew::new(options.threads, false)?,
             options,
@@ -156,8 +158,10 @@ impl Pipeline {
         });
         let plan = Plan::new(self.generators, files?, &journal, scanned_at);
         let is_wanted = plan.select(&self.options.only)?;
-        // The journal does not know what a remote cache lacks.
-        let trusts_journal = trusts_journal && self.cache.remote.is_none();
+        // The journal does not know what a remote cache lacks, so the first bake asks about everything.
+        let is_in_step =
+            self.cache.remote.is_none() || self.has_baked.swap(true, Ordering::Relaxed);
+        let trusts_journal = trusts_journal && is_in_step;
         let tally = Tally::new(Shelf::Base, is_wanted.iter().filter(|&&it| it).count(), progress);
         let done = sweep(&plan, &is_wanted, &self.crew, |node, needed| {
             let last = journal.0.get(&node.id);
@@ -191,6 +195,11 @@ impl Pipeline {
         let stray = |path: &String| format!("`{path}` is not a kind of file that is baked");
         let mut report =
             Report { warnings: plan.strays.iter().map(stray).collect(), ..Report::default() };
+        if plan.nodes.is_empty() {
+            report
+                .warnings
+                .push("there are no assets among the sources; is that the right folder?".into());
+        }
         let (mut entries, mut postponed, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for (node, done) in plan.nodes.iter().zip(done) {
             let Some(Done { outcome, report: mut line }) = done else { continue };

@@ -18,7 +18,7 @@ const CUT_SHORT: &str = "the picture ends too soon; was it cut short while it wa
 
 /// sRGB with straight alpha, upright, in rows from the top left.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Image {
+pub(crate) struct Image {
     pub width: u32,
     pub height: u32,
     pub rgba: Vec<u8>,
@@ -26,7 +26,7 @@ pub struct Image {
 
 impl Image {
     /// Tells the format from the bytes. The error is a sentence for the picture's owner.
-    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {
         let other = |kind: &str| Err(format!("this is {kind} picture; save it as a PNG or a JPEG"));
         let (image, exif) = match bytes {
             [] => return Err("the file is empty".into()),

@@ -32,18 +32,21 @@ use std::collections::BTreeMap;
 
 use content::baked::Material;
 
-pub use image::Image;
+pub(crate) use image::Image;
 use light::Srgb;
 use mips::Mip;
-pub use recipe::Recipe;
-pub use swatch::swatch;
+pub(crate) use recipe::Recipe;
+pub(crate) use swatch::swatch;
 
-pub const SMALL_SIDE: u32 = 256;
+pub(crate) const SMALL_SIDE: u32 = 256;
 
 /// The main part, and the levels from its `small_side` down to 1.
 ///
 /// A picture that `pictures` lacks is left unpainted.
-pub fn paint_small(recipe: &Recipe, pictures: &BTreeMap<String, Image>) -> (Material, Vec<u8>) {
+pub(crate) fn paint_small(
+    recipe: &Recipe,
+    pictures: &BTreeMap<String, Image>,
+) -> (Material, Vec<u8>) {
     let (side, srgb) = (recipe.side(), Srgb::new());
     let small_side = side.min(SMALL_SIDE);
     // Four samples a texel keep thin things, such as joints and blades, at their true weight.
@@ -63,7 +66,10 @@ pub fn paint_small(recipe: &Recipe, pictures: &BTreeMap<String, Image>) -> (Mate
 }
 
 /// The levels above the small ones, largest first, each with its side.
-pub fn paint_large(recipe: &Recipe, pictures: &BTreeMap<String, Image>) -> Vec<(u32, Vec<u8>)> {
+pub(crate) fn paint_large(
+    recipe: &Recipe,
+    pictures: &BTreeMap<String, Image>,
+) -> Vec<(u32, Vec<u8>)> {
     let mut levels = Vec::new();
     if recipe.side() > SMALL_SIDE {
         let srgb = Srgb::new();
@@ -77,7 +83,7 @@ pub fn paint_large(recipe: &Recipe, pictures: &BTreeMap<String, Image>) -> Vec<(
 }
 
 /// The most that [`paint_large`] holds at once, beside the pictures that it is lent.
-pub fn memory_bytes(recipe: &Recipe) -> u64 {
+pub(crate) fn memory_bytes(recipe: &Recipe) -> u64 {
     // The canvas and the first mip take 24 bytes a texel each, and the allocator may still hold
     // the planes that the last layer worked with.
     const BYTES_A_TEXEL: u64 = 60;

@@ -22,7 +22,7 @@ const NEUTRAL: Colour = Colour::hex(0x85_85_80);
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Recipe {
+pub(crate) struct Recipe {
     /// The recipe that this one paints over. It also gives the settings that are left out here.
     pub(super) like: Option<String>,
     pub(super) side: Option<u32>,
@@ -100,7 +100,7 @@ pub(super) enum Pattern {
 }
 
 impl Recipe {
-    pub fn parse(source: &Source) -> Result<Self, FileError> {
+    pub(crate) fn parse(source: &Source) -> Result<Self, FileError> {
         // This lets authors write `Noise(..)` for `Noise((..))`. It shares line 1, so that no
         // line's number changes.
         const SINGLE_BRACKETS: &str = "#![enable(unwrap_variant_newtypes)] ";
@@ -111,7 +111,7 @@ impl Recipe {
     }
 
     /// A plain picture as a material. One that is far from square repeats to keep its shape.
-    pub fn of_picture(id: &str, picture: &Image, tile_m: f32) -> Self {
+    pub(crate) fn of_picture(id: &str, picture: &Image, tile_m: f32) -> Self {
         let (width, height) = (picture.width.max(1), picture.height.max(1));
         let times = |long: u32, short: u32| {
             ((long as f32 / short as f32).round() as u32).clamp(1, limits::MAX_REPEATS)
@@ -130,12 +130,12 @@ impl Recipe {
         }
     }
 
-    pub fn like(&self) -> Option<&str> {
+    pub(crate) fn like(&self) -> Option<&str> {
         self.like.as_deref()
     }
 
     /// The ids of the pictures that it paints with, sorted, each once.
-    pub fn pictures(&self) -> Vec<String> {
+    pub(crate) fn pictures(&self) -> Vec<String> {
         let patterns = self.all_layers().flat_map(|it| it.only.iter().chain([&it.pattern]));
         let mut ids: Vec<_> = patterns
             .filter_map(|pattern| match pattern {
@@ -149,7 +149,7 @@ impl Recipe {
     }
 
     /// This recipe painted over `parent`, which is like no other itself.
-    pub fn over(&self, parent: &Self) -> Result<Self, String> {
+    pub(crate) fn over(&self, parent: &Self) -> Result<Self, String> {
         let whole = Self {
             like: None,
             side: self.side.or(parent.side),
@@ -165,7 +165,7 @@ impl Recipe {
         }
     }
 
-    pub fn side(&self) -> u32 {
+    pub(crate) fn side(&self) -> u32 {
         self.side.unwrap_or(DEFAULT_SIDE)
     }
 

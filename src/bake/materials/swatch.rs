@@ -12,7 +12,7 @@ const SKY: Vec3 = Vec3::new(0.36, 0.39, 0.44);
 const SUN: Vec3 = Vec3::new(0.90, 0.85, 0.77);
 
 /// The level's blocks, lit by a sun at the top left and seen from straight above.
-pub fn swatch(material: &Material, level: &Level, side_px: u32) -> Picture {
+pub(crate) fn swatch(material: &Material, level: &Level, side_px: u32) -> Picture {
     let (colours, normals, srgb) = (level.unpacked_colour(), level.unpacked_normal(), Srgb::new());
     let to_sun = Vec3::new(-0.45, -0.55, 0.7).normalize();
     let halfway = (to_sun + Vec3::Z).normalize();

@@ -21,8 +21,8 @@ mod shapes;
 mod tests;
 mod trim;
 
-pub use self::gltf::{Imported, gltf_files, import_gltf};
-pub use occlusion::{Geometry, Shading, shade, trace};
-pub use portrait::portrait;
-pub use recipe::Recipe;
-pub use sculpt::sculpt;
+pub(crate) use self::gltf::{gltf_files, import_gltf};
+pub(crate) use occlusion::{Geometry, Shading, shade, trace};
+pub(crate) use portrait::portrait;
+pub(crate) use recipe::Recipe;
+pub(crate) use sculpt::sculpt;

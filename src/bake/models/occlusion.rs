@@ -30,7 +30,7 @@ pub(super) struct Sample {
 
 /// All that tracing needs, in an order that does not depend on materials or tints.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Geometry {
+pub(crate) struct Geometry {
     triangles: Vec<[Vec3; 3]>,
     samples: Vec<Sample>,
     /// Nothing further off than this casts any shade.
@@ -39,7 +39,7 @@ pub struct Geometry {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Shading {
+pub(crate) struct Shading {
     /// In the order of their keys.
     samples: Vec<(Sample, u8)>,
 }
@@ -76,7 +76,7 @@ fn samples(surface: &Surface, level: usize, joint: Vec3, is_track: bool) -> Vec<
 }
 
 impl Geometry {
-    pub fn of(model: &Model) -> Self {
+    pub(crate) fn of(model: &Model) -> Self {
         let mut triangles = Vec::new();
         for (joint, surface) in rest::surfaces(model, 0) {
             triangles.extend(rest::triangles(surface).map(|it| it.map(|it| joint + it.position)));
@@ -99,7 +99,7 @@ impl Geometry {
     }
 }
 
-pub fn trace(geometry: &Geometry) -> Shading {
+pub(crate) fn trace(geometry: &Geometry) -> Shading {
     let Geometry { triangles, samples, reach_m, has_ground } = geometry;
     let bvh = Bvh::new(triangles);
     let count = (MOST_RAYS_IN_ALL / samples.len().max(1)).clamp(6, RAYS);
@@ -131,7 +131,7 @@ pub fn trace(geometry: &Geometry) -> Shading {
 }
 
 /// Where `shading` was traced from some other geometry, each vertex takes the nearest sample.
-pub fn shade(model: &mut Model, shading: &Shading) {
+pub(crate) fn shade(model: &mut Model, shading: &Shading) {
     let nearest = LazyCell::new(|| Nearest::new(shading.samples.clone()));
     let openness = |sample: &Sample| {
         let found = shading.samples.binary_search_by_key(&sample.key(), |it| it.0.key());

@@ -9,7 +9,7 @@ use super::{
 
 impl Recipe {
     /// The ids of the models that it includes, in order.
-    pub fn uses(&self) -> Vec<String> {
+    pub(crate) fn uses(&self) -> Vec<String> {
         let mut ids = BTreeSet::new();
         let mut unseen: Vec<&Shape> = self.pieces.iter().flat_map(|piece| &piece.shapes).collect();
         while let Some(shape) = unseen.pop() {
@@ -23,7 +23,7 @@ impl Recipe {
 
     /// Takes in its parts, which have taken in their own. Where two coats have one name this
     /// recipe's wins, which is how it repaints a part.
-    pub fn with_parts(&self, parts: &BTreeMap<String, Self>) -> Result<Self, String> {
+    pub(crate) fn with_parts(&self, parts: &BTreeMap<String, Self>) -> Result<Self, String> {
         let mut whole = self.clone();
         for id in self.uses() {
             let part = parts.get(&id).ok_or_else(|| format!("the part `{id}` is missing"))?;

@@ -31,7 +31,7 @@ struct View {
 
 /// At a bearing of 0 the eye is in front of the model, and at 90 on its right. `look` gives a
 /// material's sRGB colour at a uv.
-pub fn portrait(
+pub(crate) fn portrait(
     model: &Model,
     lod: usize,
     bearing_deg: f32,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Recipe {
+pub(crate) struct Recipe {
     /// Changes everything that is left to chance.
     #[serde(default)]
     pub(super) seed: u32,
@@ -240,7 +240,7 @@ pub(super) enum Shape {
 }
 
 impl Recipe {
-    pub fn parse(source: &Source) -> Result<Self, FileError> {
+    pub(crate) fn parse(source: &Source) -> Result<Self, FileError> {
         let recipe = source.parse()?;
         super::limits::check(&recipe, source)?;
         Ok(recipe)

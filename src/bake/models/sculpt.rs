@@ -34,7 +34,7 @@ pub(super) fn levels_from_m(radius_m: f32) -> [f32; 3] {
     [0.0, middle_m, middle_m * 3.0]
 }
 
-pub fn sculpt(recipe: &Recipe) -> Result<Model, String> {
+pub(crate) fn sculpt(recipe: &Recipe) -> Result<Model, String> {
     if let Some(id) = recipe.uses().first() {
         return Err(format!("the part `{id}` is missing"));
     }

@@ -12,13 +12,16 @@ use content::baked::{Finish, Model, Surface, Vertex};
 /// After this far, every track and wheel is back where it began. `paint.wgsl` has it too.
 pub(crate) const TRAVEL_PERIOD_M: f32 = 16.0;
 
+/// Meshes, each with its material.
+pub(crate) type Surfaces<M = Handle<Mesh>> = Vec<(String, M)>;
+
 /// One piece of a model. `M` is a mesh, or a handle to one.
 pub(crate) struct Shape<M = Handle<Mesh>> {
     pub name: String,
     pub at_m: Vec3,
     pub fits_m: Option<Vec3>,
-    /// Each with the distance that it is drawn from, and its meshes with their materials.
-    pub lods: Vec<(f32, Vec<(String, M)>)>,
+    /// Each with the distance that it is drawn from.
+    pub lods: Vec<(f32, Surfaces<M>)>,
 }
 
 impl Shape<Mesh> {

@@ -11,7 +11,7 @@ use app::Feed;
 use bevy::{image::CompressedImageFormats, prelude::*, render::renderer::RenderDevice};
 
 pub(crate) use images::image;
-pub(crate) use meshes::{Shape, TRAVEL_PERIOD_M};
+pub(crate) use meshes::{Shape, Surfaces, TRAVEL_PERIOD_M};
 pub(crate) use store::{Coat, Store};
 
 use self::courier::{Delivery, Order};

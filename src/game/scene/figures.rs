@@ -8,7 +8,7 @@ use content::{Colour, baked::Surface};
 
 use super::{OnStage, materials::Paint, wardrobe::Wardrobe};
 use crate::{
-    art::{Shape, Store, TRAVEL_PERIOD_M},
+    art::{Shape, Store, Surfaces, TRAVEL_PERIOD_M},
     battle::Staged,
     camera::View,
     graphics::Quality,
@@ -113,7 +113,7 @@ pub(super) fn dress(
     }
 }
 
-fn level_at(shape: &Shape, distance_m: f32) -> ((f32, f32), &[(String, Handle<Mesh>)]) {
+fn level_at(shape: &Shape, distance_m: f32) -> ((f32, f32), &Surfaces) {
     let index = shape.lods.iter().rposition(|&(from_m, _)| from_m <= distance_m).unwrap_or(0);
     let near_m = if index == 0 { 0.0 } else { shape.lods[index].0 * HYSTERESIS };
     let far_m = shape.lods.get(index + 1).map_or(f32::INFINITY, |&(from_m, _)| from_m);

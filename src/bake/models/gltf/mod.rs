@@ -29,7 +29,7 @@ const MAX_PICTURE_BYTES: usize = 256 << 20;
 const UNTEXTURED: &str = "materials/paint";
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Imported {
+pub(crate) struct Imported {
     pub model: Model,
     /// PNG or JPEG bytes. The material `#0` is the first.
     pub pictures: Vec<Vec<u8>>,
@@ -37,7 +37,7 @@ pub struct Imported {
 }
 
 /// The files that it refers to, relative to its own folder.
-pub fn gltf_files(bytes: &[u8]) -> Result<Vec<String>, String> {
+pub(crate) fn gltf_files(bytes: &[u8]) -> Result<Vec<String>, String> {
     let (document, _) = Document::parse(bytes)?;
     let mut names = BTreeSet::new();
     for uri in document.buffers.iter().chain(&document.images).filter_map(|it| it.uri.as_ref()) {
@@ -48,7 +48,10 @@ pub fn gltf_files(bytes: &[u8]) -> Result<Vec<String>, String> {
     Ok(names.into_iter().collect())
 }
 
-pub fn import_gltf(bytes: &[u8], files: &BTreeMap<String, Vec<u8>>) -> Result<Imported, String> {
+pub(crate) fn import_gltf(
+    bytes: &[u8],
+    files: &BTreeMap<String, Vec<u8>>,
+) -> Result<Imported, String> {
     let (document, binary) = Document::parse(bytes)?;
     let data = Data::load(&document, binary, files)?;
     let mut gathered = Gathered::default();

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use sim::Random;
 
 use super::*;
+use crate::models::gltf::Imported;
 
 /// A square that faces +Z, in the order of a strip.
 const SQUARE: [f32; 12] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 0.0];
