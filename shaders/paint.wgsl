@@ -117,7 +117,7 @@ fn fragment(in: Point) -> @location(0) vec4<f32> {
     if (in.tag & SNOW) != 0u {
         // It settles in the dark of the texture first, and not under cover.
         let lie = mix(level.y, spot.normal.y, 0.5) - (texel.g - 0.15) * 0.25 + (spot.openness - 1.0) * 0.5;
-        let snow = smoothstep(0.5, 0.64, lie);
+        let snow = smoothstep(0.5, 0.64, lie - select(0.0, 0.14, finish == LEAVES));
         spot = Spot(mix(spot.albedo, vec3(0.8, 0.84, 0.9), snow), mix(spot.roughness, 0.75, snow),
             spot.metallic * (1.0 - snow), spot.openness, normalize(mix(spot.normal, level, snow * 0.6)));
     }

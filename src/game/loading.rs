@@ -45,7 +45,7 @@ pub(crate) struct ShowChosenMap;
 /// A running match, and why it is not on the map that was asked for.
 type Started = (Arc<Driver>, Option<app::Error>);
 
-struct Loaded {
+pub(crate) struct Loaded {
     battle: Battle,
     stage: Stage,
     /// `None` if the stage has the map that is on screen already.
@@ -55,7 +55,13 @@ struct Loaded {
 
 /// Replacing it cancels what was being loaded. A LAN match that has moved on meanwhile gives nothing.
 #[derive(Resource)]
-pub(crate) struct Pending(Task<Result<Option<Loaded>, Failed>>);
+pub(crate) enum Pending {
+    /// It waits here for the first bake, and not on the pool, where it would hold the shaders up.
+    Asked(Kind, Option<Start>),
+    Running(Task<Result<Option<Loaded>, Failed>>),
+}
+
+type Start = Box<dyn FnOnce() -> Result<Started, Failed> + Send + Sync>;
 
 /// Why the chosen map could not be loaded. The menus then stand before the default one.
 #[derive(Resource, Default)]
@@ -74,7 +80,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(OnEnter(Screen::Setup), leave_battle)
         .add_systems(
             Update,
-            (install, begin_when_drawn).chain().run_if(art::is_stocked).in_set(Step::Load),
+            (begin, install, begin_when_drawn).chain().run_if(art::is_stocked).in_set(Step::Load),
         );
     let watch_shaders = move |pipelines: Res<PipelineCache>| {
         compiling.0.store(pipelines.waiting_pipelines().next().is_some(), Ordering::Relaxed);
@@ -90,32 +96,36 @@ fn drive(playable: Playable) -> Result<Arc<Driver>, Failed> {
     Ok(Arc::new(driver?))
 }
 
-/// What is on screen, and where the art for the next thing comes from.
-type Present<'a> = (Option<Res<'a, Staged>>, Res<'a, Art>);
-
 fn load(
     kind: Kind,
-    (staged, art): Present,
-    start: impl FnOnce() -> Result<Started, Failed> + Send + 'static,
+    start: impl FnOnce() -> Result<Started, Failed> + Send + Sync + 'static,
 ) -> Pending {
-    let (on_screen, feed) = (staged.map(|staged| staged.arena.clone()), art.clone());
-    Pending(AsyncComputeTaskPool::get().spawn(async move {
+    Pending::Asked(kind, Some(Box::new(start)))
+}
+
+fn begin(mut pending: If<ResMut<Pending>>, staged: Option<Res<Staged>>, art: Res<Art>) {
+    let (Pending::Asked(kind, start), Ok(catalogue)) = (&mut **pending, art.catalogue()) else {
+        return;
+    };
+    let (kind, Some(start)) = (*kind, start.take()) else { return };
+    let on_screen = staged.map(|staged| staged.arena.clone());
+    **pending = Pending::Running(AsyncComputeTaskPool::get().spawn(async move {
         let (driver, complaint) = start()?;
         let Some(stage) = driver.stage() else { return Ok(None) };
         let scenery = on_screen.is_none_or(|arena| !Arc::ptr_eq(&arena, &stage.arena)).then(|| {
-            let landscape = Landscape::new(&stage.arena, &feed.wait_for_catalogue());
+            let landscape = Landscape::new(&stage.arena, &catalogue);
             let picture = MapPicture::new(&stage.arena, &landscape.soil);
             (landscape, picture)
         });
         Ok(Some(Loaded { battle: Battle::new(driver, kind), stage, scenery, complaint }))
-    }))
+    }));
 }
 
 fn load_battle(
     mut commands: Commands,
     mut wanted: ResMut<Wanted>,
     (library, preferences): (Res<Library>, Res<Preferences>),
-    (link, present): (Option<Res<Link>>, Present),
+    link: Option<Res<Link>>,
 ) {
     let (library, choices) = (library.clone(), preferences.solo.clone());
     commands.insert_resource(Editing::new(match &*wanted {
@@ -124,11 +134,11 @@ fn load_battle(
     }));
     commands.insert_resource(
         match (link.map(|link| link.driver.clone()), std::mem::take(&mut *wanted)) {
-            (Some(driver), _) => load(Kind::Lan, present, move || Ok((driver, None))),
-            (None, Wanted::Lab) => load(Kind::Lab, present, move || {
+            (Some(driver), _) => load(Kind::Lan, move || Ok((driver, None))),
+            (None, Wanted::Lab) => load(Kind::Lab, move || {
                 Ok((drive(Playable::Lab(Box::new(choices.lab(&library)?)))?, None))
             }),
-            (None, wanted) => load(Kind::Solo, present, move || {
+            (None, wanted) => load(Kind::Solo, move || {
                 let session = match wanted {
                     Wanted::Prepared(session, _) => session,
                     _ => Box::new(choices.start(&library, false)?),
@@ -140,14 +150,9 @@ fn load_battle(
 }
 
 /// Has the solo match go on with an edited map or edited specs.
-pub(crate) fn restage(
-    In(stage): In<Stage>,
-    mut commands: Commands,
-    battle: Res<Battle>,
-    present: Present,
-) {
+pub(crate) fn restage(In(stage): In<Stage>, mut commands: Commands, battle: Res<Battle>) {
     let driver = battle.driver.clone();
-    commands.insert_resource(load(Kind::Solo, present, move || {
+    commands.insert_resource(load(Kind::Solo, move || {
         driver.restage(stage);
         Ok((driver, None))
     }));
@@ -163,11 +168,11 @@ fn load_backdrop(
     _: On<ShowChosenMap>,
     mut commands: Commands,
     (library, preferences): (Res<Library>, Res<Preferences>),
-    (link, present): (Option<Res<Link>>, Present),
+    link: Option<Res<Link>>,
 ) {
     let (library, choices) = (library.clone(), preferences.solo.clone());
     let hosts = link.and_then(|link| link.party.as_ref()?.stage.clone());
-    commands.insert_resource(load(Kind::Backdrop, present, move || {
+    commands.insert_resource(load(Kind::Backdrop, move || {
         let (stage, complaint) =
             match hosts.map_or_else(|| library.stage(&choices.map, choices.tanks.as_deref()), Ok) {
                 Ok(stage) => (stage, None),
@@ -183,7 +188,8 @@ fn install(
     (mut failure, mut inspected): (ResMut<LoadFailure>, ResMut<Inspected>),
     mut screen: ResMut<NextState<Screen>>,
 ) {
-    let Some(result) = check_ready(&mut pending.0.0) else { return };
+    let Pending::Running(task) = &mut **pending else { return };
+    let Some(result) = check_ready(task) else { return };
     commands.remove_resource::<Pending>();
     failure.0 = match result {
         Ok(Some(Loaded { battle, stage, scenery, complaint })) => {
