@@ -61,7 +61,7 @@ fn vertex(in: Corner) -> Point {
     out.colour = in.colour;
 
     // A gate's leaf is drawn out many times over, and its texture must not be.
-    let stretch = length(placing[0].xyz) / length(placing[1].xyz);
+    let stretch = length(placing[0].xyz) / length(placing[2].xyz);
     out.uv.x *= select(1.0, stretch, stretch > 4.0 && abs(normal.x) < 0.5);
     if finish == WHEEL {
         let angle = travel * in.finish.w * 6.2831853;

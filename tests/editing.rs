@@ -46,7 +46,15 @@ fn a_first_launch_bakes_and_then_takes_up_each_edit_or_keeps_the_last_good_one()
     command
         .current_dir(folder.path())
         .args("play --map flat --bots 0 --tanks tanks.ron".split(' '));
+    // As another bake would, this keeps the manifest from being written until the bar has been seen.
+    save(&file("content/.writing"), "");
+    let writing = File::open(file("content/.writing")).unwrap();
+    writing.lock().unwrap();
     let mut game = screen.show(&mut command);
+    screen
+        .wait_for_picture(|it| it.colour(860, 355)[0] > it.colour(860, 330)[0].saturating_add(60));
+    writing.unlock().unwrap();
+    game.wait_for(|line| line.has("art that is not there: `materials/mine`"));
     game.wait_for(|line| line.has("phase=battle"));
     let is_placeholder = |[red, green, blue]: [u8; 3]| red.min(blue) > green.saturating_add(25);
     screen.wait_for_picture(ground_is(is_placeholder));

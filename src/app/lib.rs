@@ -14,7 +14,7 @@ mod settings;
 mod stage_watch;
 mod wording;
 
-pub use art::{Bulletin, Catalogue, Feed, Textures};
+pub use art::{Bulletin, Catalogue, Feed, Saying, Textures};
 pub use assets::Assets;
 pub use choices::{Choices, MAX_BOTS, clean_name};
 pub use clock::clock;
@@ -24,7 +24,7 @@ pub use lan::{Connection, Guest, UPLINK_KBIT, split_address};
 pub use library::Library;
 pub use origin::Origin;
 pub use settings::{Graphics, Settings};
-pub use stage_watch::StageWatch;
+pub use stage_watch::{Edit, StageWatch};
 pub use wording::{flag_for, sentence, state_of, waiting_for};
 
 use session::{Driver, Outcome, Session};

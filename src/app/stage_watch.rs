@@ -20,21 +20,28 @@ impl StageWatch {
         Self { map: choices.map.clone(), tanks: choices.tanks.clone(), seen: None }
     }
 
-    /// The stage that the files now describe, if it is not `playing`. It shares what has not changed.
-    /// A fault is given once, and not again until a file is saved.
-    pub fn look(&mut self, library: &Library, playing: &Stage) -> Result<Option<Stage>, Error> {
+    /// Says each thing once, and then nothing until a file is saved.
+    pub fn look(&mut self, library: &Library, playing: &Stage) -> Option<Result<Edit, Error>> {
         let map = library.map_source(&self.map);
         let texts = map.and_then(|map| Ok([map, library.specs_source(self.tanks.as_deref())?]));
         let seen = Some(texts.as_ref().cloned().map_err(Error::to_string));
-        if std::mem::replace(&mut self.seen, seen) == self.seen {
-            return Ok(None);
-        }
-        let [map, specs] = texts?;
-        let (specs, is_same_map) = (Specs::parse(&specs)?, Map::parse(&map)? == playing.arena.map);
-        if is_same_map && specs == *playing.specs {
-            return Ok(None);
-        }
-        let arena = if is_same_map { playing.arena.clone() } else { Arc::new(Arena::build(&map)?) };
-        Ok(Some(Stage { arena, specs: Arc::new(specs) }))
+        (std::mem::replace(&mut self.seen, seen) != self.seen).then(|| edit(texts?, playing))
     }
+}
+
+#[derive(Debug, Clone)]
+pub enum Edit {
+    /// The files describe what is being played.
+    None,
+    /// It shares what has not changed.
+    Stage(Stage),
+}
+
+fn edit([map, specs]: [Source; 2], playing: &Stage) -> Result<Edit, Error> {
+    let (specs, is_same_map) = (Specs::parse(&specs)?, Map::parse(&map)? == playing.arena.map);
+    if is_same_map && specs == *playing.specs {
+        return Ok(Edit::None);
+    }
+    let arena = if is_same_map { playing.arena.clone() } else { Arc::new(Arena::build(&map)?) };
+    Ok(Edit::Stage(Stage { arena, specs: Arc::new(specs) }))
 }

@@ -1,6 +1,6 @@
 //! `bake`: sources into content, once or on every save.
 
-use std::{error::Error, fmt, path::PathBuf, sync::mpsc};
+use std::{error::Error, fmt, path::PathBuf, str::FromStr, sync::mpsc};
 
 use app::{Library, Origin};
 use bake::engine::{
@@ -26,7 +26,7 @@ pub(crate) struct Flags {
     watch: bool,
     /// Share results through a server that speaks the Bazel HTTP cache protocol
     #[arg(long, value_name = "URL", env = "HULLDOWN_REMOTE_CACHE", hide_env_values = true)]
-    remote_cache: Option<RemoteUrl>,
+    remote_cache: Option<Server>,
     /// Do not wait for these; may be repeated
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     relax: Vec<Relax>,
@@ -47,6 +47,18 @@ pub(crate) struct Flags {
     memory: Option<u32>,
 }
 
+/// Empty, as an environment variable may be, is none.
+#[derive(Debug, Clone)]
+struct Server(Option<RemoteUrl>);
+
+impl FromStr for Server {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        (!text.is_empty()).then(|| text.parse()).transpose().map(Self)
+    }
+}
+
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum Relax {
     /// Keep the ambient occlusion that an edited map or model had
@@ -64,7 +76,7 @@ impl Flags {
         let subject = |relax: &Relax| [bake::OCCLUSION, bake::AUDIO][*relax as usize];
         let options = Options {
             only: self.only,
-            remote: self.remote_cache,
+            remote: self.remote_cache.and_then(|server| server.0),
             relaxed: self.relax.iter().map(subject).collect(),
             is_base_only: self.base_only,
             threads: self.jobs.unwrap_or(0).into(),
@@ -188,11 +200,11 @@ impl<'a> Summary<'a> {
 
     fn note_trouble(&self) {
         self.warnings.iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
-        for AssetReport { id, status, reason, warnings, .. } in self.assets {
+        for AssetReport { id, status, reason, warnings, blocked_by, .. } in self.assets {
             warnings
                 .iter()
                 .for_each(|warning| output::note(format_args!("warning: {id}: {warning}")));
-            if *status == Status::Failed {
+            if *status == Status::Failed && blocked_by.is_none() {
                 output::note(format_args!("error: {reason}"));
             }
         }

@@ -64,6 +64,9 @@ pub(crate) fn explain(text: &str, error: &SpannedError) -> (usize, String) {
         {
             format!("{value} has a number too many; a place is written (x, z)")
         }
+        Error::SuggestRawIdentifier(word) if word.starts_with(|c: char| c.is_ascii_digit()) => {
+            format!("`{word}` stands where a field's name should; a decimal is written as 1.5")
+        }
         Error::ExpectedString => format!("{value} must be text in double quotes"),
         Error::ExpectedFloat => format!("{value} must be a number"),
         other => {

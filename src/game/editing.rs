@@ -1,14 +1,16 @@
 //! A solo match takes up its map and its tank specs whenever their files are saved.
 
-use app::{Bulletin, StageWatch};
+use std::collections::BTreeSet;
+
+use app::{Edit, Saying, StageWatch};
 use bevy::{
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
-use sim::Stage;
 
 use crate::{
     Library, Screen, Step,
+    art::Store,
     battle::{Battle, Kind, Staged},
     loading::{self, Pending},
     menus::Bulletins,
@@ -16,7 +18,7 @@ use crate::{
 
 const LOOK_EVERY_S: f32 = 0.25;
 
-type Looked = (StageWatch, Result<Option<Stage>, app::Error>);
+type Looked = (StageWatch, Option<Result<Edit, app::Error>>);
 
 #[derive(Resource)]
 pub(crate) enum Editing {
@@ -33,7 +35,10 @@ impl Editing {
 
 pub(crate) fn plugin(app: &mut App) {
     let is_settled = in_state(Screen::Battle).and_then(not(resource_exists::<Pending>));
-    app.add_systems(Update, follow_files.run_if(is_settled).in_set(Step::Frame));
+    app.add_systems(
+        Update,
+        (follow_files.run_if(is_settled), name_missing_art).in_set(Step::Frame),
+    );
 }
 
 fn follow_files(
@@ -42,9 +47,6 @@ fn follow_files(
     (battle, staged, library): (Res<Battle>, Res<Staged>, Res<Library>),
     (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
 ) {
-    let mut post = |text: String, is_fault: bool| {
-        bulletins.post(Bulletin { subject: "stage".into(), text, is_fault }, &time);
-    };
     match &mut **editing {
         Editing::Waiting(watch, until_s)
             if battle.kind == Kind::Solo && time.elapsed_secs() >= *until_s =>
@@ -59,15 +61,35 @@ fn follow_files(
         Editing::Looking(task) => {
             let Some((watch, edited)) = check_ready(task) else { return };
             **editing = Editing::Waiting(watch, time.elapsed_secs() + LOOK_EVERY_S);
-            match edited {
-                Ok(Some(stage)) => {
+            let says = match edited {
+                None => return,
+                Some(Ok(Edit::None)) => Saying::Nothing,
+                Some(Ok(Edit::Stage(stage))) => {
                     let what = if stage.specs == staged.specs { "map" } else { "tank specs" };
-                    post(format!("playing on with the edited {what}"), false);
                     commands.run_system_cached_with(loading::restage, stage);
+                    Saying::News(format!("playing on with the edited {what}"))
                 }
-                Ok(None) => {}
-                Err(error) => post(error.to_string(), true),
-            }
+                Some(Err(error)) => Saying::Fault(error.to_string()),
+            };
+            bulletins.post("stage", says, &time);
         }
+    }
+}
+
+/// A placeholder shows where something is missing, and this says what.
+fn name_missing_art(
+    mut named: Local<BTreeSet<String>>,
+    (staged, store): (Res<Staged>, Res<Store>),
+    (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
+) {
+    let map = &staged.arena.map;
+    let missing =
+        BTreeSet::from_iter(map.references().filter(|id| !store.has(id)).map(String::from));
+    if missing != *named {
+        let list = Vec::from_iter(missing.iter().take(4).map(|id| format!("`{id}`"))).join(", ");
+        let fault =
+            Saying::Fault(format!("the map {} uses art that is not there: {list}", map.name));
+        bulletins.post("art", if missing.is_empty() { Saying::Nothing } else { fault }, &time);
+        *named = missing;
     }
 }

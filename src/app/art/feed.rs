@@ -1,28 +1,19 @@
 //! Keeps the catalogue up to date: by baking, or by following a folder that another bake fills.
 
 use std::{
-    collections::HashMap,
     fs,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak},
     thread,
     time::Duration,
 };
 
-use bake::engine::{AssetReport, News, Options, Pipeline, Status, Watcher};
-use content::baked::{Entry, Folder, Manifest};
+use bake::engine::{News, Options, Pipeline, Status, Watcher};
+use content::baked::{Folder, Manifest};
 
-use super::Catalogue;
+use super::{Bulletin, Catalogue, Saying, bulletins::Board};
 use crate::{Library, Origin};
 
 const POLL: Duration = Duration::from_millis(200);
-
-/// Something for the player to read. A later one on the same subject replaces it.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Bulletin {
-    pub subject: String,
-    pub text: String,
-    pub is_fault: bool,
-}
 
 #[derive(Debug)]
 struct State {
@@ -30,9 +21,7 @@ struct State {
     /// The share of the first bake that is done, until it ends.
     baking: Option<f32>,
     large_to_come: usize,
-    bulletins: Vec<Bulletin>,
-    /// By subject, those that have been posted and not mended.
-    faults: HashMap<String, String>,
+    board: Board,
 }
 
 #[derive(Debug)]
@@ -54,13 +43,8 @@ impl Feed {
             _ => Folder(library.data_dir.content_folder()),
         };
         let catalogue = Arc::new(Catalogue::empty(folder.clone()));
-        let state = State {
-            catalogue,
-            baking: Some(0.0),
-            large_to_come: 0,
-            bulletins: Vec::new(),
-            faults: HashMap::new(),
-        };
+        let state =
+            State { catalogue, baking: Some(0.0), large_to_come: 0, board: Board::default() };
         let shared = Arc::new(Shared { state: Mutex::new(state), is_ready: Condvar::new() });
         let started = match library.origin {
             Origin::Baked(_) => follow(folder, Arc::downgrade(&shared)).map(|()| None),
@@ -90,7 +74,7 @@ impl Feed {
     }
 
     pub fn take_bulletins(&self) -> Vec<Bulletin> {
-        std::mem::take(&mut self.shared.lock().bulletins)
+        std::mem::take(&mut self.shared.lock().board.unread)
     }
 
     /// These materials are on screen, so they are baked at full size before the others.
@@ -135,40 +119,11 @@ impl Shared {
 
     /// The game goes on with what it has, or at the start with what an earlier bake left.
     fn fail(&self, cause: &str) {
-        self.post_fault("", cause.into());
+        self.lock().board.say_once("", Saying::Fault(cause.into()));
         if self.lock().baking.is_some() {
             self.change(|catalogue| {
                 catalogue.follow(&catalogue.folder.manifest().unwrap_or_default())
             });
-        }
-    }
-
-    /// Every bake reports each fault that stands, and the player is told once.
-    fn post_fault(&self, subject: &str, text: String) {
-        let mut state = self.lock();
-        if state.faults.insert(subject.into(), text.clone()).is_none_or(|told| told != text) {
-            state.bulletins.push(Bulletin { subject: subject.into(), text, is_fault: true });
-        }
-    }
-
-    /// What the first bake builds is no news.
-    fn post_news(&self, subject: &str, text: String) {
-        let mut state = self.lock();
-        state.faults.remove(subject);
-        if state.baking.is_none() {
-            state.bulletins.push(Bulletin { subject: subject.into(), text, is_fault: false });
-        }
-    }
-
-    fn post_report(&self, asset: &AssetReport) {
-        let AssetReport { id, reason, warnings, .. } = asset;
-        match (asset.status, warnings.first()) {
-            (Status::Failed, _) => self.post_fault(id, reason.clone()),
-            (_, Some(warning)) => self.post_fault(id, format!("{id}: {warning}")),
-            (status, None) if asset.is_news() => {
-                self.post_news(id, format!("{id} {}: {reason}", status.id()))
-            }
-            _ => {}
         }
     }
 }
@@ -181,14 +136,14 @@ fn bake(options: Options, shared: Arc<Shared>) -> Result<Watcher, String> {
             shared.lock().baking.iter_mut().for_each(|done| *done = share.max(*done));
         }
         News::Baked { report, manifest, waiting } => {
-            report.assets.iter().for_each(|asset| shared.post_report(asset));
-            report.warnings.iter().for_each(|warning| shared.post_fault(warning, warning.clone()));
+            let is_first = shared.lock().baking.is_some();
+            shared.lock().board.post_report(report, is_first);
             shared.lock().large_to_come = waiting;
             shared.change(|catalogue| catalogue.follow(manifest));
         }
         News::Finished { asset, waiting } => {
             if asset.status == Status::Failed {
-                shared.post_report(asset);
+                shared.lock().board.post_asset(asset, false);
             }
             shared.lock().large_to_come = waiting;
             shared.change(|catalogue| _ = catalogue.find_large_parts());
@@ -205,15 +160,7 @@ fn follow(folder: Folder, shared: Weak<Shared>) -> Result<(), String> {
     let mut followed: Option<Manifest> = None;
     let mut look = move |shared: Arc<Shared>| match folder.manifest() {
         Ok(manifest) if followed.as_ref() != Some(&manifest) => {
-            let is_new = |(id, entry): &(&String, &Entry)| {
-                followed.as_ref().is_none_or(|old| old.0.get(*id) != Some(entry))
-            };
-            for (id, entry) in manifest.0.iter().filter(is_new) {
-                match entry {
-                    Entry::Failed { cause } => shared.post_fault(id, cause.clone()),
-                    Entry::Built { .. } => shared.post_news(id, format!("{id} changed")),
-                }
-            }
+            shared.lock().board.post_manifest(&manifest, followed.as_ref());
             shared.change(|catalogue| catalogue.follow(&manifest));
             followed = Some(manifest);
         }

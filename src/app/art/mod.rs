@@ -1,7 +1,9 @@
 //! Baked content for a running game: where it comes from, and what there is of it just now.
 
+mod bulletins;
 mod catalogue;
 mod feed;
 
+pub use bulletins::{Bulletin, Saying};
 pub use catalogue::{Catalogue, Textures};
-pub use feed::{Bulletin, Feed};
+pub use feed::Feed;

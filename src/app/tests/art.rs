@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use app::{Assets, Catalogue, DataDir, Feed, Library, Origin};
+use app::{Assets, Bulletin, Catalogue, DataDir, Feed, Library, Origin, Saying};
 use bake::engine::Pipeline;
 use content::baked::{Folder, Shelf};
 use tempfile::TempDir;
@@ -45,7 +45,10 @@ fn sharp_and(feed: &Feed, colour: [u8; 3]) -> Arc<Catalogue> {
 
 #[track_caller]
 fn fault(feed: &Feed) -> String {
-    wait_for(|| feed.take_bulletins().into_iter().find(|it| it.is_fault)).text
+    let text = |bulletin: Bulletin| {
+        if let Saying::Fault(text) = bulletin.says { Some(text) } else { None }
+    };
+    wait_for(|| feed.take_bulletins().into_iter().find_map(text))
 }
 
 #[test]
@@ -126,4 +129,20 @@ fn where_nothing_can_be_written_the_last_content_is_used_and_the_cause_is_told()
     let feed = Feed::start(&library);
     assert!(fault(&feed).starts_with("cannot write"));
     sharp_and(&feed, [128; 3]);
+}
+
+#[test]
+fn a_fault_is_told_by_its_cause_alone_and_withdrawn_with_its_file() {
+    let (folder, library) = library();
+    let file = |name: &str| folder.path().join(format!("materials/{name}.ron"));
+    fs::write(file("a"), "(like: \"materials/root\")").unwrap();
+    fs::write(file("root"), "(pant: 1)").unwrap();
+    let feed = Feed::start(&library);
+    for _ in 0..2 {
+        assert!(fault(&feed).starts_with("materials/root.ron, line 1"));
+        fs::rename(file("root"), folder.path().join("aside")).unwrap();
+        let withdrawal = Bulletin { subject: "materials/root".into(), says: Saying::Nothing };
+        wait_for(|| feed.take_bulletins().contains(&withdrawal).then_some(()));
+        fs::rename(folder.path().join("aside"), file("root")).unwrap();
+    }
 }

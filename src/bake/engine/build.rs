@@ -55,7 +55,9 @@ impl Builder<'_> {
             (Err(fault), _) => return Ok(failed(node, fault.clone(), started)),
             (_, Some((other, _))) => {
                 let cause = format!("needs `{}`, which failed", other.id);
-                return Ok(failed(node, node.fault_at(&other.id, cause), started));
+                let mut done = failed(node, node.fault_at(&other.id, cause), started);
+                done.report.blocked_by = Some(other.id.clone());
+                return Ok(done);
             }
             (Ok(inputs), None) => inputs,
         };
@@ -211,8 +213,8 @@ fn taken_from(found: Option<Found>) -> &'static str {
 
 fn report(id: &str, status: Status, reason: String, started: Instant) -> AssetReport {
     let time_ms = started.elapsed().as_secs_f32() * 1000.0;
-    let (tasks, warnings, relaxed) = Default::default();
-    AssetReport { id: id.into(), status, reason, time_ms, tasks, warnings, relaxed }
+    let (blocked_by, tasks, warnings, relaxed) = Default::default();
+    AssetReport { id: id.into(), status, reason, blocked_by, time_ms, tasks, warnings, relaxed }
 }
 
 fn failed(node: &Node, fault: FileError, started: Instant) -> Done {

@@ -99,7 +99,9 @@ impl Cache {
         let local = self.read(ACTIONS, key, MOST_ACTION_BYTES);
         let remote = self.remote.as_ref().and_then(|it| it.get(ACTIONS, key, MOST_ACTION_BYTES));
         if let Some((result, cached)) = self.open(key, local.as_deref())? {
-            if remote.as_deref().and_then(action::result_in) != Some(result) {
+            let is_lost = |blob: &Blob| self.remote.iter().any(|it| it.lacks(BLOBS, blob.digest));
+            let is_listed = remote.as_deref().and_then(action::result_in) == Some(result);
+            if !is_listed || cached.blobs.iter().chain([&result]).any(is_lost) {
                 self.share(result, &cached);
             }
             return Ok(Some((cached, Found::Locally)));

@@ -38,8 +38,10 @@ pub enum Error {
     Sources { path: PathBuf, source: io::Error },
     #[error("cannot write {}: {source}; {}", .path.display(), remedy(.source))]
     Write { path: PathBuf, source: io::Error },
-    #[error("there is no asset `{id}`{}", .like.as_ref().map_or(String::new(), |id| format!("; did you mean `{id}`?")))]
-    UnknownAsset { id: String, like: Option<String> },
+    #[error("there are no assets among the sources; is that the right folder?")]
+    NoAssets,
+    #[error("there is no asset `{id}`{hint}")]
+    UnknownAsset { id: String, hint: String },
     #[error("{0}, so one asset cannot be laid over it; bake everything")]
     CannotPatch(content::baked::Unreadable),
     #[error("sources or the cache kept changing during the bake; bake again")]

@@ -157,6 +157,9 @@ impl Pipeline {
             )
         });
         let plan = Plan::new(self.generators, files?, &journal, scanned_at);
+        if plan.nodes.is_empty() {
+            return Err(Error::NoAssets);
+        }
         let is_wanted = plan.select(&self.options.only)?;
         // The journal does not know what a remote cache lacks, so the first bake asks about everything.
         let is_in_step =
@@ -195,11 +198,6 @@ impl Pipeline {
         let stray = |path: &String| format!("`{path}` is not a kind of file that is baked");
         let mut report =
             Report { warnings: plan.strays.iter().map(stray).collect(), ..Report::default() };
-        if plan.nodes.is_empty() {
-            report
-                .warnings
-                .push("there are no assets among the sources; is that the right folder?".into());
-        }
         let (mut entries, mut postponed, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for (node, done) in plan.nodes.iter().zip(done) {
             let Some(Done { outcome, report: mut line }) = done else { continue };
@@ -207,9 +205,9 @@ impl Pipeline {
                 Ok(outcome) => {
                     let made = &outcome.made;
                     let dangling = made.references.iter().filter(|id| plan.find(id).is_none());
-                    line.warnings.extend(
-                        dangling.map(|id| format!("there is no `{id}`, which it refers to")),
-                    );
+                    line.warnings.extend(dangling.map(|id| {
+                        format!("refers to `{id}`, which is not there{}", plan.hint(id))
+                    }));
                     let later = made.later.filter(|_| !self.options.is_base_only);
                     let later =
                         later.filter(|it| !trusts_records || !self.output.has_record(it.key));
@@ -221,7 +219,10 @@ impl Pipeline {
                     }));
                     Entry::Built { parts: made.parts.clone(), later: made.later.map(|it| it.key) }
                 }
-                Err(fault) => Entry::Failed { cause: fault.to_string() },
+                Err(fault) => match line.blocked_by.clone() {
+                    Some(by) => Entry::Blocked { by },
+                    None => Entry::Failed { cause: fault.to_string() },
+                },
             };
             entries.push((node.id.clone(), entry));
             let note =

@@ -97,7 +97,7 @@ impl Plan {
         for index in 0..self.nodes.len() {
             let Ok(inputs) = &self.nodes[index].inputs else { continue };
             let find = |id: &String| {
-                let missing = || format!("needs `{id}`, and there is no such asset");
+                let missing = || format!("needs `{id}`, which is not there{}", self.hint(id));
                 self.find(id).ok_or_else(|| self.nodes[index].fault_at(id, missing()))
             };
             match inputs.needs.iter().map(find).collect() {
@@ -164,11 +164,18 @@ impl Plan {
         let is_its_file = |node: &Node| {
             path.strip_suffix(&node.file.path).is_some_and(|folder| folder.ends_with('/'))
         };
-        self.find(name).or_else(|| self.nodes.iter().position(is_its_file)).ok_or_else(|| {
-            let last = |id: &str| id.rsplit('/').next().unwrap_or_default().to_lowercase();
-            let like = self.nodes.iter().find(|node| last(&node.id) == last(name));
-            Error::UnknownAsset { id: name.into(), like: like.map(|node| node.id.clone()) }
-        })
+        self.find(name)
+            .or_else(|| self.nodes.iter().position(is_its_file))
+            .ok_or_else(|| Error::UnknownAsset { id: name.into(), hint: self.hint(name) })
+    }
+
+    /// Names an asset that differs from `id` only in its folder, its case or an extension.
+    pub(super) fn hint(&self, id: &str) -> String {
+        let last = |id: &str| id.rsplit('/').next().unwrap_or_default().to_lowercase();
+        let is_like =
+            |node: &&Node| last(&node.id) == last(id) || last(&node.file.path) == last(id);
+        let like = self.nodes.iter().find(is_like);
+        like.map_or(String::new(), |node| format!("; did you mean `{}`?", node.id))
     }
 }
 

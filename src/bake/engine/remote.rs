@@ -108,6 +108,12 @@ impl Remote {
         None
     }
 
+    /// Only where it could be put right.
+    pub(super) fn lacks(&self, store: &str, digest: Digest) -> bool {
+        let ask = || self.agent.head(self.address(store, digest)).call();
+        self.takes_uploads() && matches!(ask(), Err(ureq::Error::StatusCode(404)))
+    }
+
     pub(super) fn takes_uploads(&self) -> bool {
         !self.is_down.load(Ordering::Relaxed) && !self.is_read_only.load(Ordering::Relaxed)
     }

@@ -21,6 +21,8 @@ pub struct AssetReport {
     pub id: String,
     pub status: Status,
     pub reason: String,
+    /// Where it has failed only because something that it needs has.
+    pub blocked_by: Option<String>,
     pub time_ms: f32,
     /// The tasks that ran. The others were cached.
     pub tasks: Vec<&'static str>,

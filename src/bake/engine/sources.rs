@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 
 const MAX_FILE_BYTES: u64 = 128 << 20;
+const CLUTTER: [&str; 2] = ["Thumbs.db", "desktop.ini"];
 
 /// Later layers hide assets of the same id in earlier ones.
 #[derive(Debug, Clone, Default)]
@@ -134,7 +135,7 @@ impl Sources {
 struct Walk<'a> {
     layer: usize,
     files: &'a mut Vec<SourceFile>,
-    /// The folders that links have led to, so that a loop of them ends.
+    /// The folders that links have led through to get here, so that a loop of them ends.
     linked: Vec<PathBuf>,
 }
 
@@ -146,12 +147,12 @@ impl Walk<'_> {
             let name = entry.file_name();
             let name = name.to_string_lossy();
             // What editors and file managers leave beside the files that they have open.
-            if name.starts_with(['.', '#']) || name.ends_with('~') {
+            if name.starts_with(['.', '#']) || name.ends_with('~') || CLUTTER.contains(&&*name) {
                 continue;
             }
             // It may have gone since the folder was listed.
             let Ok(mut metadata) = entry.metadata() else { continue };
-            let place = entry.path();
+            let (place, depth) = (entry.path(), self.linked.len());
             if metadata.is_symlink() {
                 let Ok(target) = place.canonicalize() else { continue };
                 let leads_back = folder.canonicalize().is_ok_and(|it| it.starts_with(&target));
@@ -171,6 +172,7 @@ impl Walk<'_> {
                     origin: Origin::Disk(place),
                 });
             }
+            self.linked.truncate(depth);
         }
         Ok(())
     }

@@ -1,9 +1,12 @@
 //! Models, from recipes and from glTF files. Occlusion is traced from the geometry alone, so a new
 //! tint or material costs no tracing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use content::baked::{Blob, Model, Part};
+use content::{
+    Class,
+    baked::{Blob, Model, Part, Surface},
+};
 use serde::Serialize;
 
 use super::{
@@ -78,16 +81,36 @@ impl Generator for Models {
         };
 
         let mut model: Model = context.get_value(unshaded)?;
+        check_fit(asset.id, &model, context);
         let trace = Trace(context.put_value(&Geometry::of(&model))?);
         models::shade(
             &mut model,
             &context.get_value::<Shading>(context.run_or_stale(OCCLUSION, &trace)?)?,
         );
-        let surfaces =
-            model.pieces.iter().flat_map(|piece| &piece.lods).flat_map(|lod| &lod.surfaces);
-        let materials = surfaces.map(|it| it.material.clone()).filter(|id| id.contains('/'));
+        let materials = materials_of(&model).filter(|id| id.contains('/')).map(String::from);
         Ok(made.referring_to(materials).with_part(Part::MAIN, context.put_value(&model)?))
     }
+}
+
+/// Warns of what would bake, and then be a placeholder in the game.
+fn check_fit(id: &str, model: &Model, context: &Context) {
+    let is_tank = Class::ALL.iter().any(|class| id.strip_prefix("models/") == Some(class.id()));
+    let wanted: &[&str] = if is_tank { &["hull", "track", "turret", "barrel"] } else { &["body"] };
+    let missing = Vec::from_iter(wanted.iter().copied().filter(|name| model.piece(name).is_none()));
+    if !missing.is_empty() {
+        context.warn(format!("lacks pieces that the game looks for: {}", missing.join(", ")));
+    }
+    let is_material = |id: &&str| {
+        *id == Surface::SKIN || ["materials/", "skins/", "#"].iter().any(|it| id.starts_with(it))
+    };
+    for id in BTreeSet::from_iter(materials_of(model).filter(|id| !is_material(id))) {
+        context.warn(format!("is painted with `{id}`, which is no material"));
+    }
+}
+
+fn materials_of(model: &Model) -> impl Iterator<Item = &str> {
+    let surfaces = model.pieces.iter().flat_map(|piece| &piece.lods).flat_map(|lod| &lod.surfaces);
+    surfaces.map(|surface| surface.material.as_str())
 }
 
 fn flattened(asset: &Asset, context: &Context) -> Result<Recipe, Fault> {

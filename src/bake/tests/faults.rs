@@ -21,10 +21,9 @@ fn a_broken_source_fails_alone_with_what_needs_it() {
     assert_eq!(with_status(&report, Status::Cached), ["c"]);
     for (id, cause) in [
         ("a", "a.txt, line 2: is broken"),
-        ("b", "b.txt: needs `a`, which failed"),
         ("p", "p.txt: met a bug in its generator: as asked"),
         ("sly", "sly.txt: reads `c` without declaring it"),
-        ("lost", "lost.txt: needs `nothing`, and there is no such asset"),
+        ("lost", "lost.txt: needs `nothing`, which is not there"),
         ("twin", "twin.txt: is the same asset as `twin.text`; keep one"),
     ] {
         assert_eq!(
@@ -32,6 +31,7 @@ fn a_broken_source_fails_alone_with_what_needs_it() {
             (cause, Entry::Failed { cause: cause.into() })
         );
     }
+    assert_eq!(shop.entry("b"), Entry::Blocked { by: "a".into() });
     shop.note("a", "mended");
     assert_eq!(built(&shop.bake()), ["a", "b"]);
 }
@@ -150,19 +150,33 @@ fn a_bake_that_cannot_write_leaves_the_last_content_whole() {
     }
 }
 
+#[test]
+fn a_folder_with_no_assets_does_not_replace_the_content() {
+    let (shop, empty) = (Workshop::with(THREE), Workshop::with(&[]));
+    shop.bake();
+    let baked = empty.pipeline(|it| it.out = shop.path("out")).bake(&|_| {});
+    assert!(matches!(baked, Err(Error::NoAssets)));
+    assert_eq!(shop.text("c"), "FOUR");
+}
+
 #[cfg(unix)]
 #[test]
 fn links_are_followed_but_not_round_in_circles_and_editors_files_are_ignored() {
     let shop = Workshop::with(&[("in/a", "x"), ("in/.a", "broken"), ("in/#a", "broken")]);
     shop.write("in/a.txt~", "broken");
-    for (target, link) in
-        [("..", "in/up"), (".", "in/here"), ("nowhere", "in/dead.txt"), ("in/a.txt", "b.txt")]
-    {
+    for (target, link) in [
+        ("..", "in/up"),
+        (".", "in/here"),
+        ("nowhere", "in/dead.txt"),
+        ("in/a.txt", "b.txt"),
+        ("in", "one"),
+        ("in", "two"),
+    ] {
         std::os::unix::fs::symlink(target, shop.path("sources").join(link)).unwrap();
     }
     let report = shop.bake();
     assert_eq!(
         (built(&report), report.assets.len(), report.warnings.len()),
-        (vec!["b", "in/a"], 2, 0)
+        (vec!["b", "in/a", "one/a", "two/a"], 4, 0)
     );
 }

@@ -180,10 +180,18 @@ fn a_users_picture_sound_and_model_are_baked() {
 fn a_recipe_that_needs_the_wrong_sort_of_thing_says_so() {
     let shop = workshop(&FILES);
     shop.write("materials/a.ron", "(\nlike: \"models/gate\")");
-    shop.write("materials/b.ron", "(\n\nlike: \"materials/gone\")");
+    shop.write("materials/b.ron", "(\n\nlike: \"soil.ron\")");
     shop.write("models/c.ron", GATE.replace("models/parts/post", "materials/soil"));
     shop.write("materials/d.ron", "(layers: [(pattern: Picture(id: \"materials/soil\"))])");
+    shop.write("models/scout.ron", POST.replace("materials/soil", "sounds/bang"));
     let report = shop.bake();
+    assert_eq!(
+        report.asset("models/scout").unwrap().warnings,
+        [
+            "is painted with `sounds/bang`, which is no material",
+            "lacks pieces that the game looks for: hull, track, turret, barrel"
+        ]
+    );
     assert_eq!(
         with_status(&report, Status::Failed),
         ["materials/a", "materials/b", "materials/d", "models/c"]
@@ -191,7 +199,7 @@ fn a_recipe_that_needs_the_wrong_sort_of_thing_says_so() {
     assert!(reason(&report, "materials/a").starts_with("materials/a.ron, line 2: `like`"));
     assert_eq!(
         reason(&report, "materials/b"),
-        "materials/b.ron, line 3: needs `materials/gone`, and there is no such asset"
+        "materials/b.ron, line 3: needs `soil.ron`, which is not there; did you mean `materials/soil`?"
     );
     assert!(report.assets.iter().all(|asset| !asset.reason.contains("bug")));
 }

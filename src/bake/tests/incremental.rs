@@ -152,7 +152,7 @@ fn warnings_stay_until_their_cause_has_gone() {
     let shop = Workshop::with(&[("a", "odd;see gone"), ("notes/b", "x")]);
     shop.write("notes/picture.xcf", "x");
     for report in [shop.bake(), shop.bake(), shop.bake_with(|it| it.out = shop.path("other"))] {
-        assert_eq!(report.assets[0].warnings, ["is odd", "there is no `gone`, which it refers to"]);
+        assert_eq!(report.assets[0].warnings, ["is odd", "refers to `gone`, which is not there"]);
         assert_eq!(report.warnings, ["`notes/picture.xcf` is not a kind of file that is baked"]);
     }
     shop.note("gone", "here");

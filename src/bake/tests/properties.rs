@@ -80,7 +80,7 @@ proptest! {
 
     #[test]
     fn any_sequence_of_edits_gives_the_same_bytes_as_a_clean_bake(steps in prop::collection::vec(step(), 1..30)) {
-        let shop = Workshop::with(&[("n0", "a"), ("n1", "needs n0;b"), ("n2", "needs n1"), ("n3", "see n0")]);
+        let shop = Workshop::with(&[("n0", "a"), ("n1", "needs n0;b"), ("n2", "needs n1"), ("n3", "see n0"), ("kept", "")]);
         shop.bake();
         steps.into_iter().for_each(|step| take(step, &shop));
         shop.bake();

@@ -130,3 +130,12 @@ fn a_relaxed_result_never_reaches_the_server() {
     assert_eq!(bake(&careful, &nginx.url).assets[0].tasks, ["count"]);
     assert_eq!(careful.part("a", "count"), b"2");
 }
+
+#[test]
+fn a_warm_client_refills_a_server_that_has_lost_its_blobs() {
+    let (nginx, warm) = (Nginx::start(WRITABLE), Workshop::with(THREE));
+    bake(&warm, &nginx.url);
+    fs::remove_dir_all(nginx.store("cas")).unwrap();
+    bake(&warm, &nginx.url);
+    assert_eq!(built(&bake(&Workshop::with(THREE), &nginx.url)), NONE);
+}

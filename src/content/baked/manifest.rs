@@ -26,6 +26,10 @@ pub enum Entry {
     Failed {
         cause: String,
     },
+    /// An asset that it needs has failed.
+    Blocked {
+        by: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -62,6 +62,10 @@ impl Store {
         self.is_stocked
     }
 
+    pub(crate) fn has(&self, id: &str) -> bool {
+        self.coats.contains_key(id) || self.models.contains_key(id) || self.sounds.contains_key(id)
+    }
+
     pub(crate) fn shape(&self, model: &str, piece: &str) -> Option<&Shape> {
         self.models.get(model)?.iter().find(|shape| shape.name == piece)
     }

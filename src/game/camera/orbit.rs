@@ -5,8 +5,8 @@ use sim::{Frame, Stage, TankId, TankView, What};
 
 use super::View;
 use crate::{
-    Overlay,
-    battle::{AtTheControls, Shown, Staged},
+    Overlay, Screen,
+    battle::{AtTheControls, Battle, Shown, Staged},
     input::{Action, Actions},
     preferences::Preferences,
 };
@@ -23,6 +23,8 @@ const AIM_RANGE_M: f32 = 700.0;
 const RIDING_PITCH: f32 = -0.36;
 const RIDING_DISTANCE_M: f32 = 42.0;
 const SHAKE_S: f32 = 0.45;
+/// A spectator who has not looked around for this long follows the tank's gun again.
+const LOOKS_AROUND_S: f32 = 3.0;
 
 #[derive(Resource)]
 pub(super) struct Orbit {
@@ -31,20 +33,29 @@ pub(super) struct Orbit {
     wanted_m: f32,
     /// Shorter than wanted while a wall is in the way.
     boom_m: f32,
+    /// Since the player last turned it.
+    idle_s: f32,
     /// The cut, tank and life that it last followed.
     following: Option<(u32, TankId, u32)>,
 }
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { yaw: 0.0, pitch: 0.0, wanted_m: 15.5, boom_m: 15.5, following: None }
+        Self {
+            yaw: 0.0,
+            pitch: 0.0,
+            wanted_m: 15.5,
+            boom_m: 15.5,
+            idle_s: LOOKS_AROUND_S,
+            following: None,
+        }
     }
 }
 
 pub(super) fn follow(
-    (shown, staged): (Res<Shown>, Res<Staged>),
+    (shown, staged, battle): (Res<Shown>, Res<Staged>, Res<Battle>),
     (actions, at_the_controls): (Res<Actions>, Res<AtTheControls>),
-    (preferences, overlay): (Res<Preferences>, Res<State<Overlay>>),
+    (preferences, screen, overlay): (Res<Preferences>, Res<State<Screen>>, Res<State<Overlay>>),
     time: Res<Time>,
     mut orbit: ResMut<Orbit>,
     mut view: ResMut<View>,
@@ -60,7 +71,9 @@ pub(super) fn follow(
     };
 
     let subject = Some((shown.cut, tank.id, tank.life));
-    if std::mem::replace(&mut orbit.following, subject) != subject || staged.is_changed() {
+    // A stage that changes in the middle of a battle has only been edited.
+    let is_new_battle = staged.is_changed() && *screen != Screen::Battle;
+    if std::mem::replace(&mut orbit.following, subject) != subject || is_new_battle {
         orbit.yaw = sim::yaw_of((tank.pose.rotation * Vec3::NEG_Z).xz());
         (orbit.pitch, orbit.boom_m) = (STARTING_PITCH, orbit.wanted_m);
     } else if is_sniping != view.is_sniping {
@@ -75,8 +88,10 @@ pub(super) fn follow(
             (orbit.wanted_m * 0.9_f32.powf(actions.zoom)).clamp(DISTANCE_M.0, DISTANCE_M.1);
     }
     let is_riding_along = *overlay == Overlay::Lab;
-    if is_riding_along {
-        // A bot has the controls, so the camera goes where its gun does, from high enough to see the field.
+    let is_turned = at_the_controls.0 && actions.look != Vec2::ZERO;
+    orbit.idle_s = if is_turned { 0.0 } else { orbit.idle_s + time.delta_secs() };
+    if is_riding_along || battle.is_spectating && orbit.idle_s >= LOOKS_AROUND_S {
+        // Another has the controls, so the camera goes where the gun does, from high enough to see the field.
         let swing = sim::wrap_angle(sim::yaw_of(tank.pose.gun_direction().xz()) - orbit.yaw);
         let part = 1.0 - (-3.0 * time.delta_secs()).exp();
         orbit.yaw = sim::wrap_angle(orbit.yaw + swing * part);

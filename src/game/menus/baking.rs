@@ -1,6 +1,6 @@
 //! What the pipeline has to say: the first launch's progress, and what an edit rebuilt or broke.
 
-use app::Bulletin;
+use app::Saying;
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
@@ -20,21 +20,32 @@ const FAULT_S: f32 = 20.0;
 const MOST_SHOWN: usize = 3;
 const WIDTH: f32 = 420.0;
 
-/// Each with when it leaves the screen.
 #[derive(Resource, Default)]
-pub(crate) struct Bulletins(Vec<(Bulletin, f32)>);
+pub(crate) struct Bulletins(Vec<Posted>);
+
+struct Posted {
+    subject: String,
+    text: String,
+    is_fault: bool,
+    until_s: f32,
+}
 
 impl Bulletins {
-    pub(crate) fn post(&mut self, bulletin: Bulletin, time: &Time<Real>) {
-        if bulletin.is_fault {
-            warn!("{}", bulletin.text);
+    pub(crate) fn post(&mut self, subject: &str, says: Saying, time: &Time<Real>) {
+        self.0.retain(|old| old.subject != subject);
+        let (text, is_fault) = match says {
+            Saying::News(text) => (text, false),
+            Saying::Fault(text) => (text, true),
+            Saying::Nothing => return,
+        };
+        if is_fault {
+            warn!("{text}");
         } else {
-            info!("{}", bulletin.text);
+            info!("{text}");
         }
-        self.0.retain(|(old, _)| old.subject != bulletin.subject);
-        let until_s = time.elapsed_secs() + if bulletin.is_fault { FAULT_S } else { NEWS_S };
-        self.0.push((bulletin, until_s));
-        self.0.sort_by_key(|(bulletin, _)| !bulletin.is_fault);
+        let until_s = time.elapsed_secs() + if is_fault { FAULT_S } else { NEWS_S };
+        self.0.push(Posted { subject: subject.into(), text, is_fault, until_s });
+        self.0.sort_by_key(|posted| !posted.is_fault);
     }
 }
 
@@ -71,8 +82,8 @@ pub(super) fn show_bulletins(
     mut bulletins: ResMut<Bulletins>,
     (art, time, screen): (Res<Art>, Res<Time<Real>>, Res<State<Screen>>),
 ) -> Result {
-    art.take_bulletins().into_iter().for_each(|bulletin| bulletins.post(bulletin, &time));
-    bulletins.0.retain(|&(_, until_s)| time.elapsed_secs() < until_s);
+    art.take_bulletins().into_iter().for_each(|it| bulletins.post(&it.subject, it.says, &time));
+    bulletins.0.retain(|posted| time.elapsed_secs() < posted.until_s);
     let pen = Pen::new(contexts.ctx_mut()?);
     // The corner that the screen leaves free.
     let (side, mut top) =
@@ -82,7 +93,7 @@ pub(super) fn show_bulletins(
         .len()
         .checked_sub(MOST_SHOWN + 1)
         .map(|it| format!("and {} more, in the log", it + 1));
-    let lines = bulletins.0.iter().take(MOST_SHOWN).map(|(it, _)| (it.text.as_str(), it.is_fault));
+    let lines = bulletins.0.iter().take(MOST_SHOWN).map(|it| (it.text.as_str(), it.is_fault));
     for (text, is_fault) in lines.chain(more.as_deref().map(|text| (text, false))) {
         let size = pen.painter.layout(text.into(), Type::Small.font(), PAPER, WIDTH).size();
         let rect = side.align_size_within_rect(
