@@ -65,7 +65,11 @@ impl Board {
 
     pub(super) fn post_report(&mut self, report: &Report, is_first: bool) {
         report.assets.iter().for_each(|asset| self.post_asset(asset, is_first));
-        report.removed.iter().for_each(|id| self.say(id, Saying::Nothing));
+        // One that was broken from the start was never known well enough to be reported as removed.
+        let has_gone = |id: &&String| id.contains('/') && report.asset(id).is_none();
+        for id in Vec::from_iter(self.standing.keys().filter(has_gone).cloned()) {
+            self.say(&id, Saying::Nothing);
+        }
         if let Some(warning) = report.warnings.last() {
             self.say_once("other files", Saying::News(warning.clone()));
         }
