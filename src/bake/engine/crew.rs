@@ -48,6 +48,10 @@ impl Crew {
         self.0.install(work)
     }
 
+    pub(super) fn discard(&self, value: impl Send + 'static) {
+        self.0.spawn(move || drop(value));
+    }
+
     /// Runs `work` on this thread and on others beside it, outside the pool, so that it may block.
     pub(super) fn together<R: Send>(&self, most: usize, work: impl Fn() -> R + Sync) -> Vec<R> {
         thread::scope(|scope| {

@@ -1,6 +1,9 @@
 //! What the last bake into one folder knew of each asset.
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    path::Path,
+};
 
 use content::{
     baked::{Blob, Digest},
@@ -8,7 +11,7 @@ use content::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Made, cache::Cache, sources::Stamp};
+use super::{Error, Made, cache::Cache, plan::Plan, sources::Stamp};
 
 const STORE: &str = "journals";
 const MOST_BYTES: u64 = 64 << 20;
@@ -70,6 +73,13 @@ impl Journal {
             has_changed = true;
         }
         has_changed
+    }
+
+    /// Gives the ids that it forgot, in order.
+    pub(super) fn forget_all_but(&mut self, plan: &Plan) -> Vec<String> {
+        let ids: HashSet<&str> = plan.nodes.iter().map(|node| node.id.as_str()).collect();
+        let gone = self.0.extract_if(|id, _| !ids.contains(id.as_str()));
+        BTreeSet::from_iter(gone.map(|(id, _)| id)).into_iter().collect()
     }
 
     pub(super) fn save(&self, cache: &Cache, out: &Path) -> Result<(), Error> {

@@ -156,7 +156,8 @@ impl Pipeline {
                 || self.options.sources.scan(),
             )
         });
-        let plan = Plan::new(self.generators, files?, &journal, scanned_at);
+        let files = files?;
+        let plan = self.crew.on_pool(|| Plan::new(self.generators, files, &journal, scanned_at));
         if plan.nodes.is_empty() {
             return Err(Error::NoAssets);
         }
@@ -175,15 +176,19 @@ impl Pipeline {
 
         let (mut base, notes) = self.gather(&plan, done, trusts_journal);
         let is_patch = !self.options.only.is_empty();
-        self.output.publish(&mut base.manifest, is_patch)?;
-        if !is_patch {
-            let gone = journal.0.extract_if(|id, _| plan.find(id).is_none());
-            base.report.removed = gone.map(|(id, _)| id).collect();
-            base.report.removed.sort();
-        }
-        if journal.update(notes) || !base.report.removed.is_empty() {
+        let Base { manifest, report, .. } = &mut base;
+        let write_up = || {
+            report.removed = if is_patch { Vec::new() } else { journal.forget_all_but(&plan) };
+            journal.update(notes) || !report.removed.is_empty()
+        };
+        let (published, has_changed) =
+            self.crew.on_pool(|| rayon::join(|| self.output.publish(manifest, is_patch), write_up));
+        published?;
+        if has_changed {
             journal.save(&self.cache, &self.options.out)?;
         }
+        // Among thousands of assets, freeing these takes a tenth of a bake that has nothing to do.
+        self.crew.discard((plan, journal));
         base.report.time_s = started.elapsed().as_secs_f32();
         Ok(base)
     }

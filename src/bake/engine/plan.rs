@@ -1,11 +1,9 @@
 //! Which assets there are, what each needs, and which of them can never be built.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    time::SystemTime,
-};
+use std::{collections::HashMap, time::SystemTime};
 
 use content::{FileError, baked::Digest};
+use rayon::prelude::*;
 
 use super::{
     Asset, Error, Fault, Generator,
@@ -55,21 +53,28 @@ impl Plan {
     ) -> Self {
         let fingerprints: Vec<Digest> =
             generators.iter().map(|it| Digest::of_value(it.kind())).collect();
-        let (mut nodes, mut strays) = (BTreeMap::<String, Node>::new(), Vec::new());
+        let (mut claimed, mut strays) = (Vec::with_capacity(files.len()), Vec::new());
         for file in files {
-            let mut claims = generators.iter().zip(&fingerprints);
-            let Some((id, generator, fingerprint)) =
-                claims.find_map(|(&it, &fingerprint)| Some((it.id(&file.path)?, it, fingerprint)))
-            else {
-                strays.push(file.path);
-                continue;
-            };
-            let twin = nodes.get(&id).filter(|twin| twin.file.layer == file.layer);
+            match (0..).zip(generators).find_map(|(index, it)| Some((it.id(&file.path)?, index))) {
+                Some((id, index)) => claimed.push((id, index, file, None)),
+                None => strays.push(file.path),
+            }
+        }
+        // Of files with one id the last stays, and learns of any other in its own layer.
+        claimed.sort_by(|a, b| a.0.cmp(&b.0));
+        claimed.dedup_by(|later, kept| {
+            let is_same = later.0 == kept.0;
+            if is_same {
+                later.3 = (later.2.layer == kept.2.layer).then(|| kept.2.path.clone());
+                std::mem::swap(later, kept);
+            }
+            is_same
+        });
+        let node = |(id, index, file, twin): (String, usize, SourceFile, Option<String>)| {
+            let generator = generators[index];
             let inputs = match twin {
-                Some(twin) => {
-                    Err(format!("is the same asset as `{}`; keep one", twin.file.path).into())
-                }
-                None => declare(&id, &file, generator, fingerprint, journal, scanned_at),
+                Some(twin) => Err(format!("is the same asset as `{twin}`; keep one").into()),
+                None => declare(&id, &file, generator, fingerprints[index], journal, scanned_at),
             };
             let inputs = inputs.map_err(|fault| match fault {
                 Fault::Source { line, cause } => FileError { file: file.path.clone(), line, cause },
@@ -77,13 +82,15 @@ impl Plan {
                     FileError { file: file.path.clone(), line: None, cause: error.to_string() }
                 }
             });
-            nodes.insert(id.clone(), Node { id, file, generator, inputs, needs: Vec::new() });
-        }
+            Node { id, file, generator, inputs, needs: Vec::new() }
+        };
+        let nodes: Vec<Node> = claimed.into_par_iter().map(node).collect();
         strays.retain(|path| {
             let folder = path.split_inclusive('/').next().unwrap_or_default();
-            nodes.range(folder.to_owned()..).next().is_some_and(|(id, _)| id.starts_with(folder))
+            let next = nodes.get(nodes.partition_point(|node| node.id.as_str() < folder));
+            next.is_some_and(|node| node.id.starts_with(folder))
         });
-        let mut plan = Self { nodes: nodes.into_values().collect(), strays };
+        let mut plan = Self { nodes, strays };
         plan.link();
         plan.break_cycles();
         plan
