@@ -53,6 +53,11 @@ impl Picture {
     }
 }
 
+/// The light that an sRGB value from 0 to 1 stands for.
+pub(crate) fn linear(encoded: f32) -> f32 {
+    if encoded <= 0.04045 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
+}
+
 /// Five rows from the top, each an octal digit of three dots.
 fn glyph(letter: char) -> u16 {
     const DOTS: [u16; 36] = [

@@ -78,10 +78,14 @@ fn follow_files(
 
 /// A placeholder shows where something is missing, and this says what.
 fn name_missing_art(
-    mut named: Local<BTreeSet<String>>,
+    (mut named, mut seen): (Local<BTreeSet<String>>, Local<[u32; 3]>),
     (staged, store): (Res<Staged>, Res<Store>),
     (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
 ) {
+    let changes = [store.model_changes, store.coat_changes, store.sound_changes];
+    if std::mem::replace(&mut *seen, changes) == changes && !staged.is_changed() {
+        return;
+    }
     let map = &staged.arena.map;
     let missing =
         BTreeSet::from_iter(map.references().filter(|id| !store.has(id)).map(String::from));

@@ -14,6 +14,7 @@ use session::{Driver, Failure, Party, Playable};
 use crate::{
     Library, Overlay, Screen, Step,
     battle::{Battle, Kind, Staged},
+    loading::start_driver,
     menus::Notice,
     preferences::Preferences,
 };
@@ -99,8 +100,7 @@ fn connect(
                 connection.host(&guest, &app::Choices { bots: None, ..choices }, None, &library)
             }
         };
-        Driver::start(Playable::Lan(Box::new(lan.map_err(|error| error.to_string())?)))
-            .map_err(|error| format!("the match's thread cannot be started: {error}"))
+        start_driver(Playable::Lan(Box::new(lan.map_err(|error| error.to_string())?)))
     })));
 }
 

@@ -90,10 +90,13 @@ pub(crate) fn plugin(app: &mut App) {
 
 type Failed = Box<dyn std::error::Error + Send + Sync>;
 
+pub(crate) fn start_driver(playable: Playable) -> Result<Driver, String> {
+    Driver::start(playable)
+        .map_err(|error| format!("the match's thread cannot be started: {error}"))
+}
+
 fn drive(playable: Playable) -> Result<Arc<Driver>, Failed> {
-    let driver = Driver::start(playable)
-        .map_err(|error| format!("the match's thread cannot be started: {error}"));
-    Ok(Arc::new(driver?))
+    Ok(Arc::new(start_driver(playable)?))
 }
 
 fn load(

@@ -115,7 +115,7 @@ impl Pipeline {
             }
             Ok((report, manifest))
         })?;
-        if report.assets.iter().any(|asset| asset.reason != AssetReport::UNCHANGED) {
+        if report.assets.iter().any(AssetReport::has_changed) {
             self.trim_cache(&manifest);
         }
         report.warnings.extend(self.remote_warnings());

@@ -32,11 +32,15 @@ pub struct AssetReport {
 }
 
 impl AssetReport {
-    pub const UNCHANGED: &str = "nothing changed";
+    pub(super) const UNCHANGED: &str = "nothing changed";
+
+    pub(super) fn has_changed(&self) -> bool {
+        self.reason != Self::UNCHANGED
+    }
 
     /// Whether there is anything to say about it.
     pub fn is_news(&self) -> bool {
-        self.reason != Self::UNCHANGED || !self.warnings.is_empty()
+        self.has_changed() || !self.warnings.is_empty()
     }
 
     /// Adds what its postponed task did.
@@ -45,7 +49,7 @@ impl AssetReport {
             (self.status, later.status),
             (_, Status::Failed) | (Status::Cached, Status::Built)
         );
-        if outranks || self.reason == Self::UNCHANGED {
+        if outranks || !self.has_changed() {
             (self.status, self.reason) = (later.status, later.reason);
         }
         self.time_ms += later.time_ms;

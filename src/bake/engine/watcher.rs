@@ -154,8 +154,7 @@ impl Shared {
         let mut work = lock(&self.work);
         postponed.retain(|job| !work.running.contains(&job.later.key));
         let is_edited = |job: &Postponed| {
-            let is_news = |asset: &AssetReport| asset.reason != AssetReport::UNCHANGED;
-            !is_first && report.asset(&job.id).is_some_and(is_news)
+            !is_first && report.asset(&job.id).is_some_and(AssetReport::has_changed)
                 || work.urgent.iter().any(|earlier| earlier.later == job.later)
         };
         let (urgent, mut background): (Vec<_>, Vec<_>) =

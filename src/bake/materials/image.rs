@@ -2,7 +2,6 @@
 
 use std::io::Cursor;
 
-use serde::{Deserialize, Serialize};
 use zune_jpeg::{
     JpegDecoder,
     zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions},
@@ -17,7 +16,7 @@ const KEPT_SIDE: u32 = 2048;
 const CUT_SHORT: &str = "the picture ends too soon; was it cut short while it was being copied?";
 
 /// sRGB with straight alpha, upright, in rows from the top left.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Image {
     pub width: u32,
     pub height: u32,

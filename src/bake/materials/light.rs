@@ -4,14 +4,10 @@ use content::Colour;
 use glam::Vec3;
 
 use super::canvas::unit;
+use crate::picture::linear;
 
 const ENCODING_STEPS: usize = 4096;
 const RAMP_STEPS: usize = 128;
-
-/// `encoded` runs from 0 to 1.
-fn linear(encoded: f32) -> f32 {
-    if encoded <= 0.04045 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
-}
 
 /// Tables for both directions.
 pub(super) struct Srgb {

@@ -6,15 +6,13 @@ use content::baked::{Finish, Surface, Vertex};
 use glam::Vec3;
 
 use super::face::{Corner, Face, bounds, boxed_uv};
+use crate::picture;
 
 /// What dirt multiplies a colour by, at the ground.
 const GRIME: Vec3 = Vec3::new(0.66, 0.56, 0.42);
 
 pub(super) fn linear(srgb: [u8; 3]) -> Vec3 {
-    Vec3::from(srgb.map(|byte| match f32::from(byte) / 255.0 {
-        dark @ ..0.04045 => dark / 12.92,
-        light => libm::powf((light + 0.055) / 1.055, 2.4),
-    }))
+    Vec3::from(srgb.map(|byte| picture::linear(f32::from(byte) / 255.0)))
 }
 
 /// A factor on a colour, as a vertex holds it.
