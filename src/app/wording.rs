@@ -1,21 +1,11 @@
 //! How the window and the command line both put a LAN match into words.
 
-use net::{Dismissal, Line, News, Roster};
+use net::{Line, Roster};
 use session::{Failure, Listing};
 
 pub fn sentence(line: &Line) -> String {
-    let name = &line.name;
-    match &line.news {
-        News::Said(text) => format!("{name}: {text}"),
-        News::Joined => format!("{name} joined"),
-        News::Went(Dismissal::Left) => format!("{name} left"),
-        News::Went(Dismissal::Lost) => format!("{name} lost the connection"),
-        News::Went(Dismissal::Kicked) => format!("{name} was removed by the host"),
-        News::Went(Dismissal::Misbehaved | Dismissal::Reported) => {
-            format!("{name} was dropped for sending nonsense")
-        }
-        News::TookOver => format!("{name} is the host now"),
-    }
+    let sim::Remark { name, text, is_spoken, .. } = line.remark();
+    format!("{name}{} {text}", if is_spoken { ":" } else { "" })
 }
 
 /// What a lobby needs before its match starts.

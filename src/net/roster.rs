@@ -91,6 +91,29 @@ pub struct Line {
     pub news: News,
 }
 
+impl Line {
+    pub fn remark(&self) -> sim::Remark {
+        let text = match &self.news {
+            News::Said(text) => text,
+            News::Joined => "joined",
+            News::Went(Dismissal::Left) => "left",
+            News::Went(Dismissal::Lost) => "lost the connection",
+            News::Went(Dismissal::Kicked) => "was removed by the host",
+            News::Went(Dismissal::Misbehaved | Dismissal::Reported) => {
+                "was dropped for sending nonsense"
+            }
+            News::TookOver => "is the host now",
+        };
+        let is_spoken = matches!(self.news, News::Said(_));
+        sim::Remark {
+            tick: self.tick,
+            name: self.name.as_str().into(),
+            text: text.into(),
+            is_spoken,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum News {
     Said(String),

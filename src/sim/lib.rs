@@ -42,7 +42,7 @@ pub use arena::{
 pub use call_signs::call_signs;
 pub use contact::Contact;
 pub use fact::{Entrant, Event, Fact, FlagChange, Hit, Pilot, Ruling, Score, Sight, What};
-pub use frame::{FlagView, Frame, PointView, ShellView, TankView};
+pub use frame::{FlagView, Frame, PointView, Remark, ShellView, TankView};
 pub use geometry::{smoothstep, wrap_angle, yaw_of};
 pub use ids::{EventId, PeerId, Side, TankId, Team};
 pub use message::{Claim, Object, Outgoing, Refusal, Request};

@@ -5,8 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use net::{Command, Node};
-use sim::{Controls, Frame, Stage, TankId};
+use net::{Command, Line, Node};
+use sim::{Controls, Frame, Remark, Stage, TankId};
 
 use super::{Party, STEP, desk::Desk};
 use crate::{Lan, Outcome, netcode::Gauge};
@@ -37,6 +37,7 @@ pub(super) fn scene(node: &Node, watched: Option<TankId>) -> Option<(&Stage, Fra
 pub(super) fn run(mut lan: Lan, desk: &Desk) {
     let (mut gauge, addresses) = (Gauge::default(), lan.addresses());
     let (mut netcode_at, mut party_at, mut party_revision) = (Duration::ZERO, Duration::ZERO, 0);
+    let mut chat: Arc<[Remark]> = Arc::default();
     loop {
         let node = lan.parts().0;
         let next_tick = node.time_of(node.tick() + 1);
@@ -52,8 +53,13 @@ pub(super) fn run(mut lan: Lan, desk: &Desk) {
 
         let (result, failure) = (lan.node().take_result(), lan.failure());
         let (now, (node, limiter)) = (lan.now(), lan.parts());
+        if node.revision() != party_revision {
+            chat = node.roster().lines.iter().map(Line::remark).collect();
+        }
         match scene(node, asked.watched) {
             Some((stage, frame)) => {
+                let frame =
+                    Frame { chat: chat.clone(), is_out_of_touch: node.is_out_of_touch(), ..frame };
                 let since_the_tick = now.saturating_sub(node.time_of(node.tick()));
                 gauge.look(node, limiter, now, |_| None);
                 let netcode = (now >= netcode_at).then(|| {

@@ -35,6 +35,8 @@ impl World {
             fixtures: ledger.fixtures.clone(),
             events: self.events().filter(is_for_viewer).cloned().collect(),
             marks: self.marks().clone(),
+            chat: Default::default(),
+            is_out_of_touch: false,
         }
     }
 
@@ -57,6 +59,7 @@ impl World {
             spread_deg: state.spread_deg,
             timers: state.timers,
             is_spotted: viewer.is_none_or(|side| side == tank.side || self.is_spotted(tank, side)),
+            last_seen: viewer.and_then(|side| tank.sighting(side)).map(|seen| (seen.tick, seen.at)),
         })
     }
 }

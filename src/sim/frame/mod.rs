@@ -14,7 +14,7 @@ pub use queries::ShellView;
 
 use crate::{
     Event, Fixtures, FlagState, Mark, Phase, PointState, Pose, Rules, Side, Tally, TankId, Team,
-    Timers, Trail,
+    Tick, Timers, Trail,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -38,6 +38,20 @@ pub struct Frame {
     /// The last ten seconds, less the pings of other sides.
     pub events: Vec<Event>,
     pub marks: Arc<Vec<Mark>>,
+    /// The latest lines, oldest first. A world has none: whoever keeps the chat adds them.
+    pub chat: Arc<[Remark]>,
+    /// The peer that this frame is from has lost touch with the coordinator.
+    pub is_out_of_touch: bool,
+}
+
+/// A line of chat, or news of a player such as "joined".
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Remark {
+    pub tick: Tick,
+    pub name: Arc<str>,
+    pub text: Arc<str>,
+    /// Typed by the player, and not said of them.
+    pub is_spoken: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -60,6 +74,8 @@ pub struct TankView {
     pub timers: Timers,
     /// Whether the viewer's side knows where it is. This governs markers, never the model.
     pub is_spotted: bool,
+    /// When the viewer's side last saw it in this life, and where it was then.
+    pub last_seen: Option<(Tick, Vec2)>,
 }
 
 impl TankView {
