@@ -1,0 +1,147 @@
+//! Pictures and icons, and the bitmaps that they and glyphs become.
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use glam::{IVec2, UVec2};
+use swash::zeno::{self, Fill, Join, Mask, Stroke, Transform};
+
+/// Enough for every icon of a large UI at several sizes.
+const MOST_DRAWN: usize = 1024;
+/// An icon on a larger element is stretched.
+const LARGEST_ICON_PX: u32 = 1024;
+
+/// A shape that is rasterised at the size at which it is shown, so it is sharp at any scale.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Icon {
+    /// The side of the square that `path` is drawn in.
+    pub side: u16,
+    /// SVG path data, filled even-odd.
+    pub path: &'static str,
+}
+
+/// Pixels to show. Clones are equal, and cheap.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Picture(pub(crate) Arc<Bitmap>);
+
+impl Picture {
+    /// From rows of sRGB and alpha, top first. `None` unless there are `size.x × size.y` of them.
+    pub fn new(size: UVec2, pixels: Vec<[u8; 4]>) -> Option<Self> {
+        (pixels.len() as u64 == size.as_u64vec2().element_product() && !pixels.is_empty())
+            .then(|| Self(Bitmap::new(IVec2::ZERO, size, Pixels::Colours(pixels))))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Pixels {
+    Coverage(Vec<u8>),
+    Colours(Vec<[u8; 4]>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Bitmap {
+    /// No two have the same.
+    pub id: u64,
+    /// Of its top left corner, from the point that it is drawn at.
+    pub offset: IVec2,
+    pub size: UVec2,
+    pub pixels: Pixels,
+}
+
+impl PartialEq for Bitmap {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Bitmap {
+    pub(crate) fn new(offset: IVec2, size: UVec2, pixels: Pixels) -> Arc<Self> {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        Arc::new(Self { id: MADE.fetch_add(1, Ordering::Relaxed), offset, size, pixels })
+    }
+
+    /// Adds a clear border, so that the edge stays smooth when it is turned.
+    pub(crate) fn of_coverage(offset: IVec2, size: UVec2, coverage: &[u8]) -> Arc<Self> {
+        let (width, padded) = (size.x as usize, size + 2);
+        let mut pixels = vec![0; padded.element_product() as usize];
+        for (y, row) in coverage.chunks_exact(width.max(1)).enumerate() {
+            pixels[(y + 1) * (width + 2) + 1..][..width].copy_from_slice(row);
+        }
+        Self::new(offset - 1, padded, Pixels::Coverage(pixels))
+    }
+
+    fn halved(&self) -> Option<Arc<Self>> {
+        let Pixels::Colours(pixels) = &self.pixels else { return None };
+        let (size, width) = (self.size / 2, self.size.x as usize);
+        let average = |index: usize| {
+            let corner = index / size.x as usize * 2 * width + index % size.x as usize * 2;
+            let four = [0, 1, width, width + 1].map(|step| pixels[corner + step]);
+            [0, 1, 2, 3]
+                .map(|part| (four.iter().map(|it| u16::from(it[part])).sum::<u16>() / 4) as u8)
+        };
+        let pixels = (0..size.element_product() as usize).map(average).collect();
+        Some(Self::new(IVec2::ZERO, size, Pixels::Colours(pixels)))
+    }
+}
+
+/// The outline that makes a halo `halo_px` wide.
+pub(crate) fn halo_stroke(halo_px: f32) -> Stroke<'static> {
+    *Stroke::new(halo_px * 2.0).join(Join::Round)
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+enum Key {
+    Icon { icon: Icon, side_px: u32, halo_bits: u32 },
+    Half { of: u64 },
+}
+
+/// Icons and pictures at the sizes that have been asked for.
+#[derive(Debug, Default)]
+pub(crate) struct Studio(HashMap<Key, Arc<Bitmap>>);
+
+impl Studio {
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    fn keep(&mut self, key: Key, make: impl FnOnce() -> Arc<Bitmap>) -> Arc<Bitmap> {
+        if self.0.len() > MOST_DRAWN {
+            self.clear();
+        }
+        self.0.entry(key).or_insert_with(make).clone()
+    }
+
+    /// With a `halo_px` above 0, its halo instead.
+    pub(crate) fn icon(&mut self, icon: Icon, side_px: u32, halo_px: f32) -> Arc<Bitmap> {
+        let side_px = side_px.clamp(1, LARGEST_ICON_PX);
+        self.keep(Key::Icon { icon, side_px, halo_bits: halo_px.to_bits() }, || {
+            let zoom = side_px as f32 / f32::from(icon.side.max(1));
+            let style: zeno::Style = match halo_px {
+                0.0 => Fill::EvenOdd.into(),
+                _ => halo_stroke(halo_px / zoom).into(),
+            };
+            let margin = halo_px.ceil() as u32;
+            let size = UVec2::splat(side_px + margin * 2);
+            let place = Transform::scale(zoom, zoom).then_translate(margin as f32, margin as f32);
+            let mut mask = Mask::new(icon.path);
+            let (coverage, _) =
+                mask.style(style).transform(Some(place)).size(size.x, size.y).render();
+            Bitmap::of_coverage(IVec2::splat(-(margin as i32)), size, &coverage)
+        })
+    }
+
+    /// Halved for as long as it has pixels to spare, since the atlas has no mips.
+    pub(crate) fn picture(&mut self, picture: &Picture, shown: UVec2) -> Arc<Bitmap> {
+        let mut bitmap = picture.0.clone();
+        while (bitmap.size / 2).cmpge(shown.max(UVec2::ONE)).all() {
+            let halve = || bitmap.halved().unwrap_or_else(|| bitmap.clone());
+            bitmap = self.keep(Key::Half { of: bitmap.id }, halve);
+        }
+        bitmap
+    }
+}
