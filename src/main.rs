@@ -1,5 +1,12 @@
 //! The game.
 
 fn main() -> std::process::ExitCode {
-    cli::run(include!(concat!(env!("OUT_DIR"), "/assets.rs")), Some(game::run))
+    let engine = cli::Engine {
+        window: game::run,
+        bench_hud: |library, trial, advance| {
+            game::find_adapter()?;
+            hud_bench::measure(library, trial, advance)
+        },
+    };
+    cli::run(include!(concat!(env!("OUT_DIR"), "/assets.rs")), Some(engine))
 }

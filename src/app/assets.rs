@@ -10,6 +10,10 @@ impl Assets {
         self.0.iter().find(|(known, _)| *known == path).map(|&(_, bytes)| bytes)
     }
 
+    pub fn font(self, file: &str) -> Option<&'static [u8]> {
+        self.get(&format!("assets/fonts/{file}"))
+    }
+
     /// The files under a folder, each by the rest of its path.
     pub fn under(self, folder: &str) -> impl Iterator<Item = (&'static str, &'static [u8])> {
         self.0.iter().filter_map(move |&(path, bytes)| {

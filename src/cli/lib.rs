@@ -27,9 +27,19 @@ use crate::{
 /// Opens the game's window, and returns when it is closed.
 pub type Window = fn(Launch) -> Result<(), String>;
 
-/// Without a `window`, this is `hulldown-headless`.
-pub fn run(assets: Assets, window: Option<Window>) -> ExitCode {
-    match carry_out(Arguments::read(window.is_some()), assets, window) {
+/// Times the HUD, and calls its last argument as it goes.
+pub type BenchHud = fn(&Library, &app::HudTrial, &dyn Fn()) -> Result<Vec<app::HudRun>, String>;
+
+/// All that needs Bevy.
+#[derive(Debug, Clone, Copy)]
+pub struct Engine {
+    pub window: Window,
+    pub bench_hud: BenchHud,
+}
+
+/// Without an `engine`, this is `hulldown-headless`.
+pub fn run(assets: Assets, engine: Option<Engine>) -> ExitCode {
+    match carry_out(Arguments::read(engine.is_some()), assets, engine) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             output::note(format_args!("error: {error}"));
@@ -41,14 +51,15 @@ pub fn run(assets: Assets, window: Option<Window>) -> ExitCode {
 fn carry_out(
     arguments: Arguments,
     assets: Assets,
-    window: Option<Window>,
+    engine: Option<Engine>,
 ) -> Result<(), Box<dyn Error>> {
+    let window = engine.map(|engine| engine.window);
     let mut library = Library::new(assets, DataDir::locate(arguments.data_dir)?);
     library.origin = Origin::new(arguments.assets, arguments.content)?;
     let output = Output { json: arguments.json };
     let command = match arguments.command {
         Some(Command::Bake(flags)) => return flags.run(&library, output),
-        Some(Command::Bench(bench)) => return bench.run(&library, window.is_some(), output),
+        Some(Command::Bench(bench)) => return bench.run(&library, engine, output),
         Some(Command::Find { bind }) => return lan::find(bind, output),
         command => command,
     };

@@ -50,7 +50,7 @@ impl Battle {
 
 /// The instant on screen. All presentation is a function of this and of [`Staged`].
 #[derive(Resource, Deref)]
-pub(crate) struct Shown(pub Frame);
+pub(crate) struct Shown(pub Arc<Frame>);
 
 /// The map and specs that [`Shown`] is played with.
 #[derive(Resource, Deref)]
@@ -74,7 +74,10 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<AtTheControls>()
         .init_resource::<Inspected>()
         .add_systems(Update, (take_frame, take_netcode, report_outcome).chain().in_set(Step::Frame))
-        .add_systems(Update, (send_controls, choose_whom_to_watch).in_set(Step::Controls));
+        .add_systems(
+            Update,
+            (choose_a_class, send_controls, choose_whom_to_watch).chain().in_set(Step::Controls),
+        );
 }
 
 fn take_frame(
@@ -86,7 +89,7 @@ fn take_frame(
 ) {
     // A LAN match that has gone back to its lobby leaves its last frame up until the next is loaded.
     if let Some(frame) = battle.driver.frame(&staged) {
-        shown.0 = frame;
+        shown.0 = Arc::new(frame);
     }
     let is_playing = *screen == Screen::Battle && *overlay == Overlay::None;
     let is_experimenting = *screen == Screen::Battle && *overlay == Overlay::Lab;
@@ -138,6 +141,28 @@ fn send_controls(
     battle.driver.set_controls(if at_the_controls.0 { playing } else { idle });
     let (eye, direction) = (view.transform.translation, view.transform.forward().into());
     battle.driver.set_camera(Gaze { eye, direction, is_sniping: view.is_sniping });
+}
+
+/// While the respawn panel is up.
+fn choose_a_class(
+    mut battle: ResMut<Battle>,
+    (actions, at_the_controls): (Res<Actions>, Res<AtTheControls>),
+    shown: Res<Shown>,
+) {
+    let is_choosing = at_the_controls.0 && !battle.is_spectating;
+    let Some(wreck) = shown.viewer().filter(|tank| is_choosing && !tank.is_alive()) else { return };
+    let chosen = battle.next_class.unwrap_or(wreck.class) as usize;
+    let choices = [
+        (Action::Scout, 0),
+        (Action::Striker, 1),
+        (Action::Bulwark, 2),
+        (Action::PreviousClass, chosen.saturating_sub(1)),
+        (Action::NextClass, chosen + 1),
+    ];
+    let wanted = choices.into_iter().find(|&(action, _)| actions.began(action));
+    if let Some(&class) = wanted.and_then(|(_, index)| Class::ALL.get(index)) {
+        battle.next_class = Some(class);
+    }
 }
 
 fn choose_whom_to_watch(

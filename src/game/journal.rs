@@ -4,7 +4,7 @@
 use bevy::{diagnostic::FrameCount, prelude::*};
 use sim::{Phase, What};
 
-use crate::{Overlay, Screen, Step, battle::Shown, camera::View, lan::Link};
+use crate::{Overlay, Screen, Step, battle::Shown, camera::View, lan::Link, readout::Readout};
 
 const STATUS_EVERY_S: f32 = 0.5;
 
@@ -42,6 +42,7 @@ fn log_status(
     frames: Res<FrameCount>,
     shown: Res<Shown>,
     view: Res<View>,
+    readout: Res<Readout>,
 ) {
     let (since_s, drawn) = (time.elapsed_secs() - last.0, frames.0.wrapping_sub(last.1));
     let Some(tank) = shown.viewer().filter(|_| since_s >= STATUS_EVERY_S) else { return };
@@ -54,7 +55,7 @@ fn log_status(
     let is_own_shot = |what: &What| matches!(*what, What::Fired { tank: by, .. } if by == tank.id);
     debug!(
         "phase={phase} time_s={:.2} x={:.1} z={:.1} health={} recent_shots={} bearing_deg={:.0} \
-         sniping={} damage={} fps={:.1}",
+         sniping={} damage={} class={} hud_quads={} hud_draws={} hud_us={} fps={:.1}",
         shown.time_s,
         tank.pose.position.x,
         tank.pose.position.z,
@@ -63,6 +64,10 @@ fn log_status(
         -sim::yaw_of(view.transform.forward().xz()).to_degrees(),
         view.is_sniping,
         tank.tally.damage,
+        tank.class.id(),
+        readout.ui.stats().quads,
+        readout.ui.stats().draw_calls,
+        readout.cpu_time().as_micros(),
         drawn as f32 / since_s,
     );
 }

@@ -18,16 +18,19 @@ mod effects;
 mod graphics;
 mod input;
 mod journal;
+mod kit;
 mod lan;
 mod loading;
 mod menus;
+mod netcode;
 mod preferences;
 mod preflight;
 mod readout;
 mod scene;
 mod sound;
-mod ui;
 mod window;
+
+pub use preflight::find_adapter;
 
 use app::{Launch, Opening};
 use bevy::{log::LogPlugin, prelude::*, render::pipelined_rendering::PipelinedRenderingPlugin};
@@ -71,6 +74,13 @@ enum Step {
 #[derive(Resource, Deref)]
 struct Library(app::Library);
 
+impl Library {
+    /// Each file's name and bytes.
+    fn fonts(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+        hud::theme::FONT_FILES.into_iter().filter_map(|file| Some((file, self.assets.font(file)?)))
+    }
+}
+
 /// Returns when the window is closed, or with a sentence on why it could not open.
 pub fn run(launch: Launch) -> Result<(), String> {
     let Launch { library, settings, opening, connection, on_outcome } = launch;
@@ -78,12 +88,20 @@ pub fn run(launch: Launch) -> Result<(), String> {
     let adapter = preflight::find_adapter()?;
 
     let library = Library(library);
+    let fonts = ui::Fonts::new(library.fonts().map(|(_, bytes)| bytes));
+    let readout = readout::build(fonts.map_err(|error| error.to_string())?);
     let mut app = App::new();
     app.insert_resource(art::start_baking(&library));
     let engine = DefaultPlugins
         .set(window::engine_plugin(&settings))
         // It would show the mouse's answer a frame later, and there is little here to overlap.
         .disable::<PipelinedRenderingPlugin>()
+        // These are compiled in for the baseline of `bench hud` alone.
+        .disable::<bevy::sprite::SpritePlugin>()
+        .disable::<bevy::sprite_render::SpriteRenderPlugin>()
+        .disable::<bevy::text::TextPlugin>()
+        .disable::<bevy::ui::UiPlugin>()
+        .disable::<bevy::ui_render::UiRenderPlugin>()
         .set(LogPlugin { filter: "error,game=info".into(), ..default() });
     preflight::explaining_panic(|| {
         app.add_plugins(engine);
@@ -102,6 +120,7 @@ pub fn run(launch: Launch) -> Result<(), String> {
     app.insert_state(screen)
         .init_state::<Overlay>()
         .insert_resource(library)
+        .insert_resource(readout)
         .insert_resource(preferences::Preferences(settings))
         .insert_resource(graphics::Adapter(adapter))
         .insert_resource(battle::OnOutcome(on_outcome))
@@ -126,9 +145,10 @@ pub fn run(launch: Launch) -> Result<(), String> {
         scene::plugin,
         effects::plugin,
         sound::plugin,
-        ui::plugin,
+        kit::plugin,
         menus::plugin,
         readout::plugin,
+        netcode::plugin,
         journal::plugin,
     ));
 

@@ -19,10 +19,10 @@ use crate::{
     art::{self, Art},
     battle::{Battle, Inspected, Kind, Shown, Staged},
     editing::Editing,
+    kit::MapPicture,
     lan::Link,
     preferences::Preferences,
     scene::{self, Landscape},
-    ui::MapPicture,
 };
 
 /// A mesh is drawn, and so asks for its shader, a few frames after it is spawned.
@@ -199,7 +199,7 @@ fn install(
             let Some(frame) = battle.driver.frame(&stage) else { return };
             inspected.is_on = battle.kind == Kind::Lab;
             commands.insert_resource(battle);
-            commands.insert_resource(Shown(frame));
+            commands.insert_resource(Shown(Arc::new(frame)));
             commands.insert_resource(Staged(stage));
             if let Some((landscape, picture)) = scenery {
                 commands.insert_resource(picture);

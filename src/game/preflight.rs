@@ -21,7 +21,8 @@ pub(crate) fn check_display() -> Result<(), String> {
     Ok(())
 }
 
-pub(crate) fn find_adapter() -> Result<wgpu::AdapterInfo, String> {
+/// Or a sentence on why nothing can be drawn on this machine.
+pub fn find_adapter() -> Result<wgpu::AdapterInfo, String> {
     let backends = wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY);
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
         backends,

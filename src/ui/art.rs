@@ -25,6 +25,19 @@ pub struct Icon {
     pub path: &'static str,
 }
 
+impl Icon {
+    /// Rows of alpha, and how many there are each way. With a `halo_px` above 0 this is its halo, which
+    /// is larger by that much, rounded up, on each side.
+    pub fn coverage(self, side_px: u32, halo_px: f32) -> (u32, Vec<u8>) {
+        let zoom = side_px as f32 / f32::from(self.side.max(1));
+        let style: zeno::Style =
+            if halo_px > 0.0 { halo_stroke(halo_px / zoom).into() } else { Fill::EvenOdd.into() };
+        let (margin, side) = (halo_px.ceil(), side_px + halo_px.ceil() as u32 * 2);
+        let place = Transform::scale(zoom, zoom).then_translate(margin, margin);
+        (side, Mask::new(self.path).style(style).transform(Some(place)).size(side, side).render().0)
+    }
+}
+
 /// Pixels to show. Clones are equal, and cheap.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Picture(pub(crate) Arc<Bitmap>);
@@ -120,18 +133,9 @@ impl Studio {
     pub(crate) fn icon(&mut self, icon: Icon, side_px: u32, halo_px: f32) -> Arc<Bitmap> {
         let side_px = side_px.clamp(1, LARGEST_ICON_PX);
         self.keep(Key::Icon { icon, side_px, halo_bits: halo_px.to_bits() }, || {
-            let zoom = side_px as f32 / f32::from(icon.side.max(1));
-            let style: zeno::Style = match halo_px {
-                0.0 => Fill::EvenOdd.into(),
-                _ => halo_stroke(halo_px / zoom).into(),
-            };
-            let margin = halo_px.ceil() as u32;
-            let size = UVec2::splat(side_px + margin * 2);
-            let place = Transform::scale(zoom, zoom).then_translate(margin as f32, margin as f32);
-            let mut mask = Mask::new(icon.path);
-            let (coverage, _) =
-                mask.style(style).transform(Some(place)).size(size.x, size.y).render();
-            Bitmap::of_coverage(IVec2::splat(-(margin as i32)), size, &coverage)
+            let (side, coverage) = icon.coverage(side_px, halo_px);
+            let offset = IVec2::splat((side_px as i32 - side as i32) / 2);
+            Bitmap::of_coverage(offset, UVec2::splat(side), &coverage)
         })
     }
 

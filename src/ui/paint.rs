@@ -24,8 +24,9 @@ pub enum Paint {
     Ramp { left: Colour, right: Colour },
     /// A track, filled from the left to `share`. A negative share fills from the right.
     Bar { share: f32, fill: Colour, track: Colour },
-    /// Part of the largest ring that fits, between two shares of a turn, clockwise from the top.
-    Arc { from: f32, to: f32, width: f32, colour: Colour, halo: bool },
+    /// Part of a ring about the middle, between two shares of a turn, clockwise from the top. Its
+    /// `radius` is the outer one, and need not fit, so that it can change with no layout.
+    Arc { radius: f32, from: f32, to: f32, width: f32, colour: Colour, halo: bool },
     /// A slice `turns` wide that points up from the middle, and fades toward its rim.
     Cone { turns: f32, colour: Colour },
     /// Clear within `inner` of the middle and whole from `outer` on, both in halves of its height.
@@ -129,12 +130,12 @@ impl Brush<'_> {
                 self.panel(whole, radius, 0.0, [track, Colour::CLEAR]);
                 self.panel(filled, radius, 0.0, [fill, Colour::CLEAR]);
             }
-            Paint::Arc { from, to, width, colour, halo } if to > from => {
+            Paint::Arc { radius, from, to, width, colour, halo } if to > from && radius > 0.0 => {
                 let mut arc = |grown: f32, colour: Colour| {
-                    let (inner, more) =
-                        (side / 2.0 - width * scale - grown, grown * 2.0 / side / TAU);
-                    let values = [inner, from - more, to + more, 0.0];
-                    self.quad(Shape::Arc, square(grown), values, [colour, Colour::CLEAR]);
+                    let (outer, more) = (radius * scale + grown, grown / (radius * scale * TAU));
+                    let values = [outer - width * scale - grown * 2.0, from - more, to + more, 0.0];
+                    let corners = [size / 2.0 - outer, size / 2.0 + outer];
+                    self.quad(Shape::Arc, corners, values, [colour, Colour::CLEAR]);
                 };
                 if halo {
                     arc(halo_px(scale), colour.halo().faded(0.8));

@@ -3,6 +3,7 @@
 mod bake;
 mod balance;
 mod fights;
+mod hud;
 mod net;
 mod speed;
 
@@ -16,7 +17,7 @@ use rayon::prelude::*;
 use session::{Lineup, Session};
 use sim::{Mode, Rules, Stage};
 
-use crate::{output::Output, time};
+use crate::{Engine, output::Output, time};
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Bench {
@@ -33,6 +34,8 @@ pub(crate) enum Bench {
     Net(net::Flags),
     /// Cold, warm and shared bakes, many small assets beside ninja, and an edit while playing
     Bake(bake::Flags),
+    /// The HUD beside the same in bevy_ui and in egui; it needs the game, but no display
+    Hud(hud::Flags),
     /// Whether each map makes a real fight in each mode: kills, captures, stuck bots
     Fights {
         #[command(flatten)]
@@ -66,7 +69,7 @@ impl Bench {
     pub(crate) fn run(
         self,
         library: &Library,
-        has_window: bool,
+        engine: Option<Engine>,
         output: Output,
     ) -> Result<(), Box<dyn Error>> {
         match self {
@@ -83,7 +86,11 @@ impl Bench {
                 output.print(&count, &count)?;
             }
             Self::Bake(flags) => {
-                let report = bake::measure(&flags, library, has_window)?;
+                let report = bake::measure(&flags, library, engine.is_some())?;
+                output.print(&report, &report)?;
+            }
+            Self::Hud(flags) => {
+                let report = hud::measure(flags, library, engine)?;
                 output.print(&report, &report)?;
             }
             Self::Fights { subject, matches } => {

@@ -54,6 +54,7 @@ pub(crate) fn plugin(app: &mut App) {
 fn spawn(mut commands: Commands) {
     commands.spawn((
         Camera3d::default(),
+        ui_bevy::ShowsRetainedUi,
         // The shaders roll their own highlights off, and the sun is the only light.
         Tonemapping::None,
         DebandDither::Disabled,

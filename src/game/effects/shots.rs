@@ -7,7 +7,7 @@ use super::{
     spray::{SPARK, Spray, flash},
     sprites::{Shape, Sprites},
 };
-use crate::{scene::linear, ui::side_colour};
+use crate::{kit::side_colour, scene::linear};
 
 const TRACER_S: f32 = 0.07;
 const VAPOUR_S: f32 = 0.3;

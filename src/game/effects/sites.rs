@@ -5,8 +5,8 @@ use sim::{FlagState, Frame, Ruling, Stage, Team, What};
 
 use super::sprites::Sprites;
 use crate::{
+    kit::{pad_colour, team_colour},
     scene::linear,
-    ui::{pad_colour, team_colour},
 };
 
 const PULSE_S: f32 = 0.7;

@@ -8,7 +8,7 @@ use super::{
     spray::{FIRE, SOOT},
     sprites::{Shape, Sprites},
 };
-use crate::{scene::linear, ui::side_colour};
+use crate::{kit::side_colour, scene::linear};
 
 /// A little less than the trail lasts, so that no puff vanishes before it has faded.
 const DUST_S: f32 = 1.25;

@@ -10,7 +10,7 @@ use bevy_egui::{
 use crate::{
     Screen,
     art::Art,
-    ui::{ACCENT, BAD, MUTED, PAPER, Pen, Type},
+    kit::{ACCENT, BAD, MUTED, PAPER, Pen, Type},
 };
 
 /// A launch with nothing to bake is over before there is anything to say.

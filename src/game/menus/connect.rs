@@ -13,9 +13,9 @@ use super::{
 };
 use crate::{
     Screen,
+    kit::{MUTED, PAPER, Pen, Type, words},
     lan::{Connect, Connecting, Link, Network},
     preferences::Preferences,
-    ui::{MUTED, PAPER, Pen, Type, words},
 };
 
 const WIDTH: f32 = 500.0;

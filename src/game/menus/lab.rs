@@ -9,7 +9,7 @@ use super::rows::{Menu, Rows};
 use crate::{
     Overlay, Screen,
     battle::{Battle, Inspected},
-    ui::{ACCENT, PAPER, Type, words},
+    kit::{ACCENT, PAPER, Type, words},
 };
 
 const WIDTH: f32 = 400.0;

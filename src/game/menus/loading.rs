@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, vec2};
 
 use super::{rows::Menu, settings::controls_card};
-use crate::ui::{ACCENT, PAPER, Type};
+use crate::kit::{ACCENT, PAPER, Type};
 
 pub(super) fn show(mut menu: Menu, time: Res<Time>) -> Result {
     let pen = menu.pen()?;

@@ -21,10 +21,10 @@ use super::{
 };
 use crate::{
     Library, Overlay,
+    kit::{ACCENT, GOOD, MUTED, PAPER, Pen, Type, ink, team_colour, words},
     lan::Link,
     loading::ShowChosenMap,
     preferences::Preferences,
-    ui::{ACCENT, GOOD, MUTED, PAPER, Pen, Type, ink, team_colour, words},
 };
 
 const WIDTH: f32 = 520.0;
@@ -154,7 +154,7 @@ pub(super) fn show(
     list_members(&pen, members, &party);
     let lines = Rect::from_min_size(members.left_bottom() + vec2(0.0, 6.0), vec2(width, 155.0));
     pen.panel(lines);
-    crate::ui::chat_lines(
+    crate::kit::chat_lines(
         &pen,
         lines.shrink(12.0),
         party.roster.lines.iter().map(|line| (line, 1.0)),

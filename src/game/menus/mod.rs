@@ -28,7 +28,7 @@ pub(crate) use baking::Bulletins;
 use crate::{
     Overlay, Screen, art,
     battle::Shown,
-    ui::{BAD, Layer, PAPER, Pen, Type},
+    kit::{BAD, Layer, PAPER, Pen, Type},
 };
 
 /// What went wrong in the background, shown under the menus until the player moves on.

@@ -13,8 +13,9 @@ use crate::{
     Overlay, Screen,
     battle::{Battle, Inspected, Shown},
     input::{Nav, Navigation},
+    kit::{PAPER, Type, words},
     lan::Link,
-    ui::{PAPER, Type, words},
+    readout::{Inspecting, Inspector},
 };
 
 pub(super) fn open(
@@ -40,7 +41,7 @@ pub(super) fn show(
     mut menu: Menu,
     mut battle: ResMut<Battle>,
     (shown, mut link): (Res<Shown>, Option<ResMut<Link>>),
-    mut inspected: ResMut<Inspected>,
+    (mut inspected, mut inspector): (ResMut<Inspected>, ResMut<Inspector>),
     mut screen: ResMut<NextState<Screen>>,
     mut overlay: ResMut<NextState<Overlay>>,
     mut exit: MessageWriter<AppExit>,
@@ -48,7 +49,7 @@ pub(super) fn show(
     let pen = menu.pen()?;
     pen.dim(0.6);
     let (title, height) =
-        if link.is_some() { ("The battle goes on", 246.0) } else { ("Paused", 140.0) };
+        if link.is_some() { ("The battle goes on", 262.0) } else { ("Paused", 166.0) };
     let top_left = pen.screen.center() - vec2(220.0, height);
     pen.text(top_left - vec2(0.0, 20.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, title);
 
@@ -65,6 +66,7 @@ pub(super) fn show(
     if rows.button("Settings and controls") {
         overlay.set(Overlay::Settings);
     }
+    rows.pick("HUD inspector", &mut inspector.mode, &Inspecting::ALL, Inspecting::name);
     if link.is_some() {
         if rows.button("Players and connections") {
             overlay.set(Overlay::Players);

@@ -9,8 +9,8 @@ use sim::PeerId;
 use super::rows::Menu;
 use crate::{
     Overlay, Screen,
+    kit::{PAPER, Type},
     lan::Link,
-    ui::{PAPER, Type},
 };
 
 const PER_PAGE: usize = 8;

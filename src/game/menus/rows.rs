@@ -18,8 +18,8 @@ use bevy_egui::{
 
 use crate::{
     input::{Nav, Navigation},
+    kit::{ACCENT, INK, MUTED, PAPER, Pen, Type},
     sound::Speakers,
-    ui::{ACCENT, INK, MUTED, PAPER, Pen, Type},
 };
 
 const ROW_PITCH: f32 = 52.0;

@@ -8,11 +8,11 @@ use super::{rows::Menu, setup::capitalised};
 use crate::{
     Overlay, Screen,
     art::Store,
+    kit::{MUTED, PAPER, Pen, Type},
     preferences::Preferences,
-    ui::{MUTED, PAPER, Pen, Type},
 };
 
-const CONTROLS: [[&str; 3]; 11] = [
+const CONTROLS: [[&str; 3]; 12] = [
     ["", "Keyboard and mouse", "Gamepad"],
     ["Drive", "W A S D, or the arrows", "Left stick"],
     ["Aim", "Mouse", "Right stick"],
@@ -21,6 +21,7 @@ const CONTROLS: [[&str; 3]; 11] = [
     ["Ability", "Space", "Right bumper"],
     ["Ping", "Q", "Left bumper"],
     ["Camera distance", "Wheel", "D-pad up, down"],
+    ["Tank to respawn as", "1, 2, 3", "D-pad left, right"],
     ["Scoreboard", "Tab", "Select"],
     ["Chat, on a LAN", "Enter", ""],
     ["Menu", "Esc", "Start"],
@@ -36,7 +37,7 @@ pub(super) fn controls_card(pen: &Pen, top_left: Pos2) {
                 _ => (Type::Body, PAPER),
             };
             pen.text(
-                top_left + vec2(x, 28.0 + row as f32 * 30.5),
+                top_left + vec2(x, 28.0 + row as f32 * 27.7),
                 Align2::LEFT_CENTER,
                 kind,
                 colour,

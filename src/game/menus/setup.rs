@@ -14,9 +14,9 @@ use super::{
 use crate::{
     Library, Screen,
     battle::Staged,
+    kit::{ACCENT, BAD, INK, MUTED, MapPicture, PAPER, Pen, Type, ink, team_colour, words},
     loading::{LoadFailure, ShowChosenMap},
     preferences::Preferences,
-    ui::{ACCENT, BAD, INK, MUTED, MapPicture, PAPER, Pen, Type, ink, team_colour, words},
 };
 
 const START_ROW: i32 = 6;

@@ -6,8 +6,8 @@ use bevy_egui::egui::{Align2, Color32, Mesh, Pos2, pos2};
 use super::rows::Menu;
 use crate::{
     Overlay, Screen,
+    kit::{ACCENT, INK, MUTED, PAPER, Pen, Type},
     loading::Wanted,
-    ui::{ACCENT, INK, MUTED, PAPER, Pen, Type},
 };
 
 pub(super) const MARGIN: f32 = 64.0;

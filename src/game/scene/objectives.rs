@@ -6,7 +6,7 @@ use sim::FlagState;
 use super::figures::{Figure, Livery};
 use crate::{
     battle::{Shown, Staged},
-    ui::team_colour,
+    kit::team_colour,
 };
 
 #[derive(Component)]

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Noise, linear, materials::Sky};
-use crate::{battle::Staged, camera::View, ui::INK};
+use crate::{battle::Staged, camera::View, kit::INK};
 
 /// Beyond the outer hills of the largest map.
 const DOME_RADIUS_M: f32 = 6000.0;

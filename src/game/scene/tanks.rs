@@ -11,8 +11,8 @@ use crate::{
     art::Store,
     battle::{Battle, Shown, Staged},
     camera::View,
+    kit::side_colour,
     preferences::Preferences,
-    ui::side_colour,
 };
 
 const RECOIL_S: f32 = 0.55;

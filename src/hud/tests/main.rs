@@ -1,1 +1,5 @@
-
+mod battle;
+mod costs;
+mod names;
+mod rebuilding;
+mod telling;

@@ -64,7 +64,7 @@ fn paint() -> impl Strategy<Value = Paint> {
     (colour(), 0..8_usize, -1.0_f32..1.0).prop_map(|(colour, kind, share)| match kind {
         0 => Paint::fill(colour, 4.0),
         1 => Paint::Bar { share, fill: colour, track: Colour::WHITE },
-        2 => Paint::Arc { from: 0.0, to: share, width: 2.0, colour, halo: true },
+        2 => Paint::Arc { radius: 9.0, from: 0.0, to: share, width: 2.0, colour, halo: true },
         3 => Paint::haloed(ICON, colour),
         4 => Paint::NineSlice { icon: ICON, corner: 4.0, colour },
         _ => Paint::None,

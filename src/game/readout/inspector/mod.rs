@@ -1,0 +1,94 @@
+//! The HUD inspector: what was invalidated and why, what that cost, and what it would cost with no
+//! caching. It is drawn in egui, so that it is no part of what it measures.
+
+mod flashes;
+mod panel;
+
+use std::{collections::VecDeque, time::Duration};
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
+use ui::Stats;
+use ui_bevy::RetainedUiSystems;
+
+use self::flashes::Flashes;
+use super::Readout;
+use crate::{
+    Overlay, Screen,
+    input::{Action, Actions},
+    kit::{Layer, Pen},
+};
+
+const FRAMES_KEPT: usize = 240;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Inspecting {
+    #[default]
+    Off,
+    On,
+    Uncached,
+}
+
+impl Inspecting {
+    pub(crate) const ALL: [Self; 3] = [Self::Off, Self::On, Self::Uncached];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["Off", "On", "No cache"][self as usize]
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Inspector {
+    pub mode: Inspecting,
+    /// The HUD's time in each frame, oldest first.
+    times: VecDeque<Duration>,
+    stats: Stats,
+    flashes: Flashes,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let in_battle = || in_state(Screen::Battle).and_then(in_state(Overlay::None));
+    app.init_resource::<Inspector>()
+        .add_systems(
+            PostUpdate,
+            (switch, record.run_if(in_battle())).chain().before(RetainedUiSystems::Fit),
+        )
+        .add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Tools).run_if(in_battle()));
+}
+
+fn switch(actions: Res<Actions>, mut inspector: ResMut<Inspector>, mut readout: ResMut<Readout>) {
+    let (toggles, switches) =
+        (actions.began(Action::Inspector), actions.began(Action::SwitchCaching));
+    inspector.mode = match inspector.mode {
+        Inspecting::Off if toggles => Inspecting::On,
+        _ if toggles => Inspecting::Off,
+        Inspecting::On if switches => Inspecting::Uncached,
+        Inspecting::Uncached if switches => Inspecting::On,
+        mode => mode,
+    };
+    readout.ui.set_tracing(inspector.mode != Inspecting::Off);
+    readout.ui.set_caching(inspector.mode != Inspecting::Uncached);
+}
+
+/// Of the frame before, whose uploads are done.
+fn record(mut inspector: ResMut<Inspector>, readout: Res<Readout>, time: Res<Time<Real>>) {
+    if inspector.times.len() == FRAMES_KEPT {
+        inspector.times.pop_front();
+    }
+    inspector.times.push_back(readout.cpu_time());
+    inspector.stats = readout.ui.stats();
+    inspector.flashes.note(readout.ui.trace(), time.elapsed_secs());
+}
+
+fn draw(
+    mut contexts: EguiContexts,
+    (inspector, readout): (Res<Inspector>, Res<Readout>),
+    time: Res<Time<Real>>,
+) -> Result {
+    if inspector.mode != Inspecting::Off {
+        let pen = Pen::new(contexts.ctx_mut()?);
+        inspector.flashes.draw(&pen, &readout.ui, time.elapsed_secs());
+        panel::draw(&pen, &inspector, readout.ui.element_count());
+    }
+    Ok(())
+}

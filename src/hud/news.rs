@@ -1,0 +1,78 @@
+//! Turns what has happened in the match into the UI's events.
+
+use std::{collections::HashSet, sync::Arc};
+
+use sim::{Event, EventId, Frame, TankId, Tick};
+use ui::TextStyle;
+
+use crate::{
+    Hud, Model,
+    parts::{Announcement, Blow},
+    readings::{Kill, Ping},
+    theme::{BODY, HEADING, LABEL, SMALL, STRONG, TINY, TITLE},
+};
+
+/// Each style that a player's name is shown in.
+const NAME_STYLES: [TextStyle; 5] = [TINY, SMALL, BODY, LABEL.haloed(), STRONG.haloed()];
+
+/// Orders a feed, and names an event in it.
+pub(crate) type Stamp = (Tick, EventId);
+
+/// Finds the events of a frame that are new since the last.
+#[derive(Debug, Default)]
+pub struct Announcer {
+    /// The last frame's cut, viewer and time, and its last event.
+    heard: Option<((u32, Option<TankId>), f64, Option<EventId>)>,
+}
+
+impl Announcer {
+    /// With `true`, the frame does not follow on from the last: forget all that was announced, for
+    /// these are all its events.
+    pub fn news<'a>(&mut self, frame: &'a Frame) -> (bool, &'a [Event]) {
+        let (take, events) = ((frame.cut, frame.viewer), frame.events.as_slice());
+        let now = (take, frame.time_s, events.last().map(|event| event.id));
+        let before = self.heard.replace(now).filter(|before| before.0 == take && before.1 <= now.1);
+        // New events are added at the end, so the search is short.
+        let known = before.and_then(|(_, _, last)| match last {
+            Some(last) => events.iter().rposition(|event| event.id == last).map(|at| at + 1),
+            None => events.is_empty().then_some(0),
+        });
+        (known.is_none(), &events[known.unwrap_or(0)..])
+    }
+}
+
+/// A name that the HUD has not seen before.
+struct Joined(Arc<str>);
+
+pub(crate) fn announce(hud: &mut Hud) {
+    let (root, mut announcer) = (hud.root(), Announcer::default());
+    let (mut names, mut newest) = (HashSet::new(), None);
+    hud.poll(root, "news", move |hud, model: &Model| {
+        let (has_jumped, events) = announcer.news(&model.frame);
+        if has_jumped {
+            hud.forget_events();
+        }
+        for event in events {
+            Kill::of(model, event).inspect(|it| hud.emit(model, it));
+            Ping::of(event).inspect(|it| hud.emit(model, it));
+            Blow::of(model, event).inspect(|it| hud.emit(model, it));
+            Announcement::of(model, event).inspect(|it| hud.emit(model, it));
+        }
+        let tanks = &model.frame.tanks;
+        let roster = tanks.last().map(|last| (tanks.len(), last.id));
+        if std::mem::replace(&mut newest, roster) != roster || has_jumped {
+            for tank in tanks.iter().filter(|tank| names.insert(tank.name.clone())) {
+                hud.emit(model, &Joined(tank.name.clone()));
+            }
+        }
+    });
+    hud.listen(root, "priming", |canvas, _, Joined(name)| {
+        NAME_STYLES.into_iter().for_each(|style| canvas.prime(style, name));
+    });
+    let plain = [TINY, SMALL, BODY, LABEL, STRONG, HEADING];
+    for style in plain.into_iter().chain([LABEL, STRONG, HEADING].map(TextStyle::haloed)) {
+        hud.prime(style, "0123456789:0.0 m");
+        hud.prime(style, "…");
+    }
+    hud.prime(TITLE.haloed(), "12345GO");
+}

@@ -1,0 +1,14 @@
+//! What the five busiest parts show, as plain data that changes no more often than the picture should.
+
+mod kills;
+mod markers;
+mod minimap;
+mod standings;
+mod waypoints;
+
+pub use kills::Kill;
+pub use markers::{Detail, Marker, markers};
+pub use minimap::{Bearing, Blip, MINIMAP_SIDE, blips, on_minimap};
+pub use standings::{Member, Standing, Standings, members, standings};
+pub(crate) use waypoints::grip;
+pub use waypoints::{Ping, Waypoint, waypoints};
