@@ -46,8 +46,12 @@ struct Joined(Arc<str>);
 
 pub(crate) fn announce(hud: &mut Hud) {
     let (root, mut announcer) = (hud.root(), Announcer::default());
-    let (mut names, mut newest) = (HashSet::new(), None);
+    let (mut names, mut newest, mut was_spectating) = (HashSet::new(), None, false);
     hud.poll(root, "news", move |hud, model: &Model| {
+        // Who "you" is has changed.
+        if std::mem::replace(&mut was_spectating, model.player.is_spectating) != was_spectating {
+            announcer = Announcer::default();
+        }
         let (has_jumped, events) = announcer.news(&model.frame);
         if has_jumped {
             hud.forget_events();

@@ -18,6 +18,8 @@ use bevy::{
         renderer::RenderDevice,
         view::screenshot::{Screenshot, save_to_disk},
     },
+    sprite::SpritePlugin,
+    sprite_render::SpriteRenderPlugin,
     text::TextPlugin,
     time::TimeUpdateStrategy,
     ui::UiPlugin,
@@ -84,7 +86,12 @@ impl Rig {
         bare: &HashSet<TypeId>,
     ) -> Result<Self, String> {
         let mut app = App::new();
-        app.add_plugins(engine())
+        // bevy_ui cannot do without sprites, whose systems are not counted against it.
+        let engine = match contender {
+            Contender::BevyUi => engine(),
+            _ => engine().disable::<SpritePlugin>().disable::<SpriteRenderPlugin>(),
+        };
+        app.add_plugins(engine)
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
         let size = LEAST_SIZE.as_uvec2();
         let image = Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None);

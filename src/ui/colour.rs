@@ -10,7 +10,7 @@ impl Colour {
     /// Leaves a picture as it is.
     pub const WHITE: Self = Self([255; 4]);
     /// Behind haloed text and icons.
-    pub(crate) const HALO: Self = Self([4, 6, 10, 235]);
+    pub(crate) const HALO: Self = Self([4, 6, 10, 245]);
 
     /// Opaque, from `0xrrggbb`.
     pub const fn hex(rgb: u32) -> Self {

@@ -10,7 +10,7 @@ use crate::{
     output::{Atlas, Shape},
 };
 
-const HALO_POINTS: f32 = 1.15;
+const HALO_POINTS: f32 = 1.3;
 
 /// It fills the element's box. Lengths are in points.
 #[derive(Debug, Clone, PartialEq, Default)]

@@ -157,7 +157,11 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
         case TEXELS: {
             // Never so near its edge that a neighbour in the atlas bleeds in.
             let texel = clamp(mix(in.values.xy, in.values.zw, across), in.values.xy + 0.5, in.values.zw - 0.5);
-            colour *= textureSampleLevel(atlas, atlas_sampler, texel / vec2<f32>(textureDimensions(atlas)), 0.0);
+            let ink = textureSampleLevel(atlas, atlas_sampler, texel / vec2<f32>(textureDimensions(atlas)), 0.0);
+            // Mixed in linear light, dark strokes would look thin and pale ones bloated.
+            let clear = 1.0 - ink.a;
+            let cover = mix(1.0 - clear * clear * clear, ink.a * (0.7 + 0.3 * ink.a), sqrt(colour.g));
+            colour *= vec4(ink.rgb, cover);
         }
         default: {}
     }

@@ -89,6 +89,7 @@ pub(crate) fn hits(hud: &mut Hud, parent: Id) {
         let style = Style::sized(130.0, 32.0).by(anchor::BOTTOM_LEFT).moving();
         Number(canvas.add_text(parent, style, HEADING, ""))
     });
+    hud.show_when(crosses, "sights", |model| !model.player.hides_sights);
     hud.feed(crosses, "hit marker", 1, |canvas, parent| {
         Cross(canvas.add(parent, square(44.0).moving()))
     });
@@ -223,10 +224,7 @@ impl Row for Cross {
 
 impl Animated<Model> for Cross {
     fn is_over(model: &Model, blow: &Blow) -> bool {
-        !blow.is_dealt
-            || blow.harm.is_none()
-            || model.player.hides_sights
-            || blow.age_s(model) >= CROSS_S
+        !blow.is_dealt || blow.harm.is_none() || blow.age_s(model) >= CROSS_S
     }
 
     fn animate(&self, canvas: &mut Canvas, model: &Model, blow: &Blow) {

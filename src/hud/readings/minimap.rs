@@ -49,13 +49,6 @@ pub fn blips(model: &Model, blips: &mut Vec<Blip>) {
         let plain = blip((0, index), pad.at, icons::pad(pad.kind), 7.0, ink(pad_colour(pad.kind)));
         blips.push(Blip { opacity: f32::from(frame.until_s(ready_at) == 0.0), ..plain });
     }
-    for (index, (point, letter)) in frame.points.iter().zip(words::POINT_LETTERS).enumerate() {
-        let colour = team_ink(point.state.owner);
-        blips.push(Blip {
-            letter,
-            ..blip((1, index), point.position.xz(), icons::HEXAGON, 17.0, colour)
-        });
-    }
     for tank in &frame.tanks {
         let (here, is_friend) = (tank.pose.position.xz(), tank.side == own_side);
         let (place, icon, opacity) = match tank.last_seen {
@@ -74,6 +67,13 @@ pub fn blips(model: &Model, blips: &mut Vec<Blip>) {
         blips.push(Blip {
             opacity,
             ..blip((2, tank.id.0 as usize), place, icon, side, model.colour(tank.side))
+        });
+    }
+    for (index, (point, letter)) in frame.points.iter().zip(words::POINT_LETTERS).enumerate() {
+        let colour = team_ink(point.state.owner);
+        blips.push(Blip {
+            letter,
+            ..blip((1, index), point.position.xz(), icons::HEXAGON, 15.0, colour)
         });
     }
     for (index, flag) in frame.flags.iter().enumerate() {

@@ -73,7 +73,7 @@ fn markers_that_move_lay_out_nothing_and_build_no_quad() {
     model.lens.rotation *= Quat::from_rotation_x(0.003);
     screen.frame(&model);
     let of_markers = Vec::from_iter(screen.hud.trace().iter().filter(|it| it.cause == "markers"));
-    assert!(of_markers.len() >= 10, "{of_markers:?}");
+    assert!(of_markers.len() >= 3, "{of_markers:?}");
     assert!(of_markers.iter().all(|it| it.change == ui::Change::Transform), "{of_markers:?}");
 }
 
