@@ -207,7 +207,7 @@ fn markers(pen: &mut Pen, model: &Model, recent: &Recent, lists: &mut Lists) {
     readings::markers(model, &mut lists.markers);
     for marker in lists.markers.iter().filter(|marker| marker.detail > Detail::Hidden) {
         let (foot, side) = (pen.screen.center() + across(marker.at), marker.icon_side());
-        pen.icon(foot - vec2(0.0, side / 2.0), side, marker.icon, marker.colour, true);
+        pen.icon(foot - vec2(0.0, side / 2.0), side, marker.icon(), marker.colour, true);
         if marker.detail >= Detail::Full {
             let bar = Rect::from_center_size(foot - vec2(0.0, 20.0), vec2(36.0, 4.0));
             pen.fill(bar.expand(1.0), 3.0, DARK_TRACK);

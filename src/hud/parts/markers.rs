@@ -70,8 +70,9 @@ impl Row for MarkerRow {
 
     fn show(&self, canvas: &mut Canvas, marker: &Marker, before: Option<&Marker>) {
         canvas.set_shift(self.root, marker.at);
-        let looks =
-            |it: &Marker| (it.detail, it.class, it.colour, it.health, it.health_share, it.icon);
+        let looks = |it: &Marker| {
+            (it.detail, it.class, it.colour, it.health, it.health_share, it.is_friend)
+        };
         if before.is_some_and(|it| looks(it) == looks(marker))
             && !differs(marker, before, |it| &it.name)
         {
@@ -82,7 +83,7 @@ impl Row for MarkerRow {
             return;
         }
         canvas.set_style(self.icon, square(marker.icon_side()).at(anchor::BOTTOM, 0.0, 0.0));
-        canvas.set_paint(self.icon, Paint::haloed(marker.icon, marker.colour));
+        canvas.set_paint(self.icon, Paint::haloed(marker.icon(), marker.colour));
         canvas.set_shown(self.frame, marker.detail >= Detail::Full);
         let (share, track) = (marker.health_share, ui::Colour::CLEAR);
         canvas.set_paint(self.bar, Paint::Bar { share, fill: marker.colour, track });

@@ -3,7 +3,7 @@
 use glam::Vec3Swizzles;
 use ui::{Animated, Canvas, Colour, Id, Paint, Row, Style, anchor};
 
-use super::{pin, square};
+use super::{pace::slowly, pin, square};
 use crate::{
     Hud, Model, icons,
     news::Stamp,
@@ -32,7 +32,7 @@ pub(crate) fn minimap(hud: &mut Hud, parent: Id) {
     );
     let cone = hud.add(terrain, square(150.0).moving());
     let blips = hud.add(terrain, Style::FILL);
-    hud.list(blips, "blips", readings::blips, BlipRow::build);
+    hud.paced_list(blips, "blips", slowly(2), readings::blips, BlipRow::build);
     let pings = hud.add(terrain, Style::FILL);
     hud.feed(pings, "minimap pings", Ping::MOST, PingRing::build);
     let arrow = hud.add_painted(terrain, square(13.0).moving(), Paint::haloed(icons::ARROW, PAPER));

@@ -7,6 +7,7 @@ mod hits;
 mod kills;
 mod markers;
 mod minimap;
+mod pace;
 mod respawn;
 mod scope;
 mod score;

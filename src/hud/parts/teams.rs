@@ -3,7 +3,7 @@
 use sim::TankId;
 use ui::{Canvas, Colour, Id, Length, Paint, Row, Style, anchor};
 
-use super::{differs, square};
+use super::{differs, pace::slowly, square};
 use crate::{
     Hud,
     readings::{self, Member},
@@ -25,7 +25,7 @@ pub(crate) fn teams(hud: &mut Hud, parent: Id) {
             list == 0 || model.frame.rules.mode.has_teams() && !model.player.hides_the_right
         });
         let read = move |model: &_, members: &mut _| readings::members(model, list, members);
-        hud.list(panel, "team list", read, MemberRow::build);
+        hud.paced_list(panel, "team list", slowly(list), read, MemberRow::build);
     }
 }
 

@@ -55,11 +55,15 @@ impl WaypointRow {
         }
     }
 
-    fn follow(&self, canvas: &mut Canvas, waypoint: &Waypoint) {
+    fn follow(&self, canvas: &mut Canvas, waypoint: &Waypoint, before: Option<&Waypoint>) {
         canvas.set_shift(self.root, waypoint.at);
-        canvas.set_shown(self.pointer, waypoint.beyond.is_some());
-        waypoint.beyond.iter().for_each(|&way| canvas.set_turn(self.pointer, way));
-        canvas.set_text(self.distance, format_args!("{} m", waypoint.distance_m));
+        if differs(waypoint, before, |it| &it.beyond) {
+            canvas.set_shown(self.pointer, waypoint.beyond.is_some());
+            waypoint.beyond.iter().for_each(|&way| canvas.set_turn(self.pointer, way));
+        }
+        if differs(waypoint, before, |it| &it.distance_m) {
+            canvas.set_text(self.distance, format_args!("{} m", waypoint.distance_m));
+        }
     }
 
     fn dress(&self, canvas: &mut Canvas, icon: ui::Icon, colour: Colour) {
@@ -81,7 +85,7 @@ impl Row for WaypointRow {
     }
 
     fn show(&self, canvas: &mut Canvas, waypoint: &Waypoint, before: Option<&Waypoint>) {
-        self.follow(canvas, waypoint);
+        self.follow(canvas, waypoint, before);
         if differs(waypoint, before, |it| &it.grip) {
             canvas.set_paint(self.ring, grip_ring(waypoint.grip));
         }
@@ -119,7 +123,7 @@ impl Animated<Model> for PingRow {
     }
 
     fn animate(&self, canvas: &mut Canvas, model: &Model, ping: &Ping) {
-        self.0.follow(canvas, &ping.waypoint(model));
+        self.0.follow(canvas, &ping.waypoint(model), None);
         canvas.set_zoom(self.0.root, ping.zoom(&model.frame));
         canvas.set_opacity(self.0.root, ping.opacity(&model.frame));
     }

@@ -24,7 +24,7 @@ pub struct Marker {
     /// Of its foot, in points from the middle of the screen.
     pub at: Vec2,
     pub detail: Detail,
-    pub icon: Icon,
+    pub is_friend: bool,
     pub colour: Colour,
     pub class: Class,
     pub health: u32,
@@ -47,6 +47,13 @@ pub enum Detail {
 }
 
 impl Marker {
+    pub fn icon(&self) -> Icon {
+        match self.detail {
+            Detail::Dot => icons::dot(self.is_friend),
+            _ => icons::badge(self.class, self.is_friend),
+        }
+    }
+
     /// Of its icon, in points.
     pub fn icon_side(&self) -> f32 {
         if self.detail == Detail::Dot { 9.0 } else { 15.0 }
@@ -87,11 +94,7 @@ pub fn markers(model: &Model, markers: &mut Vec<Marker>) {
             tank: tank.id,
             at,
             detail,
-            icon: if detail > Detail::Dot {
-                icons::badge(tank.class, is_friend)
-            } else {
-                icons::dot(is_friend)
-            },
+            is_friend,
             colour: model.colour(tank.side),
             class: tank.class,
             health,
@@ -107,7 +110,6 @@ pub fn markers(model: &Model, markers: &mut Vec<Marker>) {
         if taken[..count].iter().all(|&other| (other - marker.at).abs().cmpge(NAME_ROOM).any()) {
             (taken[count], count) = (marker.at, count + 1);
             marker.detail = if target.1 == Some(index) { Detail::Target } else { Detail::Named };
-            marker.icon = icons::badge(tank.class, tank.side == own_side);
             marker.name = Some(tank.name.clone());
         }
     }

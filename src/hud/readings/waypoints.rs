@@ -12,6 +12,8 @@ use crate::{
 
 /// Clear of the team lists at the sides, and of the panels above and below.
 const EDGE: Vec2 = Vec2::new(205.0, 150.0);
+/// Further off, distances go in fives, or their last digit would be a blur.
+const EXACT_WITHIN_M: u32 = 50;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Waypoint {
@@ -40,12 +42,17 @@ impl Waypoint {
             let behind = (-ahead_m / place.distance(model.lens.eye).max(0.01)).min(1.0);
             at = Vec2::new(bounds.x.copysign(at.x), bounds.y * behind * 0.5) * 2.0;
         }
+        let distance_m = ((place - model.standpoint()).with_y(0.0).length() + 0.5) as u32;
         let excess = (at.abs() / bounds).max_element();
         Self {
             index: 0,
             at: at / excess.max(1.0),
             beyond: (excess > 1.0).then(|| at.x.atan2(-at.y)),
-            distance_m: (place - model.standpoint()).with_y(0.0).length().round() as u32,
+            distance_m: if distance_m < EXACT_WITHIN_M {
+                distance_m
+            } else {
+                (distance_m + 2) / 5 * 5
+            },
             icon,
             colour,
             letter: "",
@@ -57,7 +64,7 @@ impl Waypoint {
 
 /// In hundredths, which is finer than a ring shows.
 pub(crate) fn grip(point: &PointView, frame: &Frame) -> Option<(f32, Colour)> {
-    let grip = (point.state.grip_at(frame.time_s) * 100.0).trunc() / 100.0;
+    let grip = f32::from((point.state.grip_at(frame.time_s) * 100.0) as i8) / 100.0;
     let team = if grip > 0.0 { Team::Blue } else { Team::Orange };
     (grip != 0.0 && grip.abs() < 1.0).then(|| (grip.abs(), team_ink(team)))
 }

@@ -219,3 +219,17 @@ fn the_results_name_the_winner_and_always_list_the_viewer() {
         screen.assert_says(words);
     }
 }
+
+#[test]
+fn the_team_lists_follow_within_a_tenth_of_a_second_and_at_once_when_time_stops() {
+    let mut frame = quiet(Mode::Tdm, 2);
+    let mut screen = Screen::showing(&model(&frame));
+    for (kills, steps_s) in [(7, [0.05, 0.06]), (8, [0.001, 0.0])] {
+        frame.tanks[0].tally.kills = kills;
+        for step_s in steps_s {
+            frame.time_s += step_s;
+            screen.frame(&model(&frame));
+        }
+        screen.assert_says(&format!("|Ada|{kills}|"));
+    }
+}

@@ -61,7 +61,7 @@ impl Markers {
                 kit.change(icon, |it: &mut Node| {
                     *it = centred(0.0, -side / 2.0, side * IconSheet::GROWTH)
                 });
-                kit.draw(icon, marker.icon, marker.colour, true);
+                kit.draw(icon, marker.icon(), marker.colour, true);
                 kit.show(frame, marker.detail >= Detail::Full);
                 kit.change(bar, |it: &mut Node| {
                     *it = rounded(boxed(1.0, 1.0, 36.0 * marker.health_share, 4.0), 2.0)

@@ -46,6 +46,7 @@ pub struct Ui<M> {
     behaviours: Vec<Option<Box<dyn Behaviour<M>>>>,
     subscribers: HashMap<TypeId, Vec<u32>>,
     is_caching: bool,
+    is_settling: bool,
 }
 
 impl<M> Deref for Ui<M> {
@@ -66,7 +67,13 @@ impl<M: 'static> Ui<M> {
     /// Empty, and of no size until it is [resized](Canvas::resize).
     pub fn new(fonts: Fonts, limits: Limits) -> Self {
         let canvas = Canvas::new(fonts, limits);
-        Self { canvas, behaviours: Vec::new(), subscribers: HashMap::new(), is_caching: true }
+        Self {
+            canvas,
+            behaviours: Vec::new(),
+            subscribers: HashMap::new(),
+            is_caching: true,
+            is_settling: false,
+        }
     }
 
     /// One frame: runs the visible bindings and the animations, then lays out and paints what they
@@ -93,8 +100,9 @@ impl<M: 'static> Ui<M> {
         self.is_caching = is_caching;
     }
 
-    fn step(&mut self, model: &M, waits_for_fonts: bool) {
-        self.canvas.begin_frame(waits_for_fonts);
+    fn step(&mut self, model: &M, is_settling: bool) {
+        self.is_settling = is_settling;
+        self.canvas.begin_frame(is_settling);
         let mut turn = 0;
         while let Some(index) = self.canvas.agenda.next(&mut turn) {
             let Some(mut behaviour) = self.behaviours[index as usize].take() else { continue };

@@ -117,18 +117,29 @@ fn refresh<R: Row>(
     }
 }
 
-struct List<R: Row, F> {
+struct List<R: Row, F, D> {
+    is_due: D,
+    /// It has not been read yet, or the budget has left some of it unshown.
+    is_behind: bool,
     read: F,
     items: Vec<R::Item>,
     pool: Pool<R>,
 }
 
-impl<M: 'static, R: Row, F: Fn(&M, &mut Vec<R::Item>) + Keepable> Behaviour<M> for List<R, F> {
+impl<M: 'static, R: Row, F, D> Behaviour<M> for List<R, F, D>
+where
+    F: Fn(&M, &mut Vec<R::Item>) + Keepable,
+    D: FnMut(&M) -> bool + Keepable,
+{
     fn run(&mut self, ui: &mut Ui<M>, model: &M) -> bool {
-        ui.canvas.stats.bindings += 1;
-        self.items.clear();
-        (self.read)(model, &mut self.items);
-        self.pool.show(&mut ui.canvas, self.items.iter(), ui.is_caching);
+        if (self.is_due)(model) || self.is_behind || ui.is_settling || !ui.is_caching {
+            let deferred = ui.canvas.stats.deferred;
+            ui.canvas.stats.bindings += 1;
+            self.items.clear();
+            (self.read)(model, &mut self.items);
+            self.pool.show(&mut ui.canvas, self.items.iter(), ui.is_caching);
+            self.is_behind = ui.canvas.stats.deferred > deferred;
+        }
         true
     }
 }
@@ -145,7 +156,20 @@ impl<M: 'static> Ui<M> {
         read: impl Fn(&M, &mut Vec<R::Item>) + Keepable,
         build: impl Fn(&mut Canvas, Id) -> R + Keepable,
     ) {
+        self.paced_list(id, name, |_| true, read, build);
+    }
+
+    /// A list that is read only when `is_due`: when the model says that it may have changed, or a few
+    /// times a second for what changes slowly. [`Ui::settle`] reads it regardless.
+    pub fn paced_list<R: Row>(
+        &mut self,
+        id: Id,
+        name: &'static str,
+        is_due: impl FnMut(&M) -> bool + Keepable,
+        read: impl Fn(&M, &mut Vec<R::Item>) + Keepable,
+        build: impl Fn(&mut Canvas, Id) -> R + Keepable,
+    ) {
         let pool = Pool::new(&self.canvas, id, build);
-        self.keep(id, name, true, List { read, items: Vec::new(), pool });
+        self.keep(id, name, true, List { is_due, is_behind: true, read, items: Vec::new(), pool });
     }
 }

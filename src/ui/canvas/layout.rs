@@ -175,7 +175,7 @@ impl Canvas {
 
     pub(super) fn place(&mut self, index: usize, at: Vec2, size: Vec2) {
         self.stats.layouts += 1;
-        self.elements[index].laid_at = at + self.px(self.elements[index].style.offset);
+        self.spots[index].laid_at = at + self.px(self.elements[index].style.offset);
         let is_resized = Vec2::from(self.placements[index].size) != size;
         self.transform(index, |placement| placement.size = size.into());
         if is_resized {

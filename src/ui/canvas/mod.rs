@@ -54,19 +54,24 @@ struct Dirty {
     is_queued_to_paint: bool,
 }
 
+/// All that moving an element needs, apart from the rest so that many fit in a line of the CPU's cache.
+#[derive(Debug, Clone, Copy, Default)]
+struct Spot {
+    /// Odd while the element is in use.
+    generation: u32,
+    /// Where layout has put it, in pixels.
+    laid_at: Vec2,
+    /// In points.
+    shift: Vec2,
+}
+
 #[derive(Debug)]
 struct Element {
-    /// Odd while it is in use.
-    generation: u32,
     is_shown: bool,
     /// It and all its ancestors are shown.
     is_visible: bool,
     dirty: Dirty,
     opacity: f32,
-    /// Where layout has put it, in pixels.
-    laid_at: Vec2,
-    /// In points.
-    shift: Vec2,
     /// The size that it asks its parent for, in pixels.
     wanted: Vec2,
     label: Option<Box<Label>>,
@@ -85,6 +90,7 @@ struct Element {
 /// A tree of elements, with their layout and quads cached. See the [crate's page](crate).
 pub struct Canvas {
     elements: Vec<Element>,
+    spots: Vec<Spot>,
     /// Unused elements: ordinary ones, and those among the [moving](Style::moving).
     vacant: [Vec<u32>; 2],
     size_px: Vec2,
@@ -125,6 +131,7 @@ impl Canvas {
     pub fn new(fonts: Fonts, limits: Limits) -> Self {
         let mut canvas = Self {
             elements: Vec::with_capacity(1 << 12),
+            spots: Vec::with_capacity(1 << 12),
             vacant: Default::default(),
             size_px: Vec2::ZERO,
             scale: 1.0,
@@ -221,23 +228,28 @@ impl Canvas {
     }
 
     fn id(&self, index: u32) -> Id {
-        Id { index, generation: self.elements[index as usize].generation }
+        Id { index, generation: self.spots[index as usize].generation }
     }
 
+    #[inline]
     fn find(&self, id: Id) -> Option<usize> {
-        let element = self.elements.get(id.index as usize)?;
-        (element.generation == id.generation).then_some(id.index as usize)
+        (self.spots.get(id.index as usize)?.generation == id.generation)
+            .then_some(id.index as usize)
     }
 
+    #[inline]
     fn note(&mut self, index: usize, change: Change) {
         if let Some(trace) = &mut self.trace {
-            let element = Id { index: index as u32, generation: self.elements[index].generation };
+            let element = Id { index: index as u32, generation: self.spots[index].generation };
             trace.push(Invalidation { element, change, cause: self.cause });
         }
     }
 
     /// Whole pixels, so that edges and text are sharp.
+    #[inline]
     fn px(&self, points: Vec2) -> Vec2 {
-        (points * self.scale).round()
+        // Adding this much leaves no bits for a fraction. `round` is a call into the C library.
+        const NO_FRACTION: f32 = 12_582_912.0;
+        points * self.scale + NO_FRACTION - NO_FRACTION
     }
 }

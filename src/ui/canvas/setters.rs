@@ -10,9 +10,10 @@ use crate::{Change, Colour, Length, Paint, Placement, Style, TextStyle};
 
 impl Canvas {
     /// Moves it from where layout has put it, by this many points, to the nearest pixel.
+    #[inline]
     pub fn set_shift(&mut self, id: Id, shift: Vec2) {
         let Some(index) = self.find(id).filter(|_| shift.is_finite()) else { return };
-        self.elements[index].shift = shift;
+        self.spots[index].shift = shift;
         self.transform(index, |_| {});
     }
 
@@ -32,13 +33,19 @@ impl Canvas {
     pub fn set_opacity(&mut self, id: Id, opacity: f32) {
         let Some(index) = self.find(id).filter(|_| opacity.is_finite()) else { return };
         self.elements[index].opacity = opacity.clamp(0.0, 1.0);
-        self.transform(index, |_| {});
+        self.fade(index);
     }
 
+    pub(super) fn fade(&mut self, index: usize) {
+        let element = &self.elements[index];
+        let opacity = if element.is_shown { element.opacity } else { 0.0 };
+        self.transform(index, |placement| placement.opacity = opacity);
+    }
+
+    #[inline]
     pub(super) fn transform(&mut self, index: usize, change: impl FnOnce(&mut Placement)) {
-        let (element, mut placement) = (&self.elements[index], self.placements[index]);
-        placement.offset = (element.laid_at + self.px(element.shift)).into();
-        placement.opacity = if element.is_shown { element.opacity } else { 0.0 };
+        let (spot, mut placement) = (self.spots[index], self.placements[index]);
+        placement.offset = (spot.laid_at + self.px(spot.shift)).into();
         change(&mut placement);
         if self.placements.set(index, placement) {
             self.stats.transforms += 1;

@@ -5,24 +5,21 @@ use std::fmt::Display;
 use bytemuck::Zeroable;
 use glam::Vec2;
 
-use super::{Canvas, Dirty, Element, Id, ROOT};
+use super::{Canvas, Dirty, Element, Id, ROOT, Spot};
 use crate::{Flow, Paint, Placement, Style, TextStyle, text::Label};
 
-/// Elements are reserved this many at a time, for the moving or for the rest.
-const PAGE: u32 = 64;
+/// Elements are reserved this many at a time: the ordinary, and the moving.
+const PAGES: [u32; 2] = [64, 512];
 /// In the units of [`Limits::budget`](crate::Limits::budget).
 const COST_OF_AN_ELEMENT: u32 = 8;
 
 impl Element {
-    fn new(generation: u32, parent: u32, style: Style) -> Self {
+    fn new(parent: u32, style: Style) -> Self {
         Self {
-            generation,
             is_shown: true,
             is_visible: false,
             dirty: Dirty::default(),
             opacity: 1.0,
-            laid_at: Vec2::ZERO,
-            shift: Vec2::ZERO,
             wanted: Vec2::ZERO,
             label: None,
             parent,
@@ -87,18 +84,24 @@ impl Canvas {
     pub(super) fn occupy(&mut self, parent: u32, style: Style) -> u32 {
         let vacant = &mut self.vacant[usize::from(style.moves)];
         let index = vacant.pop().unwrap_or_else(|| {
-            let first = self.elements.len() as u32;
-            vacant.extend((first + 1..first + PAGE).rev());
-            self.elements.extend((0..PAGE).map(|_| Element::new(0, ROOT, style)));
+            let (first, count) = (self.elements.len() as u32, PAGES[usize::from(style.moves)]);
+            vacant.extend((first + 1..first + count).rev());
+            self.elements.extend((0..count).map(|_| Element::new(ROOT, style)));
+            self.spots.resize(self.elements.len(), Spot::default());
             self.placements.resize(self.elements.len(), Placement::zeroed());
             first
         });
-        let element = &mut self.elements[index as usize];
-        *element = Element::new(element.generation + 1, parent, style);
+        self.renew(index as usize, Element::new(parent, style));
         let parent = if style.clips { parent | Placement::CLIPS } else { parent };
         let placement = Placement { zoom: 1.0, opacity: 1.0, parent, ..Placement::zeroed() };
         self.placements.set(index as usize, placement);
         index
+    }
+
+    fn renew(&mut self, index: usize, element: Element) {
+        self.elements[index] = element;
+        self.spots[index] =
+            Spot { generation: self.spots[index].generation + 1, ..Spot::default() };
     }
 
     /// Removes an element and all that it holds, with their bindings. The root stays.
@@ -112,10 +115,10 @@ impl Canvas {
         self.gather(id.index, &mut gone);
         for index in gone {
             self.draw_list.release(index);
-            let element = &mut self.elements[index as usize];
+            let element = &self.elements[index as usize];
             element.behaviours.iter().for_each(|&behaviour| self.agenda.disown(behaviour));
             self.vacant[usize::from(element.style.moves)].push(index);
-            *element = Element::new(element.generation + 1, ROOT, element.style);
+            self.renew(index as usize, Element::new(ROOT, Style::FIT));
         }
     }
 
@@ -168,7 +171,7 @@ impl Canvas {
         if std::mem::replace(&mut self.elements[index].is_shown, is_shown) == is_shown {
             return;
         }
-        self.transform(index, |_| {});
+        self.fade(index);
         let above = &self.elements[self.elements[index].parent as usize];
         let (is_visible, style) = (above.is_visible, above.style);
         if style.flow != Flow::Free || style.follows_content() {

@@ -32,7 +32,7 @@ impl Canvas {
     /// Has every element measured, placed, painted and uploaded again.
     pub(crate) fn invalidate_all(&mut self) {
         for index in 0..self.elements.len() {
-            if self.elements[index].generation % 2 == 1 {
+            if self.spots[index].generation % 2 == 1 {
                 self.compose(index);
                 self.measure_again(index);
                 self.arrange_again(index);

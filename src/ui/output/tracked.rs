@@ -29,12 +29,15 @@ impl<T> Deref for Tracked<T> {
 }
 
 impl<T: Pod + PartialEq> Tracked<T> {
+    const NEAR: u32 = (JOINED_WITHIN_BYTES / size_of::<T>()) as u32;
+
     pub(crate) fn new(buffer: Buffer, capacity: usize) -> Self {
         let items = Vec::with_capacity(capacity);
         Self { buffer, items, changed: Vec::new(), least_capacity: capacity, gpu_capacity: 0 }
     }
 
     /// Says whether it was any different.
+    #[inline]
     pub(crate) fn set(&mut self, index: usize, item: T) -> bool {
         let is_new = self.items[index] != item;
         if is_new {
@@ -43,10 +46,13 @@ impl<T: Pod + PartialEq> Tracked<T> {
         is_new
     }
 
+    #[inline]
     pub(crate) fn edit(&mut self, range: Range<usize>) -> &mut [T] {
         let (start, end) = (range.start as u32, range.end as u32);
         match self.changed.last_mut() {
-            Some(last) if (last.start..=last.end).contains(&start) => last.end = last.end.max(end),
+            Some(last) if (last.start..=last.end + Self::NEAR).contains(&start) => {
+                last.end = last.end.max(end);
+            }
             _ => self.changed.push(start..end),
         }
         // Nobody may be flushing.
@@ -78,10 +84,12 @@ impl<T: Pod + PartialEq> Tracked<T> {
             gpu.create(self.buffer, self.gpu_capacity * size_of::<T>());
             self.touch_all();
         }
-        let near = (JOINED_WITHIN_BYTES / size_of::<T>()) as u32;
+        if self.changed.is_empty() {
+            return;
+        }
         self.changed.sort_unstable_by_key(|range| range.start);
         self.changed.dedup_by(|next, joined| {
-            let is_near = next.start <= joined.end + near;
+            let is_near = next.start <= joined.end + Self::NEAR;
             joined.end = if is_near { joined.end.max(next.end) } else { joined.end };
             is_near
         });

@@ -132,3 +132,17 @@ fn two_items_of_one_key_leave_no_row_behind() {
     screen.settled(&vec![(2, 30)]);
     assert_eq!(screen.texts(), ["2: 30"]);
 }
+
+#[test]
+fn a_paced_list_is_read_only_when_it_is_due_or_has_rows_waiting() {
+    let mut screen = Screen::<u32>::new();
+    let root = screen.ui.root();
+    let list = screen.ui.add(root, Style::FIT.column(0.0));
+    let read = |&time: &u32, items: &mut Vec<_>| items.extend([(0, time), (1, time)]);
+    screen.ui.paced_list(list, "lines", |time| time % 5 == 0, read, Line::build);
+    screen.ui.set_budget(0);
+    let reads = [1, 1, 2, 3, 5, 5, 6].map(|time| screen.frame(&time).bindings);
+    assert_eq!((reads, screen.texts()), ([1, 1, 0, 0, 1, 1, 0], vec!["0: 5", "1: 5"]));
+    screen.settled(&7);
+    assert_eq!(screen.texts(), ["0: 7", "1: 7"]);
+}
