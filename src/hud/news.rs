@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use sim::{Event, EventId, Frame, TankId, Tick};
+use sim::{Event, EventId, Frame, Ruling, TankId, Tick, What};
 use ui::TextStyle;
 
 use crate::{
@@ -44,6 +44,20 @@ impl Announcer {
 /// A name that the HUD has not seen before.
 struct Joined(Arc<str>);
 
+fn is_news(model: &Model, what: &What) -> bool {
+    let is_viewer = |tank: TankId| model.frame.viewer == Some(tank);
+    match *what {
+        What::Hit(hit) => is_viewer(hit.shooter) || is_viewer(hit.victim),
+        What::Ruled { ref ruling, .. } => {
+            matches!(
+                ruling,
+                Ruling::PadTaken { .. } | Ruling::FlagChanged { .. } | Ruling::PointChanged { .. }
+            )
+        }
+        _ => matches!(what, What::Destroyed { .. } | What::Pinged { .. } | What::Ricocheted { .. }),
+    }
+}
+
 pub(crate) fn announce(hud: &mut Hud) {
     let (root, mut announcer) = (hud.root(), Announcer::default());
     let (mut names, mut newest, mut was_spectating) = (HashSet::new(), None, false);
@@ -56,7 +70,8 @@ pub(crate) fn announce(hud: &mut Hud) {
         if has_jumped {
             hud.forget_events();
         }
-        for event in events {
+        // Most are shots and the coordinator's bookkeeping.
+        for event in events.iter().filter(|event| is_news(model, &event.what)) {
             Kill::of(model, event).inspect(|it| hud.emit(model, it));
             Ping::of(event).inspect(|it| hud.emit(model, it));
             Blow::of(model, event).inspect(|it| hud.emit(model, it));

@@ -1,5 +1,10 @@
 //! The UI's buffers and atlas on the GPU.
 
+use std::{
+    ops::Range,
+    time::{Duration, Instant},
+};
+
 use bevy::{
     prelude::*,
     render::{
@@ -22,6 +27,11 @@ pub(crate) struct Buffers {
     atlas: Option<Texture>,
     /// Dropped whenever something in it is replaced.
     bind_group: Option<BindGroup>,
+    /// Extracted, and waiting to be written: each a buffer, an offset there, and a range of `bytes`.
+    writes: Vec<(ui::Buffer, u64, Range<usize>)>,
+    bytes: Vec<u8>,
+    /// What writing them last took.
+    pub write_time: Duration,
     pub instances: u32,
     /// In the main world.
     pub camera: Option<Entity>,
@@ -30,7 +40,18 @@ pub(crate) struct Buffers {
 impl Buffers {
     pub(crate) fn new(device: RenderDevice, queue: RenderQueue) -> Self {
         let buffers = Default::default();
-        Self { device, queue, buffers, atlas: None, bind_group: None, instances: 0, camera: None }
+        Self {
+            device,
+            queue,
+            buffers,
+            atlas: None,
+            bind_group: None,
+            writes: Vec::new(),
+            bytes: Vec::new(),
+            write_time: Duration::ZERO,
+            instances: 0,
+            camera: None,
+        }
     }
 
     pub(crate) fn is_new(&self) -> bool {
@@ -63,6 +84,19 @@ impl Buffers {
     }
 }
 
+/// With the engine's own writes, and not while extracting, which holds the main world up.
+pub(crate) fn write_what_was_extracted(buffers: ResMut<Buffers>) {
+    let Buffers { queue, buffers, writes, bytes, write_time, .. } = buffers.into_inner();
+    let began = Instant::now();
+    for (buffer, offset, range) in writes.drain(..) {
+        if let Some(buffer) = &buffers[buffer as usize] {
+            queue.write_buffer(buffer, offset, &bytes[range]);
+        }
+    }
+    bytes.clear();
+    *write_time = began.elapsed();
+}
+
 fn extent(size: UVec2) -> Extent3d {
     Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
 }
@@ -83,9 +117,9 @@ impl ui::Gpu for Buffers {
     }
 
     fn write(&mut self, buffer: ui::Buffer, offset: usize, bytes: &[u8]) {
-        if let Some(buffer) = &self.buffers[buffer as usize] {
-            self.queue.write_buffer(buffer, offset as u64, bytes);
-        }
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(bytes);
+        self.writes.push((buffer, offset as u64, start..self.bytes.len()));
     }
 
     fn create_atlas(&mut self, size: UVec2) {

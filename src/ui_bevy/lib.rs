@@ -1,12 +1,11 @@
 //! Shows a retained [`ui::Ui`] in Bevy, over one camera's picture.
 //!
 //! Add [`RetainedUiPlugin`] for your model's type, insert a [`Retained`] with the UI that you have
-//! built, and put [`ShowsRetainedUi`] on a camera. Then keep [`Retained::model`] up to date, between
-//! the two [`RetainedUiSystems`] of `PostUpdate`.
+//! built, and put [`ShowsRetainedUi`] on a camera. Then keep [`Retained::model`] up to date, before
+//! [`RetainedUiSystems::Update`].
 //!
-//! The ranges that have changed are written straight into buffers that persist on the GPU, while the
-//! render world extracts. One instanced draw call after post-processing shows them all. An app has one
-//! such UI.
+//! Only the ranges that have changed are extracted, and written into buffers that persist on the GPU.
+//! One instanced draw call after post-processing shows them all. An app has one such UI.
 
 #![warn(missing_docs)]
 
@@ -21,7 +20,7 @@ use std::{
 use bevy::{
     camera::CameraUpdateSystems,
     prelude::*,
-    render::{ExtractSchedule, MainWorld, RenderApp},
+    render::{ExtractSchedule, MainWorld, Render, RenderApp, RenderSystems},
 };
 use ui::{Limits, Ui};
 
@@ -48,13 +47,33 @@ pub struct Retained<M: Send + Sync + 'static> {
     /// Leaves nothing for a later frame, however long that takes: for loading screens and films.
     pub settles: bool,
     cpu_time: Duration,
+    camera: Option<Entity>,
+    fitted_to: (UVec2, Vec2),
 }
 
 impl<M: Send + Sync + 'static> Retained<M> {
     /// With no model yet.
     pub fn new(ui: Ui<M>, least_size: Vec2) -> Self {
         let budget = Limits::default().budget;
-        Self { ui, model: None, least_size, budget, settles: false, cpu_time: Duration::ZERO }
+        Self {
+            ui,
+            model: None,
+            least_size,
+            budget,
+            settles: false,
+            cpu_time: Duration::ZERO,
+            camera: None,
+            fitted_to: default(),
+        }
+    }
+
+    /// Sizes the UI to a viewport, as each update does. It is for a model that must know the UI's size
+    /// before that. These are physical pixels, so a screen's own scale factor changes nothing.
+    pub fn fit(&mut self, size: UVec2) {
+        if std::mem::replace(&mut self.fitted_to, (size, self.least_size)) != self.fitted_to {
+            let scale = (size.as_vec2() / self.least_size).min_element();
+            self.ui.resize(size, (scale * SCALE_STEPS).floor() / SCALE_STEPS);
+        }
     }
 
     /// Of the latest frame, from the first binding to the last upload. Read it before
@@ -68,14 +87,12 @@ impl<M: Send + Sync + 'static> Retained<M> {
 #[derive(Component, Debug, Clone, Copy, Default)]
 pub struct ShowsRetainedUi;
 
-/// In `PostUpdate`, and last of all where it is drawn.
+/// To order other systems against.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum RetainedUiSystems {
-    /// Gives the UI the camera's size.
-    Fit,
-    /// Runs bindings, layout and painting.
+    /// In `PostUpdate`, after the cameras: bindings, layout and painting.
     Update,
-    /// In the render world's `Core2d` and `Core3d`, to order other overlays against.
+    /// In the render world's `Core2d` and `Core3d`.
     Draw,
 }
 
@@ -90,35 +107,26 @@ impl<M> Default for RetainedUiPlugin<M> {
 
 impl<M: Send + Sync + 'static> Plugin for RetainedUiPlugin<M> {
     fn build(&self, app: &mut App) {
-        let (fitting, updating) = (RetainedUiSystems::Fit, RetainedUiSystems::Update);
-        app.configure_sets(PostUpdate, (CameraUpdateSystems, fitting, updating).chain())
-            .add_systems(PostUpdate, (fit::<M>.in_set(fitting), update::<M>.in_set(updating)))
-            .add_plugins(pass::plugin);
+        let update = update::<M>.in_set(RetainedUiSystems::Update).after(CameraUpdateSystems);
+        app.add_systems(PostUpdate, update).add_plugins(pass::plugin);
         if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
-            render_app.add_systems(ExtractSchedule, upload::<M>);
+            let write =
+                buffers::write_what_was_extracted.in_set(RenderSystems::PrepareResourcesFlush);
+            render_app.add_systems(ExtractSchedule, extract::<M>).add_systems(Render, write);
         }
     }
 }
 
-/// Where the render world finds the camera.
-#[derive(Resource, Default)]
-struct Host(Option<Entity>);
-
-fn fit<M: Send + Sync + 'static>(
-    mut retained: If<ResMut<Retained<M>>>,
+fn update<M: Send + Sync + 'static>(
+    retained: If<ResMut<Retained<M>>>,
     cameras: Query<(Entity, &Camera), With<ShowsRetainedUi>>,
-    mut host: ResMut<Host>,
+    time: Res<Time<Real>>,
 ) {
-    let camera = cameras.iter().find(|(_, camera)| camera.is_active);
-    host.0 = camera.map(|(entity, _)| entity);
-    // Physical pixels, so a screen's own scale factor changes nothing.
-    let size = camera.and_then(|(_, camera)| camera.physical_viewport_size()).unwrap_or_default();
-    let scale = (size.as_vec2() / retained.least_size).min_element();
-    retained.ui.resize(size, (scale * SCALE_STEPS).floor() / SCALE_STEPS);
-}
-
-fn update<M: Send + Sync + 'static>(retained: If<ResMut<Retained<M>>>, time: Res<Time<Real>>) {
     let (began, retained) = (Instant::now(), retained.0.into_inner());
+    let camera = cameras.iter().find(|(_, camera)| camera.is_active);
+    retained.camera = camera.map(|(entity, _)| entity);
+    retained
+        .fit(camera.and_then(|(_, camera)| camera.physical_viewport_size()).unwrap_or_default());
     let budgets = (time.delta_secs() / BUDGETED_FRAME_S).clamp(1.0, MOST_BUDGETS);
     retained.ui.set_budget((retained.budget as f32 * budgets) as u32);
     match &retained.model {
@@ -129,16 +137,19 @@ fn update<M: Send + Sync + 'static>(retained: If<ResMut<Retained<M>>>, time: Res
     retained.cpu_time = began.elapsed();
 }
 
-fn upload<M: Send + Sync + 'static>(mut main: ResMut<MainWorld>, mut buffers: If<ResMut<Buffers>>) {
+fn extract<M: Send + Sync + 'static>(
+    mut main: ResMut<MainWorld>,
+    mut buffers: If<ResMut<Buffers>>,
+) {
     let began = Instant::now();
-    buffers.camera = main.resource::<Host>().0;
     let Some(mut retained) = main.get_resource_mut::<Retained<M>>() else {
         return buffers.instances = 0;
     };
+    buffers.camera = retained.camera;
     // They are made afresh if the render device is.
     if buffers.is_new() {
         retained.ui.forget_the_gpu();
     }
     buffers.instances = retained.ui.flush(&mut *buffers.0);
-    retained.cpu_time += began.elapsed();
+    retained.cpu_time += began.elapsed() + buffers.write_time;
 }

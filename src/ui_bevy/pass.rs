@@ -22,7 +22,7 @@ use bevy::{
     },
 };
 
-use crate::{Host, RetainedUiSystems, buffers::Buffers};
+use crate::{RetainedUiSystems, buffers::Buffers};
 
 #[derive(Resource)]
 struct Pipelines {
@@ -32,7 +32,6 @@ struct Pipelines {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Host>();
     let Some(mut shaders) = app.world_mut().get_resource_mut::<Assets<Shader>>() else { return };
     let shader = shaders.add(Shader::from_wgsl(include_str!("quads.wgsl"), "ui_bevy/quads.wgsl"));
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };

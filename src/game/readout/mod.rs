@@ -2,9 +2,9 @@
 
 mod inspector;
 
-use bevy::{core_pipeline::Core3d, prelude::*, render::RenderApp};
+use bevy::{camera::CameraUpdateSystems, core_pipeline::Core3d, prelude::*, render::RenderApp};
 use hud::{Lens, Model, Parts, Player, Presence};
-use ui_bevy::{Retained, RetainedUiPlugin, RetainedUiSystems};
+use ui_bevy::{Retained, RetainedUiPlugin, RetainedUiSystems, ShowsRetainedUi};
 
 pub(crate) use inspector::{Inspecting, Inspector};
 
@@ -23,7 +23,7 @@ pub(crate) fn build(fonts: ui::Fonts) -> Readout {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let bind = bind.after(RetainedUiSystems::Fit).before(RetainedUiSystems::Update);
+    let bind = bind.after(CameraUpdateSystems).before(RetainedUiSystems::Update);
     app.add_plugins((RetainedUiPlugin::<Model>::default(), inspector::plugin))
         .add_systems(PostUpdate, bind.run_if(resource_exists::<Shown>));
     let under_the_menus = RetainedUiSystems::Draw.before(bevy_egui::render::egui_pass);
@@ -36,6 +36,7 @@ fn bind(
     (screen, overlay): (Res<State<Screen>>, Res<State<Overlay>>),
     (battle, inspected): (Res<Battle>, Res<Inspected>),
     (view, actions): (Res<View>, Res<Actions>),
+    camera: Single<&Camera, With<ShowsRetainedUi>>,
 ) {
     let presence = match (**screen, **overlay) {
         (Screen::Loading, _) => Presence::Preparing,
@@ -57,6 +58,7 @@ fn bind(
     };
     let View { transform, half_height, is_sniping, aim } = *view;
     let (eye, rotation) = (transform.translation, transform.rotation);
+    readout.fit(camera.physical_viewport_size().unwrap_or_default());
     readout.settles = presence == Presence::Preparing;
     readout.model = Some(Model {
         frame: shown.0.clone(),

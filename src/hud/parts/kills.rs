@@ -33,7 +33,7 @@ impl KillRow {
     fn build(canvas: &mut Canvas, parent: Id) -> Self {
         let style =
             Style::sized(Length::Fit, 22.0).row(5.0).padded(7.0, 0.0).at(anchor::RIGHT, 0.0, 0.0);
-        let root = canvas.add_painted(parent, style, CHIP);
+        let root = canvas.add_painted(parent, style.moving(), CHIP);
         let tank = |canvas: &mut Canvas| {
             (
                 canvas.add(root, square(12.0)),

@@ -36,8 +36,11 @@ pub(crate) fn minimap(hud: &mut Hud, parent: Id) {
     let pings = hud.add(terrain, Style::FILL);
     hud.feed(pings, "minimap pings", Ping::MOST, PingRing::build);
     let arrow = hud.add_painted(terrain, square(13.0).moving(), Paint::haloed(icons::ARROW, PAPER));
+    let mut turns = 0.0;
     hud.bind(terrain, "bearing", Bearing::of, move |canvas, bearing| {
-        canvas.set_paint(cone, Paint::Cone { turns: bearing.cone_turns, colour: PAPER.faded(0.5) });
+        if std::mem::replace(&mut turns, bearing.cone_turns) != turns {
+            canvas.set_paint(cone, Paint::Cone { turns, colour: PAPER.faded(0.5) });
+        }
         for (id, turn) in [(cone, bearing.view), (arrow, bearing.hull)] {
             canvas.set_shift(id, bearing.at);
             canvas.set_turn(id, turn);

@@ -34,7 +34,9 @@ pub struct Blip {
 pub fn on_minimap(model: &Model, place: Vec2) -> Vec2 {
     let half = MINIMAP_SIDE / 2.0;
     let at = place * (half / model.stage.arena.terrain.lattice.half_m());
-    (at.clamp(Vec2::splat(-half), Vec2::splat(half)) * STEPS).round() / STEPS
+    ((at.clamp(Vec2::splat(-half), Vec2::splat(half)) + half) * STEPS + 0.5).as_ivec2().as_vec2()
+        / STEPS
+        - half
 }
 
 /// From the back to the front.
@@ -93,7 +95,7 @@ pub struct Bearing {
 
 impl Bearing {
     pub fn of(model: &Model) -> Self {
-        let angle = |way: Vec2| way.x.atan2(-way.y);
+        let angle = |way: Vec2| Vec2::NEG_Y.angle_to(way);
         let hull =
             model.viewer().map_or(model.facing(), |it| (it.pose.rotation * Vec3::NEG_Z).xz());
         let half_width = model.lens.half_height * model.screen.x / model.screen.y.max(1.0);
@@ -101,7 +103,7 @@ impl Bearing {
             at: on_minimap(model, model.standpoint().xz()),
             hull: angle(hull),
             view: angle(model.facing()),
-            cone_turns: (half_width.atan() / PI * 200.0).round() / 200.0,
+            cone_turns: Vec2::X.angle_to(Vec2::new(1.0, half_width)) / PI,
         }
     }
 }

@@ -47,7 +47,7 @@ impl Waypoint {
         Self {
             index: 0,
             at: at / excess.max(1.0),
-            beyond: (excess > 1.0).then(|| at.x.atan2(-at.y)),
+            beyond: (excess > 1.0).then(|| Vec2::NEG_Y.angle_to(at)),
             distance_m: if distance_m < EXACT_WITHIN_M {
                 distance_m
             } else {

@@ -34,13 +34,17 @@ struct Feed<R: Row> {
     capacity: usize,
     /// In order of key.
     events: Vec<R::Item>,
+    /// The rows do not show `events` yet.
+    is_behind: bool,
     pool: Pool<R>,
 }
 
 impl<M: 'static, R: Animated<M>> Behaviour<M> for Feed<R> {
     fn run(&mut self, ui: &mut Ui<M>, model: &M) -> bool {
         self.events.retain(|event| !R::is_over(model, event));
-        self.pool.show(&mut ui.canvas, self.events.iter(), ui.is_caching);
+        if self.is_behind || self.events.len() != self.pool.shown.len() || !ui.is_caching {
+            self.is_behind = !self.pool.show(&mut ui.canvas, self.events.iter(), ui.is_caching);
+        }
         for (event, row) in &self.pool.shown {
             ui.canvas.stats.ticks += 1;
             row.animate(&mut ui.canvas, model, event);
@@ -57,6 +61,7 @@ impl<M: 'static, R: Animated<M>> Behaviour<M> for Feed<R> {
             Err(place) => self.events.insert(place, event.clone()),
         }
         self.events.drain(..self.events.len().saturating_sub(self.capacity));
+        self.is_behind = true;
         true
     }
 
@@ -105,7 +110,12 @@ impl<M: 'static> Ui<M> {
         build: impl Fn(&mut Canvas, Id) -> R + Keepable,
     ) {
         let pool = Pool::new(&self.canvas, id, build);
-        let index = self.keep(id, name, false, Feed { capacity, events: Vec::new(), pool });
+        let index = self.keep(
+            id,
+            name,
+            false,
+            Feed { capacity, events: Vec::new(), is_behind: false, pool },
+        );
         self.subscribers.entry(TypeId::of::<R::Item>()).or_default().push(index);
     }
 

@@ -54,24 +54,26 @@ impl<R: Row> Pool<R> {
         }
     }
 
-    /// Makes the rows show these, as far as the budget goes.
+    /// Makes the rows show these, and says whether the budget went that far.
     pub(super) fn show<'a>(
         &mut self,
         canvas: &mut Canvas,
         items: impl ExactSizeIterator<Item = &'a R::Item> + Clone,
         is_caching: bool,
-    ) {
-        let keys = items.clone().map(R::key);
-        if !keys.eq(self.shown.iter().map(|(item, _)| R::key(item))) {
-            return self.deal(canvas, items);
-        }
-        for (item, (before, row)) in items.zip(&mut self.shown) {
-            if !is_caching {
-                row.show(canvas, item, None);
-                before.clone_from(item);
+    ) -> bool {
+        let (keys, deferred) = (items.clone().map(R::key), canvas.stats.deferred);
+        if keys.eq(self.shown.iter().map(|(item, _)| R::key(item))) {
+            for (item, (before, row)) in items.zip(&mut self.shown) {
+                if !is_caching {
+                    row.show(canvas, item, None);
+                    before.clone_from(item);
+                }
+                refresh(canvas, row, before, item, self.can_lag);
             }
-            refresh(canvas, row, before, item, self.can_lag);
+        } else {
+            self.deal(canvas, items);
         }
+        canvas.stats.deferred == deferred
     }
 
     fn deal<'a>(&mut self, canvas: &mut Canvas, items: impl Iterator<Item = &'a R::Item> + Clone) {
@@ -133,12 +135,10 @@ where
 {
     fn run(&mut self, ui: &mut Ui<M>, model: &M) -> bool {
         if (self.is_due)(model) || self.is_behind || ui.is_settling || !ui.is_caching {
-            let deferred = ui.canvas.stats.deferred;
             ui.canvas.stats.bindings += 1;
             self.items.clear();
             (self.read)(model, &mut self.items);
-            self.pool.show(&mut ui.canvas, self.items.iter(), ui.is_caching);
-            self.is_behind = ui.canvas.stats.deferred > deferred;
+            self.is_behind = !self.pool.show(&mut ui.canvas, self.items.iter(), ui.is_caching);
         }
         true
     }

@@ -13,7 +13,7 @@ impl Canvas {
     pub(super) fn measure_again(&mut self, index: usize) {
         let element = &mut self.elements[index];
         if !std::mem::replace(&mut element.dirty.measure, true) {
-            element.cause = self.cause;
+            (element.cause, self.needs_layout) = (self.cause, true);
             self.to_measure[element.depth].push(index as u32);
             self.note(index, Change::Layout);
         }
@@ -30,7 +30,7 @@ impl Canvas {
     fn queue_to_arrange(&mut self, index: usize) {
         let element = &mut self.elements[index];
         if !element.dirty.place && !element.dirty.arrange {
-            element.cause = self.cause;
+            (element.cause, self.needs_layout) = (self.cause, true);
             self.to_arrange[element.depth].push(index as u32);
             self.note(index, Change::Layout);
         }

@@ -96,6 +96,7 @@ pub struct Canvas {
     size_px: Vec2,
     scale: f32,
 
+    needs_layout: bool,
     /// By depth.
     to_measure: Vec<Vec<u32>>,
     to_arrange: Vec<Vec<u32>>,
@@ -135,6 +136,7 @@ impl Canvas {
             vacant: Default::default(),
             size_px: Vec2::ZERO,
             scale: 1.0,
+            needs_layout: false,
             to_measure: vec![Vec::new()],
             to_arrange: vec![Vec::new()],
             to_paint: Vec::new(),

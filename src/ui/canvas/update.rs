@@ -86,7 +86,8 @@ impl Canvas {
         self.stats = Stats::default();
         (self.spent, self.typesetter.cost, self.has_afforded) = (0, 0, false);
         self.trace.iter_mut().for_each(Vec::clear);
-        if self.typesetter.collect(waits_for_fonts, &mut self.atlas) {
+        if self.typesetter.is_waiting() && self.typesetter.collect(waits_for_fonts, &mut self.atlas)
+        {
             self.cause = "a system font";
             for id in std::mem::take(&mut self.to_compose) {
                 self.find(id).into_iter().for_each(|index| self.compose(index));
@@ -95,8 +96,13 @@ impl Canvas {
     }
 
     pub(crate) fn end_frame(&mut self) {
-        self.lay_out();
-        self.paint();
+        if self.needs_layout {
+            self.lay_out();
+            self.needs_layout = false;
+        }
+        if !self.to_paint.is_empty() || self.atlas.has_overflowed {
+            self.paint();
+        }
         while self.primed_count < self.primed.len() && (self.has_budget() || !self.has_afforded) {
             let (style, text) = &self.primed[self.primed_count];
             self.typesetter.prime(style, self.scale, text, &mut self.atlas);

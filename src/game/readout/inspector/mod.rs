@@ -51,7 +51,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Inspector>()
         .add_systems(
             PostUpdate,
-            (switch, record.run_if(in_battle())).chain().before(RetainedUiSystems::Fit),
+            (switch, record.run_if(in_battle())).chain().before(RetainedUiSystems::Update),
         )
         .add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Tools).run_if(in_battle()));
 }
