@@ -57,6 +57,6 @@ pub use tank::{
 };
 pub use time::{TICK_S, TICKS_PER_S, Tick};
 pub use world::{
-    EVENT_MEMORY_S, FlagState, Knowledge, Ledger, Mark, Phase, PointState, Seat, Tally, Tank,
-    Trail, TrailPoint, World,
+    EVENT_MEMORY_S, FlagState, Knowledge, Ledger, MOST_MARKS, Mark, Phase, PointState, Seat,
+    TRAIL_EVERY_TICKS, Tally, Tank, Trail, TrailPoint, World,
 };

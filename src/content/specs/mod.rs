@@ -40,7 +40,7 @@ impl Skill {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Specs {
     scout: TankSpec,
@@ -63,6 +63,11 @@ impl Specs {
         Ok(specs)
     }
 
+    /// Text that parses to the same specs.
+    pub fn to_text(&self) -> String {
+        ron::to_string(self).expect("specs are plain numbers and names")
+    }
+
     pub fn tank(&self, class: Class) -> &TankSpec {
         match class {
             Class::Scout => &self.scout,
@@ -80,7 +85,7 @@ impl Specs {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TankSpec {
     pub health: u32,
@@ -99,7 +104,7 @@ pub struct TankSpec {
     pub barrel_m: f32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Dimensions {
     pub length_m: f32,
@@ -107,14 +112,14 @@ pub struct Dimensions {
     pub height_m: f32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ability {
     Boost,
     Smoke,
     Harden,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Guns {
     pub depression_deg: f32,
@@ -124,7 +129,7 @@ pub struct Guns {
     pub settle_s: f32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Armour {
     pub front_factor: f32,
@@ -138,7 +143,7 @@ pub struct Armour {
     pub engine_repair_s: f32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Abilities {
     pub cooldown_s: f32,
@@ -160,7 +165,7 @@ impl Abilities {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pads {
     pub refill_s: f32,
@@ -171,7 +176,7 @@ pub struct Pads {
     pub reload_factor: f32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Modes {
     pub countdown_s: f32,
@@ -184,7 +189,7 @@ pub struct Modes {
     pub point_capture_s: f32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SkillSpec {
     pub reaction_s: f32,

@@ -33,7 +33,7 @@ pub struct GateState {
 }
 
 impl Fixtures {
-    pub(crate) fn new(arena: &Arena) -> Self {
+    pub fn new(arena: &Arena) -> Self {
         Self {
             broken: Arc::new(vec![None; arena.props.len()]),
             gates: vec![GateState::default(); arena.gates.len()],

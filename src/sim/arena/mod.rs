@@ -11,6 +11,8 @@ mod sites;
 mod survey;
 mod terrain;
 
+use std::sync::Arc;
+
 use content::{FileError, Map, Source};
 use glam::Vec2;
 
@@ -29,6 +31,8 @@ use crate::nav::NavGrid;
 
 #[derive(Debug, Clone)]
 pub struct Arena {
+    /// What it was built from.
+    pub text: Arc<str>,
     pub map: Map,
     pub terrain: Terrain,
     pub props: Vec<PlacedProp>,
@@ -43,17 +47,23 @@ pub struct Arena {
 impl Arena {
     /// Refuses a map in which any spawn or objective cannot be driven to.
     pub fn build(source: &Source) -> Result<Self, FileError> {
+        let mut arena = Self::build_to_show(source)?;
+        arena.nav = NavGrid::new(&arena.terrain, &arena.footing, &arena.solids);
+        survey::survey(&mut arena, source)?;
+        Ok(arena)
+    }
+
+    /// One that can be shown and cast against, and has no paths to play a match by. It does not
+    /// depend on what the rules now ask of a map.
+    pub fn build_to_show(source: &Source) -> Result<Self, FileError> {
         let map = Map::parse(source)?;
         let terrain = earthworks::generate(&map);
         let footing = Footing::new(&terrain);
         let sites = Sites::new(&map);
         let furnishing::Furnishings { props, gates, solids, breakables } =
             furnishing::furnish(&map, source, &terrain, &footing, &sites)?;
-        let nav = NavGrid::new(&terrain, &footing, &solids);
-        let mut arena =
-            Self { map, terrain, props, gates, sites, footing, solids, breakables, nav };
-        survey::survey(&mut arena, source)?;
-        Ok(arena)
+        let (text, nav) = (source.text().into(), NavGrid::closed(terrain.lattice));
+        Ok(Self { text, map, terrain, props, gates, sites, footing, solids, breakables, nav })
     }
 
     pub(crate) fn can_stand_at(&self, at: Vec2) -> bool {

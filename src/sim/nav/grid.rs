@@ -41,6 +41,10 @@ impl NavGrid {
         Self { lattice, costs: room_m.iter().enumerate().map(cost).collect() }
     }
 
+    pub(crate) fn closed(lattice: Lattice) -> Self {
+        Self { lattice, costs: vec![CLOSED; lattice.point_count()] }
+    }
+
     pub(crate) fn is_open(&self, at: Vec2) -> bool {
         self.costs[self.lattice.nearest(at)] != CLOSED
     }

@@ -20,7 +20,7 @@ pub struct Pose {
 
 impl Pose {
     /// Rests the hull on the ground under both ends and both sides.
-    pub(crate) fn of(state: &TankState, spec: &TankSpec, terrain: &Terrain) -> Self {
+    pub fn of(state: &TankState, spec: &TankSpec, terrain: &Terrain) -> Self {
         let (at, heading) = (state.body.at, state.body.heading());
         let (ahead, aside) =
             (heading * spec.hull.length_m * 0.38, heading.perp() * spec.hull.width_m * 0.45);

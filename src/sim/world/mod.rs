@@ -14,7 +14,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub(crate) use ledger::SCORE_MEMORY_S;
 pub use ledger::{FlagState, Ledger, Phase, PointState, Seat, Tally};
-pub use tank::{Tank, Trail, TrailPoint};
+pub use tank::{TRAIL_EVERY_TICKS, Tank, Trail, TrailPoint};
 
 use crate::{
     Arena, Event, EventId, Fact, Fixtures, PeerId, Rules, Ruling, Side, Sight, Stage, Surface,
@@ -23,7 +23,8 @@ use crate::{
 
 /// How long an event is kept, and so the longest that an effect can last.
 pub const EVENT_MEMORY_S: f32 = 10.0;
-const MOST_MARKS: usize = 256;
+/// Older ones than these are gone.
+pub const MOST_MARKS: usize = 256;
 /// How far ahead of a gap the coordinator's log is held.
 const MOST_WAITING_RULINGS: u32 = 1 << 16;
 
@@ -34,6 +35,17 @@ pub struct Mark {
     pub born: Tick,
     pub at: Vec2,
     pub radius_m: f32,
+}
+
+impl Mark {
+    pub fn left_by(event: &Event) -> Option<Self> {
+        let radius_m = match event.what {
+            What::Landed { surface: Surface::Ground, .. } => 1.5,
+            What::Destroyed { .. } => 4.5,
+            _ => return None,
+        };
+        Some(Self { id: event.id, born: event.tick, at: event.at.xz(), radius_m })
+    }
 }
 
 /// All that facts can change. Two worlds with equal knowledge show the same match.
@@ -189,19 +201,15 @@ impl World {
             return;
         }
         known.events.push(event.clone());
-        let radius_m = match event.what {
-            What::Landed { surface: Surface::Ground, .. } => 1.5,
-            What::Destroyed { .. } => 4.5,
-            What::AbilityUsed { ability: Ability::Smoke, .. } => {
-                return known.smoke.push((event.at, event.tick));
-            }
-            _ => return,
-        };
+        if let What::AbilityUsed { ability: Ability::Smoke, .. } = event.what {
+            known.smoke.push((event.at, event.tick));
+        }
+        let Some(mark) = Mark::left_by(event) else { return };
         let marks = Arc::make_mut(&mut known.marks);
         if marks.len() == MOST_MARKS {
             marks.remove(0);
         }
-        marks.push(Mark { id: event.id, born: event.tick, at: event.at.xz(), radius_m });
+        marks.push(mark);
     }
 }
 

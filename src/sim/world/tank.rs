@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use crate::{Pose, Side, Sight, Stage, TankId, TankState, Tick};
 
 const TRAIL_LENGTH: usize = 14;
-const TRAIL_EVERY_TICKS: u32 = 6;
+pub const TRAIL_EVERY_TICKS: u32 = 6;
 
 /// Where a tank was a moment ago, for the dust behind it.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
