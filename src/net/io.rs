@@ -21,6 +21,8 @@ pub enum Lane {
     Urgent,
     /// Of any length.
     Steady,
+    /// Behind all other traffic, which a loss in it does not hold up.
+    Spare,
 }
 
 /// Why a call was made. The carrier only hands it back.

@@ -11,6 +11,8 @@
 //! 20 updates a second to as many of the most attentive as its uplink allows, has others with room to
 //! spare relay them to more, and sends the rest guidance about once a second. Whatever changes
 //! another peer's things is a reliable request that goes straight to that peer.
+//!
+//! What is left of the uplink carries parcels, which a node passes on unread.
 
 mod io;
 mod lineup;
@@ -29,4 +31,4 @@ pub use setup::{PackedStage, Setup, Stages};
 pub use text::{MAX_CHAT_CHARS, MAX_NAME_CHARS, is_line, to_line};
 
 /// Peers play together only if theirs are equal. It changes with the wire format and with the rules.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;

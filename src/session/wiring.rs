@@ -127,6 +127,7 @@ impl Wiring {
                 let lane = match lane {
                     net::Lane::Urgent => transport::Lane::Urgent,
                     net::Lane::Steady => transport::Lane::Steady,
+                    net::Lane::Spare => transport::Lane::Spare,
                 };
                 self.mesh.send(own(link), lane, &bytes);
             }

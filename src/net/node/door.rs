@@ -134,6 +134,7 @@ impl Node {
         (self.election, self.results_at) = (Default::default(), 0);
         self.sleep = Default::default();
         self.wishes.start_afresh();
+        self.parcels.start_afresh();
         self.revision += 1;
         Vec::from_iter(self.roster.members().map(|member| member.id))
             .into_iter()

@@ -131,6 +131,9 @@ impl Node {
                 self.post.contacts.entry(from).and_modify(|contact| contact.crowned_at = Some(now));
                 self.tends_at = Duration::ZERO;
             }
+            Message::WantParcels(since) => self.hear_want(from, since),
+            Message::Piece(bytes) => self.hear_piece(from, &bytes)?,
+            Message::GotParcels(tick) => self.hear_receipt(from, tick),
             Message::Hello { .. }
             | Message::Knock(_)
             | Message::Rival { .. }

@@ -8,6 +8,7 @@ mod election;
 mod hearing;
 mod links;
 mod log;
+mod parcels;
 mod post;
 mod reunion;
 mod seating;
@@ -20,7 +21,10 @@ use content::{FileError, Skill};
 pub use post::Contact;
 use sim::{Controls, Peer, PeerId, Stage, Tick, World};
 
-use self::{clock::Clock, election::Election, log::Log, post::Post, sleep::Sleep, wishes::Wishes};
+use self::{
+    clock::Clock, election::Election, log::Log, parcels::Parcels, post::Post, sleep::Sleep,
+    wishes::Wishes,
+};
 use crate::{
     Choice, Dismissal, Fingerprint, Game, Gaze, MAX_NAME_CHARS, Member, Output, PackedStage,
     Purpose, Role, Roster, Setup, Sharing, Stages, Uplink, Verdict,
@@ -127,6 +131,7 @@ pub struct Node {
     election: Election,
     wishes: Wishes,
     sleep: Sleep,
+    parcels: Parcels,
     /// When the first player in the lobby became ready.
     readied_at: Option<Duration>,
     tends_at: Duration,
@@ -176,6 +181,7 @@ impl Node {
             election: Election::default(),
             wishes: Wishes::default(),
             sleep: Sleep::default(),
+            parcels: Parcels::default(),
             readied_at: None,
             tends_at: now,
             looks_at: now,
@@ -259,6 +265,7 @@ impl Node {
         if !self.is_coordinator() && self.clock.is_overdue(now) {
             self.send_bare_datagram(self.leader);
         }
+        self.send_parcels();
     }
 
     fn tend(&mut self) {

@@ -173,6 +173,20 @@ impl Post {
         self.outbox.push_back(Output::Datagram { link, bytes });
     }
 
+    /// What the limiter could send now and still have `kept_s` of the uplink in hand.
+    pub(super) fn spare_bytes(&self, kept_s: f32) -> usize {
+        (self.credit_bytes - self.rate_bytes_s * kept_s) as usize
+    }
+
+    /// Keeps bytes that would have gone unused from being taken off the capacity.
+    pub(super) fn count_as_planned(&mut self, bytes: usize) {
+        self.planned_bytes += bytes;
+    }
+
+    pub(super) fn has_datagram_for(&self, link: LinkId) -> bool {
+        self.outbox.iter().any(|it| matches!(it, Output::Datagram { link: to, .. } if *to == link))
+    }
+
     pub(super) fn close(&mut self, link: LinkId, farewell: Farewell) {
         if let Some(Link::Member(peer)) = self.links.remove(&link) {
             self.contacts.entry(peer).and_modify(|contact| contact.link = None);

@@ -76,12 +76,20 @@ pub(crate) enum Message {
     },
     /// The sender is the coordinator now.
     Crown,
+
+    /// Send your parcels from this tick on. It is said once on each link.
+    WantParcels(Tick),
+    /// The next bytes of the sender's parcels.
+    Piece(Vec<u8>),
+    /// The last parcel of a match, which was posted at this tick, has come.
+    GotParcels(Tick),
 }
 
 impl Message {
     pub(crate) fn lane(&self) -> Lane {
         match self {
             Self::Log(_) | Self::Welcome(_) | Self::Ballot { .. } => Lane::Steady,
+            Self::WantParcels(_) | Self::Piece(_) | Self::GotParcels(_) => Lane::Spare,
             _ => Lane::Urgent,
         }
     }

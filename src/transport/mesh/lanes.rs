@@ -13,15 +13,18 @@ pub enum Lane {
     Urgent,
     /// Leaves at once if it is short, and otherwise in pieces as the limiter allows.
     Steady,
+    /// Leaves at once, behind the other two, so its sender must pace it. A loss in it holds up
+    /// neither of them.
+    Spare,
 }
 
 impl Lane {
-    pub(super) const BOTH: [Self; 2] = [Self::Urgent, Self::Steady];
+    pub(super) const ALL: [Self; 3] = [Self::Urgent, Self::Steady, Self::Spare];
 
     /// A longer message closes the link.
     pub const fn most_bytes(self) -> usize {
         match self {
-            Self::Urgent => 16 << 10,
+            Self::Urgent | Self::Spare => 16 << 10,
             Self::Steady => 8 << 20,
         }
     }
@@ -29,8 +32,8 @@ impl Lane {
 
 #[derive(Debug, Default)]
 pub(super) struct Lanes {
-    unsent: [VecDeque<u8>; 2],
-    unread: [Vec<u8>; 2],
+    unsent: [VecDeque<u8>; 3],
+    unread: [Vec<u8>; 3],
 }
 
 impl Lanes {
@@ -38,6 +41,11 @@ impl Lanes {
         for priority in [1, 0] {
             let stream = connection.streams().open(Dir::Uni)?;
             connection.send_stream(stream).set_priority(priority).ok()?;
+        }
+        // An end of the first protocol allows no third stream, and must still be told why it is
+        // refused.
+        if let Some(stream) = connection.streams().open(Dir::Uni) {
+            connection.send_stream(stream).set_priority(-1).ok()?;
         }
         Some(())
     }

@@ -240,7 +240,7 @@ impl Link {
                 address: self.route.direct(),
             });
         }
-        for lane in Lane::BOTH {
+        for lane in Lane::ALL {
             if self.stage == Stage::Open {
                 self.lanes.fill(lane, &mut self.connection);
                 while let Some(bytes) = self.lanes.next(lane, lane.most_bytes())? {
@@ -313,6 +313,7 @@ impl Link {
         self.connection.handle_timeout(context.instant);
         if matches!(self.stage, Stage::Greeting | Stage::Open) {
             self.lanes.write(Lane::Urgent, usize::MAX, &mut self.connection);
+            self.lanes.write(Lane::Spare, usize::MAX, &mut self.connection);
         }
         let mut bytes = Vec::new();
         while self.connection.poll_transmit(context.instant, 1, &mut bytes).is_some() {

@@ -191,6 +191,9 @@ impl Mesh {
                 link.fail(Closure::Lost, context);
             } else if lane == Lane::Urgent {
                 link.send_urgently(message);
+            } else if lane == Lane::Spare {
+                link.lanes.queue(lane, message);
+                link.is_due = true;
             } else {
                 link.lanes.queue(lane, message);
                 if link.lanes.backlog(lane) <= SHORT_MESSAGE_BYTES {

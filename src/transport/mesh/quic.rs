@@ -31,7 +31,7 @@ pub(super) fn endpoint(config: &MeshConfig) -> (Endpoint, ClientConfig) {
     let mut transport = TransportConfig::default();
     transport
         .max_concurrent_bidi_streams(0_u8.into())
-        .max_concurrent_uni_streams(2_u8.into())
+        .max_concurrent_uni_streams(3_u8.into())
         .stream_receive_window((WINDOW_BYTES * 2).into())
         .datagram_receive_buffer_size(Some(16 << 10))
         .datagram_send_buffer_size(8 << 10)

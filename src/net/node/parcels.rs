@@ -1,0 +1,219 @@
+//! Parcels: bytes that every peer wants in the end, and none in a hurry.
+//!
+//! In battle they are cut into pieces that ride on datagrams, and use only the credit that the
+//! limiter could not have saved. After it they come before updates.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use content::codec;
+use serde::{Deserialize, Serialize};
+use sim::{PeerId, Phase, Tick};
+
+use super::Node;
+use crate::{
+    LinkId,
+    wire::{Garbled, Message},
+};
+
+const MOST_PARCEL_BYTES: usize = 1 << 20;
+/// Of this peer's own, for those who are behind, and of others' that have not been taken.
+const MOST_KEPT_BYTES: usize = 16 << 20;
+/// With this much of the uplink in hand, the limiter is full again by the next tick.
+const KEPT_S: f32 = 0.008;
+/// A shorter piece is mostly overhead, and a longer one would not share a datagram's packet.
+const PIECE_BYTES: (usize, usize) = (48, 600);
+/// The message's own framing, its lane's and QUIC's.
+const PIECE_OVERHEAD_BYTES: usize = 10;
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Parcel {
+    tick: Tick,
+    /// Of its match.
+    is_last: bool,
+    contents: Vec<u8>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Parcels {
+    /// This peer's own, oldest first, each as it is sent: three bytes of length, and a [`Parcel`].
+    posted: VecDeque<(Tick, Vec<u8>)>,
+    posted_bytes: usize,
+    /// How many older ones have been let go.
+    forgotten: usize,
+    last_closed: Option<Tick>,
+    wanted_since: Option<Tick>,
+    routes: BTreeMap<PeerId, Route>,
+    delivered: VecDeque<(PeerId, Vec<u8>)>,
+    delivered_bytes: usize,
+}
+
+/// To and from one member.
+#[derive(Debug, Default)]
+struct Route {
+    /// Whatever was on its way is lost with a link, so each starts afresh.
+    link: Option<LinkId>,
+    has_asked: bool,
+    /// The count of the next parcel to send, once it has asked for them.
+    next: Option<usize>,
+    unsent: VecDeque<u8>,
+    confirmed: Option<Tick>,
+    unread: Vec<u8>,
+    /// The tick of the latest parcel from it, and whether that was a last one.
+    received: Option<(Tick, bool)>,
+}
+
+impl Parcels {
+    /// What this peer posted as the member that it was would not be taken from the one that it is.
+    pub(super) fn start_afresh(&mut self) {
+        self.forgotten += std::mem::take(&mut self.posted).len();
+        (self.posted_bytes, self.last_closed) = (0, None);
+    }
+
+    fn route(&mut self, peer: PeerId, link: Option<LinkId>) -> &mut Route {
+        let route = self.routes.entry(peer).or_default();
+        if route.link != link {
+            let Route { confirmed, received, .. } = *route;
+            *route = Route { link, confirmed, received, ..Route::default() };
+        }
+        route
+    }
+
+    fn next_piece(&mut self, peer: PeerId, most_bytes: usize) -> Vec<u8> {
+        let Some(Route { next: Some(next), unsent, .. }) = self.routes.get_mut(&peer) else {
+            return Vec::new();
+        };
+        *next = self.forgotten.max(*next);
+        while unsent.len() < most_bytes
+            && let Some((_, bytes)) = self.posted.get(*next - self.forgotten)
+        {
+            unsent.extend(bytes);
+            *next += 1;
+        }
+        unsent.drain(..most_bytes.min(unsent.len())).collect()
+    }
+}
+
+impl Node {
+    /// Asks every member, present and to come, for its parcels from `since` on.
+    pub fn want_parcels(&mut self, since: Tick) {
+        self.parcels.wanted_since.get_or_insert(since);
+    }
+
+    /// For every member that wants them. One of over a mebibyte is sent empty.
+    pub fn post_parcel(&mut self, mut contents: Vec<u8>, is_last: bool) {
+        if contents.len() > MOST_PARCEL_BYTES - 16 {
+            contents.clear();
+        }
+        let tick = self.tick();
+        let parcel = codec::encode(&Parcel { tick, is_last, contents });
+        let bytes = [&parcel.len().to_le_bytes()[..3], &parcel].concat();
+        let parcels = &mut self.parcels;
+        parcels.last_closed = is_last.then_some(tick).or(parcels.last_closed);
+        parcels.posted_bytes += bytes.len();
+        parcels.posted.push_back((tick, bytes));
+        while parcels.posted_bytes > MOST_KEPT_BYTES
+            && let Some((_, oldest)) = parcels.posted.pop_front()
+        {
+            parcels.posted_bytes -= oldest.len();
+            parcels.forgotten += 1;
+        }
+    }
+
+    /// Each member's come in order. One may come twice.
+    pub fn take_parcel(&mut self) -> Option<(PeerId, Vec<u8>)> {
+        let parcel = self.parcels.delivered.pop_front()?;
+        self.parcels.delivered_bytes -= parcel.1.len() + size_of_val(&parcel);
+        Some(parcel)
+    }
+
+    /// Whether this peer and each member that it hears have had one another's last parcel.
+    pub fn has_exchanged_parcels(&self) -> bool {
+        let Parcels { routes, last_closed, .. } = &self.parcels;
+        self.post.heard().filter_map(|peer| routes.get(&peer)).all(|route| {
+            route.received.map_or(route.next.is_none(), |(_, is_last)| is_last)
+                && (route.next.is_none() || route.confirmed >= *last_closed)
+        })
+    }
+
+    pub(super) fn send_parcels(&mut self) {
+        let Self { parcels, post, .. } = self;
+        let Some(since) = parcels.wanted_since else { return };
+        let phase = self.game.as_ref().map(|game| game.world().ledger().phase);
+        let is_at_rest = matches!(phase, None | Some(Phase::Results { .. }));
+        let kept_s = if is_at_rest { 0.0 } else { KEPT_S };
+
+        parcels.routes.retain(|peer, _| post.contacts.contains_key(peer));
+        let (count, mut waiting) = (parcels.forgotten + parcels.posted.len(), Vec::new());
+        for (&peer, contact) in &post.contacts {
+            let route = parcels.route(peer, contact.link);
+            let is_owed = route.next.is_some_and(|next| next < count) || !route.unsent.is_empty();
+            if let Some(link) = contact.link.filter(|_| is_owed || !route.has_asked) {
+                waiting.push((route.has_asked, route.next, peer, link));
+            }
+        }
+        // Whoever is furthest behind goes first.
+        waiting.sort();
+        for (has_asked, _, peer, link) in waiting {
+            let (spare_bytes, has_a_ride) = (post.spare_bytes(kept_s), post.has_datagram_for(link));
+            if !has_asked && has_a_ride {
+                let route = parcels.route(peer, Some(link));
+                route.has_asked = true;
+                let since = route.received.map_or(since, |(tick, _)| tick);
+                post.send_on(link, &Message::WantParcels(since));
+            }
+            if spare_bytes < PIECE_BYTES.0 || !has_a_ride && !is_at_rest {
+                continue;
+            }
+            let most_bytes =
+                if is_at_rest { PIECE_BYTES.1 } else { spare_bytes.min(PIECE_BYTES.1) };
+            let piece = parcels.next_piece(peer, most_bytes - PIECE_OVERHEAD_BYTES);
+            if !piece.is_empty() {
+                if !is_at_rest {
+                    post.count_as_planned(piece.len() + PIECE_OVERHEAD_BYTES);
+                }
+                post.send_on(link, &Message::Piece(piece));
+            }
+        }
+    }
+
+    pub(super) fn hear_want(&mut self, from: PeerId, since: Tick) {
+        let parcels = &mut self.parcels;
+        let earlier = parcels.posted.iter().take_while(|(tick, _)| *tick < since).count();
+        let (first, closed_before) =
+            (parcels.forgotten + earlier, parcels.last_closed.filter(|&tick| tick < since));
+        let route = parcels.route(from, self.post.link_to(from));
+        route.next.get_or_insert(first);
+        route.confirmed = route.confirmed.max(closed_before);
+    }
+
+    pub(super) fn hear_receipt(&mut self, from: PeerId, tick: Tick) {
+        self.parcels.route(from, self.post.link_to(from)).confirmed = Some(tick);
+    }
+
+    pub(super) fn hear_piece(&mut self, from: PeerId, piece: &[u8]) -> Result<(), Garbled> {
+        let route = self.parcels.route(from, self.post.link_to(from));
+        route.unread.extend(piece);
+        let mut whole = Vec::new();
+        while let Some((&[low, middle, high], rest)) = route.unread.split_first_chunk() {
+            let length = u32::from_le_bytes([low, middle, high, 0]) as usize;
+            if length > MOST_PARCEL_BYTES {
+                return Err(Garbled);
+            }
+            let Some(bytes) = rest.get(..length) else { break };
+            let Parcel { tick, is_last, contents } = codec::decode(bytes)?;
+            route.unread.drain(..3 + length);
+            route.received = Some((tick, is_last));
+            if is_last {
+                self.post.send(from, &Message::GotParcels(tick));
+            }
+            whole.push((from, contents));
+        }
+        for parcel in whole {
+            if self.parcels.delivered_bytes < MOST_KEPT_BYTES {
+                self.parcels.delivered_bytes += parcel.1.len() + size_of_val(&parcel);
+                self.parcels.delivered.push_back(parcel);
+            }
+        }
+        Ok(())
+    }
+}
