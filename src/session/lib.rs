@@ -7,6 +7,8 @@
 //!
 //! A [`Driver`] gives a session, a LAN peer or a lab its own thread, takes the player's controls and
 //! hands out frames.
+//!
+//! A session or a peer that is given an [`Archive`] keeps a [`Recording`] of each match.
 
 mod driver;
 mod lab;
@@ -14,6 +16,7 @@ mod lan;
 mod lineup;
 mod netcode;
 mod outcome;
+mod recording;
 mod simulation;
 mod solo;
 mod statistics;
@@ -25,6 +28,7 @@ pub use lan::{Browser, DEFAULT_PORT, Lan, LanError, LanOptions, Listing};
 pub use lineup::{Lineup, Player};
 pub use netcode::{Netcode, Reception, Replica, Sample};
 pub use outcome::{Outcome, PlayerResult};
+pub use recording::{Archive, Recording};
 pub use simulation::{Carrier, Newcomer, Simulation};
 pub use solo::Session;
 pub use statistics::Statistics;

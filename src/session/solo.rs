@@ -1,12 +1,16 @@
 //! A match whose one peer is its coordinator and owns every tank.
 
+use std::sync::Arc;
+
+use net::Gaze;
 use sim::{Controls, Frame, Order, Peer, PeerId, Rules, Stage, World};
 
-use crate::{Lineup, Outcome};
+use crate::{Archive, Lineup, Outcome, Recording};
 
 #[derive(Debug)]
 pub struct Session {
     peer: Peer,
+    recording: Option<Recording>,
 }
 
 impl Session {
@@ -17,7 +21,7 @@ impl Session {
         if let Some(skill) = lineup.player.as_ref().and_then(|player| player.autopilot) {
             peer = peer.with_autopilot(skill);
         }
-        let mut session = Self { peer };
+        let mut session = Self { peer, recording: None };
         for entrant in lineup.entrants(id, rules.seed) {
             session.order(Order::Seat(entrant));
         }
@@ -25,6 +29,17 @@ impl Session {
         // The first step spawns the tanks, so that the first frame has them.
         session.step(&Controls::default());
         session
+    }
+
+    /// Records from here on.
+    pub fn recorded_in(self, archive: Arc<dyn Archive>) -> Self {
+        let recording = Recording::new(archive);
+        recording.follow_solo(self.world(), &Controls::default(), None);
+        Self { recording: Some(recording), ..self }
+    }
+
+    pub fn recording(&self) -> Option<&Recording> {
+        self.recording.as_ref()
     }
 
     fn order(&mut self, order: Order) {
@@ -43,18 +58,32 @@ impl Session {
     }
 
     pub fn step(&mut self, controls: &Controls) {
+        self.step_with_camera(controls, None);
+    }
+
+    /// The camera is only for the recording.
+    pub fn step_with_camera(&mut self, controls: &Controls, camera: Option<Gaze>) {
         self.peer.step(controls);
         // Nobody else is there to be told.
         while self.peer.poll().is_some() {}
+        if let Some(recording) = &self.recording {
+            recording.follow_solo(self.peer.world(), controls, camera);
+        }
     }
 
-    /// Steps with nobody at the controls until the round ends, showing `watch` every tick.
+    /// Steps with nobody at the controls until the round ends, showing `watch` every tick. A
+    /// recording is then played to its own end, and finished.
     pub fn play_out(&mut self, mut watch: impl FnMut(&World)) -> Outcome {
         loop {
             self.step(&Controls::default());
             watch(self.world());
             if let Some(outcome) = self.outcome() {
-                return outcome;
+                let Some(recording) = self.recording.clone() else { return outcome };
+                while self.outcome().is_some() && !recording.has_ended() {
+                    self.step(&Controls::default());
+                }
+                recording.finish();
+                return Outcome { replay: recording.path(), ..outcome };
             }
         }
     }

@@ -2,11 +2,13 @@
 //! whatever the window does.
 
 mod desk;
+mod herald;
 mod networked;
 mod offline;
 mod party;
 
 use std::{
+    path::PathBuf,
     sync::{Arc, mpsc},
     thread::{self, JoinHandle},
     time::Duration,
@@ -14,10 +16,11 @@ use std::{
 
 use net::{Command, Gaze};
 pub use party::{LinkReport, Party};
+use replay::Replay;
 use sim::{Controls, Frame, Stage, TICKS_PER_S, TankId};
 
-use self::desk::Desk;
-use crate::{Lab, LabSettings, Lan, Netcode, Outcome, Session};
+use self::{desk::Desk, herald::Herald};
+use crate::{Lab, LabSettings, Lan, Netcode, Outcome, Recording, Session};
 
 const STEP: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_S as u64);
 
@@ -33,19 +36,28 @@ pub enum Playable {
 pub struct Driver {
     desk: Arc<Desk>,
     thread: Option<JoinHandle<()>>,
+    recording: Option<Recording>,
 }
 
 impl Driver {
-    /// All but a LAN match start paused, so that the countdown waits until there is a picture.
+    /// All but a LAN match start paused, so that the countdown waits until there is a picture. One
+    /// that has been given an [`Archive`](crate::Archive) is recorded.
     pub fn start(playable: Playable) -> std::io::Result<Self> {
         let desk = Arc::new(Desk::default());
         let theirs = desk.clone();
-        let run: Box<dyn FnOnce() + Send> = match playable {
-            Playable::Solo(session) => offline::prepare(*session, theirs),
-            Playable::Lab(lab) => offline::prepare(*lab, theirs),
-            Playable::Lan(lan) => Box::new(move || networked::run(*lan, &theirs)),
+        let recording = match &playable {
+            Playable::Solo(session) => session.recording().cloned(),
+            Playable::Lab(_) => None,
+            Playable::Lan(lan) => lan.recording.clone(),
         };
-        Ok(Self { desk, thread: Some(thread::Builder::new().name("match".into()).spawn(run)?) })
+        let herald = Herald::new(recording.clone());
+        let run: Box<dyn FnOnce() + Send> = match playable {
+            Playable::Solo(session) => offline::prepare(*session, theirs, herald),
+            Playable::Lab(lab) => offline::prepare(*lab, theirs, herald),
+            Playable::Lan(lan) => Box::new(move || networked::run(*lan, &theirs, herald)),
+        };
+        let thread = Some(thread::Builder::new().name("match".into()).spawn(run)?);
+        Ok(Self { desk, thread, recording })
     }
 
     pub fn set_controls(&self, controls: Controls) {
@@ -106,6 +118,22 @@ impl Driver {
     /// A solo match has none.
     pub fn netcode(&self) -> Option<Arc<Netcode>> {
         self.desk.read(|shown| shown.netcode.clone())
+    }
+
+    /// The file of the match under way or just ended. It can be opened at any time, and is whole by
+    /// the time that the match's outcome is given.
+    pub fn last_recording(&self) -> Option<PathBuf> {
+        self.recording.as_ref()?.path()
+    }
+
+    /// Why the match is not, or is no longer, being recorded. Each is given once.
+    pub fn take_recording_notice(&self) -> Option<String> {
+        self.recording.as_ref()?.take_notice()
+    }
+
+    /// The last seconds up to now, from memory, whatever has become of the file.
+    pub fn recent(&self) -> Option<Replay> {
+        self.recording.as_ref()?.recent()
     }
 
     /// The last match to have ended and its count, if that is more than `count`.

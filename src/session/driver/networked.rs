@@ -8,8 +8,8 @@ use std::{
 use net::{Command, Line, Node};
 use sim::{Controls, Frame, Remark, Stage, TankId};
 
-use super::{Party, STEP, desk::Desk};
-use crate::{Lan, Outcome, netcode::Gauge};
+use super::{Party, STEP, desk::Desk, herald::Herald};
+use crate::{Lan, Outcome, Recording, netcode::Gauge};
 
 const PARTY_EVERY: Duration = Duration::from_millis(250);
 /// With no ghosts to move, the overlay changes only as often as attention does.
@@ -34,7 +34,7 @@ pub(super) fn scene(node: &Node, watched: Option<TankId>) -> Option<(&Stage, Fra
     frame.viewer().is_some().then_some((world.stage(), frame))
 }
 
-pub(super) fn run(mut lan: Lan, desk: &Desk) {
+pub(super) fn run(mut lan: Lan, desk: &Desk, mut herald: Herald) {
     let (mut gauge, addresses) = (Gauge::default(), lan.addresses());
     let (mut netcode_at, mut party_at, mut party_revision) = (Duration::ZERO, Duration::ZERO, 0);
     let mut chat: Arc<[Remark]> = Arc::default();
@@ -52,6 +52,7 @@ pub(super) fn run(mut lan: Lan, desk: &Desk) {
         lan.advance(&controls, asked.camera);
 
         let (result, failure) = (lan.node().take_result(), lan.failure());
+        let has_recorded = lan.recording.as_ref().is_none_or(Recording::has_ended);
         let (now, (node, limiter)) = (lan.now(), lan.parts());
         if node.revision() != party_revision {
             chat = node.roster().lines.iter().map(Line::remark).collect();
@@ -77,12 +78,15 @@ pub(super) fn run(mut lan: Lan, desk: &Desk) {
             || failure.is_some()
         {
             (party_at, party_revision) = (now + PARTY_EVERY, node.revision());
-            let party = Arc::new(Party::of(node, failure.clone(), addresses.clone()));
+            let party = Arc::new(Party::of(node, failure.clone(), addresses.clone(), has_recorded));
             desk.read(|shown| shown.party = Some(party));
         }
-        result.as_ref().and_then(Outcome::of).into_iter().for_each(|outcome| desk.report(outcome));
+        herald.hear(result.as_ref().and_then(Outcome::of));
+        herald.report_if_due(desk);
         if failure.is_some() {
-            return lan.listen_until(lan.now() + LINGERS_FOR);
+            lan.listen_until(lan.now() + LINGERS_FOR);
+            lan.recording.iter().for_each(Recording::finish);
+            return herald.report_if_due(desk);
         }
     }
 }

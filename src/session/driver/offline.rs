@@ -12,6 +12,7 @@ use sim::{Frame, Stage};
 use super::{
     STEP,
     desk::{Asked, Desk},
+    herald::Herald,
 };
 use crate::{Lab, Netcode, Outcome, Session};
 
@@ -37,7 +38,7 @@ impl Offline for Session {
     }
 
     fn step(&mut self, asked: &Asked) -> Option<Netcode> {
-        self.step(&asked.controls);
+        self.step_with_camera(&asked.controls, asked.camera);
         None
     }
 
@@ -70,14 +71,18 @@ impl Offline for Lab {
 }
 
 /// Shows the first frame at once, and gives what the thread is to run.
-pub(super) fn prepare(game: impl Offline, desk: Arc<Desk>) -> Box<dyn FnOnce() + Send> {
+pub(super) fn prepare(
+    game: impl Offline,
+    desk: Arc<Desk>,
+    mut herald: Herald,
+) -> Box<dyn FnOnce() + Send> {
     if let Some((stage, frame)) = game.scene() {
         desk.show(stage, frame, Instant::now(), None);
     }
-    Box::new(move || run(game, &desk))
+    Box::new(move || run(game, &desk, &mut herald))
 }
 
-fn run(mut game: impl Offline, desk: &Desk) {
+fn run(mut game: impl Offline, desk: &Desk, herald: &mut Herald) {
     let (mut due, mut was_over) = (Instant::now(), false);
     loop {
         thread::park_timeout(due.saturating_duration_since(Instant::now()));
@@ -86,6 +91,7 @@ fn run(mut game: impl Offline, desk: &Desk) {
         }
         let stepped_at = due;
         due += STEP;
+        herald.report_if_due(desk);
         let mut asked = desk.take();
         if asked.wants_to_stop {
             return;
@@ -108,7 +114,7 @@ fn run(mut game: impl Offline, desk: &Desk) {
         let is_over = matches!(frame.phase, sim::Phase::Results { .. });
         desk.show(stage, frame, stepped_at, netcode);
         if !std::mem::replace(&mut was_over, is_over) && is_over {
-            game.outcome().into_iter().for_each(|outcome| desk.report(outcome));
+            herald.hear(game.outcome());
         }
     }
 }

@@ -26,6 +26,8 @@ pub struct Party {
     pub is_out_of_touch: bool,
     /// This peer can go without keeping the last results from anyone.
     pub has_shared_the_results: bool,
+    /// The recording has ended, and this peer and the others have one another's exact tracks.
+    pub has_shared_the_tracks: bool,
     /// Where others can join through this peer, the likeliest first.
     pub addresses: Vec<SocketAddr>,
     pub links: BTreeMap<PeerId, LinkReport>,
@@ -40,7 +42,12 @@ pub struct LinkReport {
 }
 
 impl Party {
-    pub(super) fn of(node: &Node, failure: Option<Failure>, addresses: Vec<SocketAddr>) -> Self {
+    pub(super) fn of(
+        node: &Node,
+        failure: Option<Failure>,
+        addresses: Vec<SocketAddr>,
+        has_recorded: bool,
+    ) -> Self {
         let links = node.roster().members().filter_map(|member| {
             let &net::Contact { round_trip, is_relayed, refused, .. } = node.contact(member.id)?;
             Some((member.id, LinkReport { round_trip, is_relayed, refused }))
@@ -57,6 +64,7 @@ impl Party {
             is_coordinator: node.is_coordinator(),
             is_out_of_touch: node.is_out_of_touch(),
             has_shared_the_results: node.has_shared_the_results(),
+            has_shared_the_tracks: has_recorded && node.has_exchanged_parcels(),
             addresses,
             links: links.collect(),
         }

@@ -6,6 +6,7 @@ mod listing;
 use std::{
     io::{self, ErrorKind},
     net::{IpAddr, SocketAddr},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -17,7 +18,7 @@ use sim::Controls;
 use transport::{Beacon, Identity, Limiter, MeshConfig, Password, Socket};
 
 use crate::{
-    Failure,
+    Archive, Failure, Recording,
     wiring::{self, Wiring},
 };
 
@@ -68,6 +69,7 @@ pub struct Lan {
     beacon: Option<Beacon>,
     opens_beacon_at: Duration,
     began: Instant,
+    pub(crate) recording: Option<Recording>,
 }
 
 impl Lan {
@@ -130,7 +132,13 @@ impl Lan {
             beacon: None,
             opens_beacon_at: Duration::ZERO,
             began: Instant::now(),
+            recording: None,
         })
+    }
+
+    /// Records each match, and exchanges exact tracks with the other peers that do.
+    pub fn recorded_in(self, archive: Arc<dyn Archive>) -> Self {
+        Self { recording: Some(Recording::new(archive)), ..self }
     }
 
     /// Where others can join through this peer, the likeliest first.
@@ -182,6 +190,9 @@ impl Lan {
         let now = self.now();
         self.node.advance(now, controls, camera, wiring::uplink(self.wiring.mesh.limiter(), now));
         self.exchange();
+        if let Some(recording) = &self.recording {
+            recording.follow_node(&mut self.node, controls, camera);
+        }
         self.advertise(now);
     }
 

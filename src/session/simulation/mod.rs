@@ -3,7 +3,7 @@
 
 mod switchboard;
 
-use std::{cmp::Reverse, collections::BinaryHeap, time::Duration};
+use std::{cmp::Reverse, collections::BinaryHeap, sync::Arc, time::Duration};
 
 use content::{FileError, Skill};
 use net::{Applicant, Choice, Command, Gaze, Node, PackedStage, Role, Setup, Stages, Status};
@@ -12,7 +12,7 @@ use transport::{Conditions, Identity, Limiter, MeshConfig, Network, Password};
 
 use self::switchboard::Switchboard;
 use crate::{
-    Failure,
+    Archive, Failure, Recording,
     wiring::{self, Wiring},
 };
 
@@ -67,6 +67,7 @@ struct Host {
     controls: Controls,
     camera: Option<Gaze>,
     asleep_since: Option<Duration>,
+    recording: Option<Recording>,
 }
 
 /// Hosts are numbered from 0 as they are added, as the network's are.
@@ -149,9 +150,15 @@ impl Simulation {
             controls: Controls::default(),
             camera: None,
             asleep_since: None,
+            recording: None,
         });
         self.wakes.push(Reverse((self.now, number)));
         Ok(self.network.add_host(connection))
+    }
+
+    /// Has a host record each match from here on.
+    pub fn record(&mut self, host: usize, archive: Arc<dyn Archive>) -> Recording {
+        self.hosts[host].recording.insert(Recording::new(archive)).clone()
     }
 
     pub fn now(&self) -> Duration {
@@ -238,8 +245,9 @@ impl Simulation {
             let mut next = self.now + Duration::from_secs_f32(sim::TICK_S);
             if self.hosts[host].asleep_since.is_none() {
                 let uplink = wiring::uplink(self.limiter(host), self.now + self.hosts[host].skew);
-                let Host { node, skew, controls, camera, .. } = &mut self.hosts[host];
+                let Host { node, skew, controls, camera, recording, .. } = &mut self.hosts[host];
                 node.advance(self.now + *skew, controls, *camera, uplink);
+                recording.iter().for_each(|it| it.follow_node(node, controls, *camera));
                 self.exchange(host);
                 watch(self, host);
                 let due = self.time_of(host, self.node(host).tick() + 1);
