@@ -27,7 +27,7 @@ to_play=(
   'libx11-xcb1=library libX11-xcb.so.1' 'libxkbcommon-x11-0=library libxkbcommon-x11.so.0'
   'libxcursor1=library libXcursor.so.1' 'libxi6=library libXi.so.6'
 )
-to_test=('xvfb=command Xvfb' 'xdotool=command xdotool' 'imagemagick=command import' 'nginx-light=command nginx')
+to_test=('xvfb=command Xvfb' 'xdotool=command xdotool' 'imagemagick=command import' 'nginx-light=command nginx' 'ffmpeg=command ffprobe')
 to_bench_bake=('nginx-light=command nginx' 'ninja-build=command ninja')
 to_lint=('shellcheck=command shellcheck')
 

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use replay::Shelf;
+
 use crate::Error;
 
 /// It is not created until something is saved.
@@ -39,6 +41,10 @@ impl DataDir {
 
     pub(crate) fn identity_file(&self) -> PathBuf {
         self.0.join("identity")
+    }
+
+    pub fn replays(&self) -> Shelf {
+        Shelf::new(self.0.join("replays"))
     }
 
     pub fn maps_folder(&self) -> PathBuf {

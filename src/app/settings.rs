@@ -22,6 +22,9 @@ pub struct Settings {
     /// The name of one of the assets in `skins`.
     pub skin: String,
     pub volume: f32,
+    /// The room for automatic recordings. With none, no more are made, and those there stay.
+    pub replays_mb: u32,
+    pub killcam: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -53,6 +56,8 @@ impl Default for Settings {
             fullscreen: false,
             skin: "woodland".into(),
             volume: 0.8,
+            replays_mb: 500,
+            killcam: true,
         }
     }
 }
@@ -60,6 +65,12 @@ impl Default for Settings {
 impl Settings {
     pub const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
     pub const MAX_ADDRESS_CHARS: usize = 260;
+    pub const REPLAYS_MB: RangeInclusive<u32> = 0..=1_000_000;
+
+    /// The limit to prune to, unless nothing is recorded automatically.
+    pub fn replays_bytes(&self) -> Option<u64> {
+        (self.replays_mb > 0).then(|| u64::from(self.replays_mb) * 1_000_000)
+    }
 
     /// A wrong value falls back alone. The second result has a sentence for each.
     pub fn load(data_dir: &DataDir) -> (Self, Vec<String>) {
@@ -97,6 +108,8 @@ impl Settings {
             "fullscreen" => self.fullscreen = typed(value)?,
             "skin" => self.skin = typed(value)?,
             "volume" => self.volume = within(typed(value)?, 0.0..=1.0)?,
+            "replays_mb" => self.replays_mb = within(typed(value)?, Self::REPLAYS_MB)?,
+            "killcam" => self.killcam = typed(value)?,
             _ => return Err("there is no such setting".into()),
         }
         Ok(())
@@ -128,6 +141,8 @@ impl Settings {
             ("fullscreen", Some(self.fullscreen.into())),
             ("skin", Some(self.skin.as_str().into())),
             ("volume", Some(hundredths(self.volume))),
+            ("replays_mb", Some(self.replays_mb.into())),
+            ("killcam", Some(self.killcam.into())),
         ];
         for (key, value) in values {
             match value {
