@@ -1,6 +1,7 @@
 //! The data folder: settings, and a user's own maps.
 
 mod art;
+mod film;
 
 use std::fs;
 
@@ -28,6 +29,7 @@ fn settings_come_back_as_they_were_saved() {
     (settings.solo.class, settings.solo.bots, settings.solo.map) =
         (Class::Bulwark, Some(3), "tundra".into());
     (settings.sensitivity, settings.graphics, settings.invert_look) = (1.3, Graphics::Low, true);
+    (settings.replays_mb, settings.killcam) = (0, false);
     settings.save(&data_dir).unwrap();
     assert_eq!(Settings::load(&data_dir), (settings, vec![]));
 }

@@ -1,1 +1,3 @@
-
+mod notes;
+mod shelf;
+mod transport;
