@@ -10,6 +10,8 @@ mod error;
 mod format;
 mod play;
 mod record;
+mod shelf;
+mod watch;
 
 pub use edit::{clip, merge};
 pub use error::Error;
@@ -18,3 +20,7 @@ pub use format::{
 };
 pub use play::{About, Entry, Replay, SeatSummary};
 pub use record::{Batch, Recent, Recorder, Scribe, Witness};
+pub use shelf::{Bookmark, EXTENSION, Notes, Shelf, ShelfError, safe_name};
+pub use watch::{
+    CameraPath, Keyframe, Shot, Transport, chase_shot, killcam_shot, reel, sniper_shot,
+};
