@@ -1,6 +1,6 @@
 //! What a player picks for a match, in the menu or with flags.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use content::{Class, MAX_SEATS, Skill};
 use net::{MAX_NAME_CHARS, is_line};
@@ -69,7 +69,7 @@ impl Choices {
             score_limit: (score_limit > 0).then_some(score_limit),
             seed: self.seed_or_new(),
         };
-        Ok(Session::solo(stage, rules, &lineup))
+        Ok(Session::solo(stage, rules, &lineup).recorded_in(Arc::new(library.clone())))
     }
 
     /// The lab keeps its own map and mode, which put its 32 tanks in one another's sight.

@@ -3,7 +3,7 @@
 use std::{
     net::{IpAddr, SocketAddr, ToSocketAddrs},
     ops::RangeInclusive,
-    sync::mpsc,
+    sync::{Arc, mpsc},
     time::Duration,
 };
 
@@ -78,19 +78,26 @@ impl Connection {
         library: &Library,
     ) -> Result<Lan, Error> {
         let stage = library.packed_stage(&choices.map, choices.tanks.as_deref())?;
-        Ok(Lan::host(
+        let lan = Lan::host(
             self.options(library)?,
             guest.applicant(),
             choices.setup(wait_for),
             stage,
             library.stages.clone(),
-        )?)
+        )?;
+        Ok(lan.recorded_in(Arc::new(library.clone())))
     }
 
     /// `address` is a name or an IP, with or without a port. This waits only to look a name up.
     pub fn join(&self, guest: &Guest, address: &str, library: &Library) -> Result<Lan, Error> {
         let addresses = resolve(address)?;
-        Ok(Lan::join(self.options(library)?, guest.applicant(), addresses, library.stages.clone())?)
+        let lan = Lan::join(
+            self.options(library)?,
+            guest.applicant(),
+            addresses,
+            library.stages.clone(),
+        )?;
+        Ok(lan.recorded_in(Arc::new(library.clone())))
     }
 
     fn options(&self, library: &Library) -> Result<LanOptions, Error> {

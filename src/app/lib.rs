@@ -1,6 +1,7 @@
 //! What the window and the command line share: the assets and their baking, the data folder,
 //! settings, and the step from a player's choices to a running session.
 
+mod archive;
 mod art;
 mod assets;
 mod choices;

@@ -20,6 +20,8 @@ pub struct Library {
     pub assets: Assets,
     pub data_dir: DataDir,
     pub origin: Origin,
+    /// The file to record to, in place of the replays folder.
+    pub record: Option<PathBuf>,
     pub(crate) stages: Stages,
 }
 
@@ -31,7 +33,7 @@ enum Shelf {
 
 impl Library {
     pub fn new(assets: Assets, data_dir: DataDir) -> Self {
-        Self { assets, data_dir, origin: Origin::BuiltIn, stages: Stages::default() }
+        Self { assets, data_dir, origin: Origin::BuiltIn, record: None, stages: Stages::default() }
     }
 
     /// The built-in maps, then those in the data folder.

@@ -123,6 +123,9 @@ pub(crate) struct MatchFlags {
     /// Your name on the scoreboard [default: the one set in the menu]
     #[arg(long, value_name = "TEXT", value_parser = clean_name)]
     name: Option<String>,
+    /// Record to this file; if it is taken, to NAME-2 and so on [default: the replays folder]
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Your own copy of tanks.ron, to play with other numbers
     #[arg(long, value_name = "FILE")]
     tanks: Option<PathBuf>,
@@ -160,6 +163,9 @@ pub(crate) struct JoinFlags {
     /// Your tank
     #[arg(long, default_value = "striker", ignore_case = true, value_parser = one_of(Class::ALL, Class::id))]
     pub class: Class,
+    /// Record to this file; if it is taken, to NAME-2 and so on [default: the replays folder]
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     pub net: NetFlags,
 }
@@ -182,6 +188,16 @@ pub(crate) struct NetFlags {
     /// Exit after this many matches; 0 for never. For any but 1, --json prints a list
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub matches: u32,
+}
+
+impl Command {
+    pub(crate) fn record(&self) -> Option<PathBuf> {
+        match self {
+            Self::Play(game) | Self::Host(HostFlags { game, .. }) => game.record.clone(),
+            Self::Join(flags) => flags.record.clone(),
+            _ => None,
+        }
+    }
 }
 
 impl NetFlags {

@@ -18,7 +18,7 @@ use sim::{Frame, Mode};
 
 use crate::{
     output::{self, Output, Table},
-    play::scoreboard,
+    play::{scoreboard, warn},
 };
 
 const LISTENS_FOR: Duration = Duration::from_millis(1200);
@@ -26,6 +26,8 @@ const LINES_REMEMBERED: usize = 100;
 const LOOKS_EVERY: Duration = Duration::from_millis(25);
 /// A coordinator stays this long after the whistle for a peer that has not had the results.
 const WAITS_FOR_STRAGGLERS: Duration = Duration::from_secs(8);
+/// And any peer this long to exchange the last exact tracks. The next match begins after 20 s.
+const WAITS_FOR_TRACKS: Duration = Duration::from_secs(18);
 
 pub(crate) fn find(bind: Option<IpAddr>, output: Output) -> Result<(), Box<dyn Error>> {
     let mut browser = Browser::open(bind)?;
@@ -76,26 +78,30 @@ pub(crate) fn headless(
     ctrlc::set_handler(move || stop.store(true, Ordering::Relaxed))?;
 
     let (mut journal, mut outcomes, mut count) = (Journal::default(), Vec::new(), 0);
-    let mut leaves_by = None;
+    let mut ended_at = None;
     while !is_stopped.load(Ordering::Relaxed) {
         thread::sleep(LOOKS_EVERY);
-        if let Some((ended, outcome)) = driver.outcome_after(count).filter(|_| leaves_by.is_none())
-        {
+        if let Some((ended, outcome)) = driver.outcome_after(count).filter(|_| ended_at.is_none()) {
             if !output.json || matches == 1 {
                 let gap = if outcomes.is_empty() { "" } else { "\n" };
                 output.print(&outcome, format_args!("{gap}{}", scoreboard(&outcome)))?;
             }
             outcomes.push(outcome);
             count = ended;
-            leaves_by =
-                (outcomes.len() == matches as usize).then(|| Instant::now() + WAITS_FOR_STRAGGLERS);
+            ended_at = (outcomes.len() == matches as usize).then(Instant::now);
         }
+        warn(driver.take_recording_notice());
         let Some(party) = driver.party() else { continue };
         journal.follow(&party, door.is_none());
         if let Some(frame) = party.stage.as_ref().and_then(|stage| driver.frame(stage)) {
             journal.follow_the_score(&frame);
         }
-        if leaves_by.is_some_and(|time| party.has_shared_the_results || Instant::now() >= time) {
+        if let Some(waited) = ended_at.map(|time| time.elapsed())
+            && (party.has_shared_the_results || waited >= WAITS_FOR_STRAGGLERS)
+            && (party.has_shared_the_tracks
+                || waited >= WAITS_FOR_TRACKS
+                || party.failure.is_some())
+        {
             break;
         }
         if let Some(failure) = &party.failure {

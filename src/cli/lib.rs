@@ -45,6 +45,7 @@ fn carry_out(
 ) -> Result<(), Box<dyn Error>> {
     let mut library = Library::new(assets, DataDir::locate(arguments.data_dir)?);
     library.origin = Origin::new(arguments.assets, arguments.content)?;
+    library.record = arguments.command.as_ref().and_then(Command::record);
     let output = Output { json: arguments.json };
     let command = match arguments.command {
         Some(Command::Bake(flags)) => return flags.run(&library, output),

@@ -9,7 +9,7 @@ use std::{
 };
 
 use app::{Choices, Connection, Launch, Library, Opening, Settings};
-use session::Outcome;
+use session::{Outcome, Recording};
 
 use crate::{
     Window,
@@ -21,8 +21,14 @@ pub(crate) fn headless(
     library: &Library,
     output: Output,
 ) -> Result<(), Box<dyn Error>> {
-    let outcome = choices.start(library, true)?.play_out(|_| {});
+    let mut session = choices.start(library, true)?;
+    let outcome = session.play_out(|_| {});
+    warn(session.recording().and_then(Recording::take_notice));
     Ok(output.print(&outcome, scoreboard(&outcome))?)
+}
+
+pub(crate) fn warn(notice: Option<String>) {
+    notice.into_iter().for_each(|notice| output::note(format_args!("warning: {notice}")));
 }
 
 pub(crate) fn in_window(
@@ -68,8 +74,10 @@ pub(crate) fn scoreboard(outcome: &Outcome) -> String {
     let score = outcome
         .team_scores
         .map_or(String::new(), |[blue, orange]| format!(" (blue {blue}, orange {orange})"));
+    let replay = outcome.replay.as_ref();
+    let replay = replay.map_or(String::new(), |path| format!("\nReplay: {}", path.display()));
     format!(
-        "{verdict}{score}, after {}. Seed {}.\n\n{table}",
+        "{verdict}{score}, after {}. Seed {}.\n\n{table}{replay}",
         app::clock(outcome.duration_s),
         outcome.seed
     )

@@ -4,6 +4,7 @@ mod bake;
 mod balance;
 mod fights;
 mod net;
+mod replay;
 mod speed;
 
 use std::{error::Error, path::PathBuf};
@@ -31,6 +32,8 @@ pub(crate) enum Bench {
     },
     /// Focus sets beside equal-rate updates, with real QUIC on simulated links; all of it takes a while
     Net(net::Flags),
+    /// The size of replays, jumps and reverse, a crash, and tracks shared over thin links; about five minutes
+    Replay(replay::Flags),
     /// Cold, warm and shared bakes, many small assets beside ninja, and an edit while playing
     Bake(bake::Flags),
     /// Whether each map makes a real fight in each mode: kills, captures, stuck bots
@@ -78,6 +81,7 @@ impl Bench {
                 let report = net::measure(&flags, library)?;
                 output.print(&report, &report)?;
             }
+            Self::Replay(flags) => replay::run(&flags, library, output)?,
             Self::Bake(bake::Flags { notes: Some(folder), .. }) => {
                 let count = bake::bake_notes(&folder)?;
                 output.print(&count, &count)?;

@@ -4,7 +4,7 @@
 mod many;
 mod nginx;
 mod playing;
-mod process;
+pub(super) mod process;
 
 use std::{
     env,

@@ -24,7 +24,7 @@ pub(super) struct Baked {
 }
 
 /// A process that ends with the benchmark.
-pub(super) struct Owned(pub Child);
+pub(crate) struct Owned(pub Child);
 
 impl Drop for Owned {
     fn drop(&mut self) {

@@ -4,7 +4,7 @@ mod fairness;
 mod figures;
 mod report;
 mod statistics;
-mod trial;
+pub(super) mod trial;
 
 use std::{error::Error, path::Path, time::Duration};
 

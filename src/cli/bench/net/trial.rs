@@ -18,7 +18,7 @@ const COORDINATOR_OF_A_THOUSAND_KBIT: u32 = 10_000;
 const FORMS_WITHIN_S: u32 = 300;
 
 #[derive(Debug, Clone)]
-pub(super) struct Trial {
+pub(crate) struct Trial {
     pub stage: PackedStage,
     pub mode: Mode,
     pub peers: usize,
@@ -57,7 +57,7 @@ struct Look {
     is_attended: bool,
 }
 
-pub(super) struct Run {
+pub(crate) struct Run {
     pub simulation: Simulation,
     observers: Vec<bool>,
 }
@@ -85,7 +85,7 @@ impl Trial {
     }
 
     /// Has every peer join, and plays up to the first tick of the battle.
-    pub(super) fn begin(&self) -> Result<Run, String> {
+    pub(crate) fn begin(&self) -> Result<Run, String> {
         let mut simulation = Simulation::new(self.carrier, self.seed, Stages::default());
         let mut random = Random::new(self.seed, 1);
         let seats = self.peers as u32;
