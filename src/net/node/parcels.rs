@@ -1,7 +1,7 @@
 //! Parcels: bytes that every peer wants in the end, and none in a hurry.
 //!
-//! In battle they are cut into pieces that ride on datagrams, and use only the credit that the
-//! limiter could not have saved. After it they come before updates.
+//! They are cut into pieces, which ride on datagrams where they can. In battle they use only the
+//! credit that the limiter could not have saved. After it they come before updates.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -11,7 +11,7 @@ use sim::{PeerId, Phase, Tick};
 
 use super::Node;
 use crate::{
-    LinkId,
+    LinkId, PACKET_OVERHEAD_BYTES,
     wire::{Garbled, Message},
 };
 
@@ -20,8 +20,11 @@ const MOST_PARCEL_BYTES: usize = 1 << 20;
 const MOST_KEPT_BYTES: usize = 16 << 20;
 /// With this much of the uplink in hand, the limiter is full again by the next tick.
 const KEPT_S: f32 = 0.008;
-/// A shorter piece is mostly overhead, and a longer one would not share a datagram's packet.
-const PIECE_BYTES: (usize, usize) = (48, 600);
+/// A shorter piece is mostly overhead, the more so with a packet and an acknowledgement of its own.
+const LEAST_PIECE_BYTES: usize = 48;
+const LEAST_LONE_PIECE_BYTES: usize = 180;
+/// A longer one would not share a datagram's packet.
+const MOST_PIECE_BYTES: usize = 600;
 /// The message's own framing, its lane's and QUIC's.
 const PIECE_OVERHEAD_BYTES: usize = 10;
 
@@ -148,30 +151,35 @@ impl Node {
             let route = parcels.route(peer, contact.link);
             let is_owed = route.next.is_some_and(|next| next < count) || !route.unsent.is_empty();
             if let Some(link) = contact.link.filter(|_| is_owed || !route.has_asked) {
-                waiting.push((route.has_asked, route.next, peer, link));
+                waiting.push((!post.has_datagram_for(link), route.next, peer, link));
             }
         }
-        // Whoever is furthest behind goes first.
+        // Those with a datagram to ride on go first, and then whoever is furthest behind.
         waiting.sort();
-        for (has_asked, _, peer, link) in waiting {
-            let (spare_bytes, has_a_ride) = (post.spare_bytes(kept_s), post.has_datagram_for(link));
-            if !has_asked && has_a_ride {
-                let route = parcels.route(peer, Some(link));
-                route.has_asked = true;
+        for (is_alone, _, peer, link) in waiting {
+            let route = parcels.route(peer, Some(link));
+            if !is_alone && !std::mem::replace(&mut route.has_asked, true) {
                 let since = route.received.map_or(since, |(tick, _)| tick);
                 post.send_on(link, &Message::WantParcels(since));
             }
-            if spare_bytes < PIECE_BYTES.0 || !has_a_ride && !is_at_rest {
+            let spare_bytes = post.spare_bytes(kept_s);
+            if spare_bytes < if is_alone { LEAST_LONE_PIECE_BYTES } else { LEAST_PIECE_BYTES } {
                 continue;
             }
+            let overhead_bytes =
+                PIECE_OVERHEAD_BYTES + usize::from(is_alone) * PACKET_OVERHEAD_BYTES;
             let most_bytes =
-                if is_at_rest { PIECE_BYTES.1 } else { spare_bytes.min(PIECE_BYTES.1) };
-            let piece = parcels.next_piece(peer, most_bytes - PIECE_OVERHEAD_BYTES);
-            if !piece.is_empty() {
-                if !is_at_rest {
-                    post.count_as_planned(piece.len() + PIECE_OVERHEAD_BYTES);
-                }
-                post.send_on(link, &Message::Piece(piece));
+                if is_at_rest { MOST_PIECE_BYTES } else { spare_bytes.min(MOST_PIECE_BYTES) };
+            let piece = parcels.next_piece(peer, most_bytes - overhead_bytes);
+            if piece.is_empty() {
+                continue;
+            }
+            if !is_at_rest {
+                post.count_as_planned(piece.len() + overhead_bytes);
+            }
+            post.send_on(link, &Message::Piece(piece));
+            if is_alone {
+                post.charge_a_packet();
             }
         }
     }

@@ -1,7 +1,7 @@
 //! One quantity through one second, as straight lines between keys.
 //!
-//! Values are counted in steps. Keys are as far apart as they can be while the lines stay within one
-//! step of the true value at every tick, so a still quantity costs two keys and a collision is not
+//! Values are counted in steps. Keys are as far apart as they can be while the lines stay within a
+//! step or so of the true value at every tick, so a still quantity costs two keys and a collision is not
 //! rounded off.
 
 use super::{
@@ -27,8 +27,8 @@ fn foreseen((change, over): (i64, i64), gap: i64) -> i64 {
     change * gap / over
 }
 
-/// `values` has one for each tick.
-pub(super) fn write(values: &[f32], out: &mut BitWriter) {
+/// `values` has one for each tick, and the lines may stray from them by `slack` steps.
+pub(super) fn write(values: &[f32], slack: f32, out: &mut BitWriter) {
     let key = |tick: usize| (values[tick].round() as i64).clamp(-MOST_STEPS, MOST_STEPS);
     let (last, mut from, mut line) = (values.len() - 1, 0, (0, 1));
     out.wide(zigzag(key(0)));
@@ -41,7 +41,7 @@ pub(super) fn write(values: &[f32], out: &mut BitWriter) {
             if (least..=most).contains(&((key(tick) - start) as f32 / ticks)) {
                 to = tick;
             }
-            (least, most) = (least.max((rise - 1.0) / ticks), most.min((rise + 1.0) / ticks));
+            (least, most) = (least.max((rise - slack) / ticks), most.min((rise + slack) / ticks));
             if least > most {
                 break;
             }

@@ -17,6 +17,8 @@ use super::{
 const TICK_BITS: u32 = 6;
 /// A deadline that passed longer ago than this is left out.
 const DEADLINES_KEPT_TICKS: u32 = 3 * TICKS_PER_S;
+/// An estimate may be metres out, and is usually replaced, so it is drawn with fewer keys.
+const ESTIMATE_SLACK_STEPS: f32 = 4.0;
 const MOST_SEEN: u64 = 4096;
 
 /// Each look, with its tick within the second and the enemies that it found in order of id.
@@ -35,11 +37,13 @@ fields!(Track { tank, is_exact, bits });
 impl Track {
     /// `samples` has one for each tick, from tick `first` of the `second`.
     pub(crate) fn encode(
+        tank: TankId,
+        is_exact: bool,
         second: Tick,
         first: u32,
         samples: &[Sample],
         sights: &Sights,
-    ) -> Arc<[u8]> {
+    ) -> Self {
         let mut out = BitWriter::default();
         let last = first + samples.len() as u32 - 1;
         out.small(first.into(), 0);
@@ -53,9 +57,9 @@ impl Track {
         for curve in 0..curves {
             values.clear();
             values.extend(samples.iter().map(|sample| sample.levels[curve]));
-            curve::write(&values, &mut out);
+            curve::write(&values, if is_exact { 1.0 } else { ESTIMATE_SLACK_STEPS }, &mut out);
         }
-        out.finish().into()
+        Self { tank, is_exact, bits: out.finish().into() }
     }
 
     /// Its first and last tick within the second, and the rest.

@@ -56,9 +56,11 @@ impl Pen {
         let sights = self.sights.iter().filter(|(tick, _)| *tick < second + TICKS_PER_S);
         let sights =
             Sights::from_iter(sights.map(|(tick, seen)| (tick.0 - second.0, seen.clone())));
-        let bits = Track::encode(second, first, samples, &sights);
         let is_exact = self.estimated_at.is_none_or(|tick| tick < second);
-        Some((Track { tank, is_exact, bits }, samples.len() == whole))
+        Some((
+            Track::encode(tank, is_exact, second, first, samples, &sights),
+            samples.len() == whole,
+        ))
     }
 
     /// The same, and then forgets that second.
