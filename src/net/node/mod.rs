@@ -240,7 +240,8 @@ impl Node {
         if self.status != Status::Joined || self.has_slept_through_the_end() {
             return;
         }
-        let (tick, capacity_bytes_s) = (self.tick(), self.post.capacity_bytes_s());
+        let (tick, capacity_bytes_s) =
+            (self.tick(), self.post.capacity_bytes_s(self.parcels.has_the_floor));
         let Self { sharing, is_sketchy, .. } = *self;
         let has_stepped = self.with_game(|game, mail| {
             let behind = tick.0.saturating_sub(game.world().now().0);

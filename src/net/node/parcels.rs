@@ -1,7 +1,7 @@
 //! Parcels: bytes that every peer wants in the end, and none in a hurry.
 //!
 //! They are cut into pieces, which ride on datagrams where they can. In battle they use only the
-//! credit that the limiter could not have saved. After it they come before updates.
+//! credit that is left once a tick's own traffic has gone. After it they come before updates.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -18,11 +18,9 @@ use crate::{
 const MOST_PARCEL_BYTES: usize = 1 << 20;
 /// Of this peer's own, for those who are behind, and of others' that have not been taken.
 const MOST_KEPT_BYTES: usize = 16 << 20;
-/// With this much of the uplink in hand, the limiter is full again by the next tick.
-const KEPT_S: f32 = 0.008;
 /// A shorter piece is mostly overhead, the more so with a packet and an acknowledgement of its own.
 const LEAST_PIECE_BYTES: usize = 48;
-const LEAST_LONE_PIECE_BYTES: usize = 180;
+const LEAST_LONE_PIECE_BYTES: usize = 280;
 /// A longer one would not share a datagram's packet.
 const MOST_PIECE_BYTES: usize = 600;
 /// The message's own framing, its lane's and QUIC's.
@@ -45,6 +43,8 @@ pub(super) struct Parcels {
     forgotten: usize,
     last_closed: Option<Tick>,
     wanted_since: Option<Tick>,
+    /// Some are waiting, and there is no battle.
+    pub has_the_floor: bool,
     routes: BTreeMap<PeerId, Route>,
     delivered: VecDeque<(PeerId, Vec<u8>)>,
     delivered_bytes: usize,
@@ -143,15 +143,16 @@ impl Node {
         let Some(since) = parcels.wanted_since else { return };
         let phase = self.game.as_ref().map(|game| game.world().ledger().phase);
         let is_at_rest = matches!(phase, None | Some(Phase::Results { .. }));
-        let kept_s = if is_at_rest { 0.0 } else { KEPT_S };
 
         parcels.routes.retain(|peer, _| post.contacts.contains_key(peer));
         let (count, mut waiting) = (parcels.forgotten + parcels.posted.len(), Vec::new());
+        parcels.has_the_floor = false;
         for (&peer, contact) in &post.contacts {
             let route = parcels.route(peer, contact.link);
             let is_owed = route.next.is_some_and(|next| next < count) || !route.unsent.is_empty();
             if let Some(link) = contact.link.filter(|_| is_owed || !route.has_asked) {
                 waiting.push((!post.has_datagram_for(link), route.next, peer, link));
+                parcels.has_the_floor |= is_owed && is_at_rest;
             }
         }
         // Those with a datagram to ride on go first, and then whoever is furthest behind.
@@ -162,8 +163,9 @@ impl Node {
                 let since = route.received.map_or(since, |(tick, _)| tick);
                 post.send_on(link, &Message::WantParcels(since));
             }
-            let spare_bytes = post.spare_bytes(kept_s);
-            if spare_bytes < if is_alone { LEAST_LONE_PIECE_BYTES } else { LEAST_PIECE_BYTES } {
+            let spare_bytes = post.spare_bytes();
+            let is_dear = is_alone && !is_at_rest;
+            if spare_bytes < if is_dear { LEAST_LONE_PIECE_BYTES } else { LEAST_PIECE_BYTES } {
                 continue;
             }
             let overhead_bytes =

@@ -134,9 +134,13 @@ impl Post {
     }
 
     /// What there is for updates and guidance.
-    pub(super) fn capacity_bytes_s(&self) -> f32 {
-        (self.rate_bytes_s * PLANNED_SHARE - self.other_bytes_s)
-            .max(self.rate_bytes_s * LEAST_PLANNED_SHARE)
+    pub(super) fn capacity_bytes_s(&self, gives_way: bool) -> f32 {
+        let least = self.rate_bytes_s * LEAST_PLANNED_SHARE;
+        if gives_way {
+            least
+        } else {
+            (self.rate_bytes_s * PLANNED_SHARE - self.other_bytes_s).max(least)
+        }
     }
 
     pub(super) fn credit_s(&self) -> f32 {
@@ -173,9 +177,9 @@ impl Post {
         self.outbox.push_back(Output::Datagram { link, bytes });
     }
 
-    /// What the limiter could send now and still have `kept_s` of the uplink in hand.
-    pub(super) fn spare_bytes(&self, kept_s: f32) -> usize {
-        (self.credit_bytes - self.rate_bytes_s * kept_s) as usize
+    /// What can be sent now with no debt.
+    pub(super) fn spare_bytes(&self) -> usize {
+        self.credit_bytes as usize
     }
 
     /// Keeps bytes that would have gone unused from being taken off the capacity.

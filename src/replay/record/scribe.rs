@@ -34,6 +34,8 @@ pub struct Scribe<W> {
     /// As it stood at the whistle, before anyone left.
     result: Option<Standing>,
     estimated: BTreeSet<(TankId, Tick)>,
+    tracks: usize,
+    replaced_tracks: usize,
     moments: Moments,
     is_final: bool,
     is_indexed: bool,
@@ -58,6 +60,8 @@ impl<W: Write> Scribe<W> {
             blank,
             result: None,
             estimated: BTreeSet::new(),
+            tracks: 0,
+            replaced_tracks: 0,
             moments: Moments::default(),
             is_final: false,
             is_indexed: false,
@@ -115,6 +119,12 @@ impl<W: Write> Scribe<W> {
         self.flush()
     }
 
+    /// Whether so many estimates have been replaced that a [`merge`](crate::merge) of the file alone
+    /// would be much smaller.
+    pub fn is_wasteful(&self) -> bool {
+        self.replaced_tracks * 8 > self.tracks
+    }
+
     pub fn finish(mut self) -> io::Result<W> {
         if !self.is_indexed {
             self.add_index()?;
@@ -136,7 +146,9 @@ impl<W: Write> Scribe<W> {
                 }
             }
             Item::Track(track) if track.is_exact => {
-                self.estimated.remove(&(track.tank, record.tick));
+                self.tracks += 1;
+                self.replaced_tracks +=
+                    usize::from(self.estimated.remove(&(track.tank, record.tick)));
             }
             Item::Track(track) => drop(self.estimated.insert((track.tank, record.tick))),
             _ => record.moment().into_iter().for_each(|moment| self.moments.note(moment)),

@@ -1,8 +1,9 @@
 //! The thread that compresses and writes one file.
 
 use std::{
-    fs, io,
-    path::PathBuf,
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
     sync::{
         Arc, Mutex, OnceLock, PoisonError,
         atomic::{AtomicUsize, Ordering},
@@ -113,6 +114,19 @@ fn not_recorded(cause: &io::Error) -> String {
     format!("This match is not being recorded: {cause}.")
 }
 
+/// Drops the estimates that exact tracks have replaced. If it cannot, the file plays as it is.
+fn compact(path: &Path, file: File) {
+    let draft = path.with_added_extension(std::process::id().to_string());
+    let is_plain = path.symlink_metadata().is_ok_and(|found| found.is_file());
+    if is_plain && replay::merge(&[path], &draft).is_ok() {
+        // While it was open, nobody could rename it; and on Windows nor can this.
+        drop(file);
+        if fs::rename(&draft, path).is_err() {
+            drop(fs::remove_file(&draft));
+        }
+    }
+}
+
 impl Job {
     /// The error is a notice for the player.
     fn run(mut self, batches: &Receiver<Arc<Batch>>) -> Result<(), String> {
@@ -132,7 +146,11 @@ impl Job {
                 self.progress.path.get_or_init(|| path.clone());
                 self.progress.written.fetch_add(1, Ordering::Release);
             }
-            scribe.finish().map(drop)
+            let (is_wasteful, file) = (scribe.is_wasteful(), scribe.finish()?);
+            if is_wasteful {
+                compact(&path, file);
+            }
+            Ok(())
         };
         let result: io::Result<()> = write();
         let has_begun = self.progress.path.get().is_some();
