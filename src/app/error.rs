@@ -28,6 +28,19 @@ pub enum Error {
     Identity(#[from] transport::IdentityError),
     #[error(transparent)]
     Lan(#[from] session::LanError),
+    #[error(transparent)]
+    ReplayFile(#[from] replay::Error),
+    #[error(
+        "{0} is a web address, and this version opens only files; download it, and give its path"
+    )]
+    Url(String),
+    /// What was asked for is not in a replay, or makes no sense.
+    #[error("{0}")]
+    Replay(String),
+    #[error(transparent)]
+    Shelf(#[from] replay::ShelfError),
+    #[error(transparent)]
+    Film(#[from] crate::FilmError),
     #[error("cannot save {}: {source}; name a writable folder with --data-dir", .path.display())]
     Save { path: PathBuf, source: io::Error },
 }

@@ -14,22 +14,28 @@ mod origin;
 mod replays;
 mod settings;
 mod stage_watch;
+mod watch;
 mod wording;
 
 pub use art::{Bulletin, Catalogue, Feed, Saying, Textures};
 pub use assets::Assets;
 pub use choices::{Choices, MAX_BOTS, clean_name};
-pub use clock::clock;
+pub use clock::{clock, exact_clock};
 pub use data_dir::DataDir;
 pub use error::Error;
-pub use film::{Encoder, ExportPlan, Exposure, FilmError, Soundtrack, Video};
+pub use film::{
+    Encoder, Export, ExportChoices, ExportPlan, Exposure, FilmError, Soundtrack, Video,
+};
 pub use lan::{Connection, Guest, UPLINK_KBIT, split_address};
 pub use library::Library;
 pub use origin::Origin;
 pub use replays::{local_date, recording_title, show_in_folder};
 pub use settings::{Graphics, Settings};
 pub use stage_watch::{Edit, StageWatch};
-pub use wording::{flag_for, sentence, state_of, waiting_for};
+pub use watch::{
+    CameraMode, Watch, local_file, match_span_s, match_time_s, open_replay, tank_named,
+};
+pub use wording::{flag_for, mode_name, sentence, state_of, waiting_for};
 
 use session::{Driver, Outcome, Session};
 
@@ -49,6 +55,9 @@ pub enum Opening {
     Solo(Box<Session>, StageWatch),
     /// A match that has been hosted or joined already.
     Lan(Driver),
+    Watch(Box<Watch>),
+    /// The window closes when it is done.
+    Export(Box<Export>),
 }
 
 /// Called as each match ends.

@@ -10,7 +10,12 @@ use clap::{
 use content::{Class, MAX_SEATS, Skill};
 use sim::Mode;
 
-use crate::{bake, bench::Bench, time};
+use crate::{
+    bake,
+    bench::Bench,
+    replay::{ExportFlags, Tool, WatchFlags},
+    time,
+};
 
 const ABOUT_GAME: &str = "Hulldown, a 3D tank game. With no command, it opens the main menu.";
 const ABOUT_HEADLESS: &str = "Hulldown with no window: it needs no display, GPU or sound.";
@@ -29,6 +34,15 @@ const JOIN_EXAMPLES: &str = "\
 Examples:
   join 192.168.1.20
   join study-laptop:47811 --spectate";
+const WATCH_EXAMPLES: &str = "\
+Examples:
+  watch match.hdreplay --at 1:30 --paused
+  watch match.hdreplay --camera player --follow Ada";
+const EXPORT_EXAMPLES: &str = "\
+Examples:
+  export match.hdreplay --out best.mp4 --highlights
+  export match.hdreplay --out kill.gif --from 1:28 --to 1:32 --speed -0.5 --size 640x360 --no-hud
+  export match.hdreplay --out frames/ --path 'Path 1'";
 const BAKE_EXAMPLES: &str = "\
 Examples:
   bake --assets assets --out content --remote-cache http://cache.local:8080
@@ -86,6 +100,15 @@ pub(crate) enum Command {
         #[arg(long, value_name = "IP")]
         bind: Option<IpAddr>,
     },
+    /// Play a replay
+    #[command(after_help = WATCH_EXAMPLES)]
+    Watch(WatchFlags),
+    /// Film a replay as a video, with sound
+    #[command(after_help = EXPORT_EXAMPLES)]
+    Export(ExportFlags),
+    /// Read, check, cut and join replay files
+    #[command(subcommand)]
+    Replay(Tool),
     /// Turn recipes into the models, textures and sounds that the game loads
     #[command(after_help = BAKE_EXAMPLES)]
     Bake(bake::Flags),
@@ -207,6 +230,8 @@ impl Arguments {
                 .subcommand_required(true)
                 .arg_required_else_help(true)
                 .mut_subcommand("play", |play| play.about(ABOUT_HEADLESS_PLAY))
+                .mut_subcommand("watch", |watch| watch.hide(true))
+                .mut_subcommand("export", |export| export.hide(true))
         };
         let mut arguments =
             Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
@@ -260,7 +285,7 @@ pub(crate) fn uplink_kbit() -> RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(i64::from(*UPLINK_KBIT.start())..=i64::from(*UPLINK_KBIT.end()))
 }
 
-fn one_of<T, const N: usize>(
+pub(crate) fn one_of<T, const N: usize>(
     all: [T; N],
     id: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T>

@@ -6,6 +6,7 @@ mod bench;
 mod lan;
 mod output;
 mod play;
+mod replay;
 mod sheets;
 mod time;
 
@@ -23,6 +24,9 @@ use crate::{
     arguments::{Arguments, Command},
     output::Output,
 };
+
+const NEEDS_THE_GAME: &str = "`watch` and `export` draw the match, so they need the game: run \
+    them with `hulldown`. The `replay` commands work here";
 
 /// Opens the game's window, and returns when it is closed.
 pub type Window = fn(Launch) -> Result<(), String>;
@@ -50,6 +54,10 @@ fn carry_out(
         Some(Command::Bake(flags)) => return flags.run(&library, output),
         Some(Command::Bench(bench)) => return bench.run(&library, window.is_some(), output),
         Some(Command::Find { bind }) => return lan::find(bind, output),
+        Some(Command::Replay(tool)) => return tool.run(assets, output),
+        Some(Command::Watch(_) | Command::Export(_)) if window.is_none() => {
+            return Err(NEEDS_THE_GAME.into());
+        }
         command => command,
     };
     let (mut settings, complaints) = Settings::load(&library.data_dir);
@@ -87,10 +95,11 @@ fn carry_out(
             )
         }
         command => {
-            let choices = if let Some(Command::Play(flags)) = command {
-                Some(flags.choices(&settings))
-            } else {
-                None
+            let (choices, replay) = match command {
+                Some(Command::Play(flags)) => (Some(flags.choices(&settings)), None),
+                Some(Command::Watch(flags)) => (None, Some(flags.opening()?)),
+                Some(Command::Export(flags)) => (None, Some(flags.opening()?)),
+                _ => (None, None),
             };
             let Some(window) = window else {
                 return play::headless(&choices.unwrap_or_default(), &library, output);
@@ -100,7 +109,7 @@ fn carry_out(
                     Box::new(choices.start(&library, false)?),
                     StageWatch::new(&choices),
                 ),
-                None => Opening::Title,
+                None => replay.unwrap_or(Opening::Title),
             };
             return play::in_window(
                 window,

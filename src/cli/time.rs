@@ -3,7 +3,7 @@
 const LONGEST_MATCH_S: f32 = 24.0 * 3600.0;
 
 pub(crate) fn parse_duration_s(text: &str) -> Result<f32, String> {
-    let seconds = parse_s(text.trim()).ok_or("write a time as 90, 90.5 or 1:30")?;
+    let seconds = parse_time_s(text)? as f32;
     if (1.0..=LONGEST_MATCH_S).contains(&seconds) {
         Ok(seconds)
     } else {
@@ -11,12 +11,16 @@ pub(crate) fn parse_duration_s(text: &str) -> Result<f32, String> {
     }
 }
 
-fn parse_s(text: &str) -> Option<f32> {
+pub(crate) fn parse_time_s(text: &str) -> Result<f64, String> {
+    parse_s(text.trim()).ok_or("write a time as 90, 90.5 or 1:30".into())
+}
+
+fn parse_s(text: &str) -> Option<f64> {
     let parts: Vec<&str> = text.split(':').collect();
     let mut seconds = 0.0;
     for (position, part) in parts.iter().enumerate() {
         let is_last = position + 1 == parts.len();
-        let value: f32 = part.parse().ok()?;
+        let value: f64 = part.parse().ok()?;
         let is_plain = part.chars().all(|c| c.is_ascii_digit() || c == '.' && is_last);
         if !is_plain || position > 0 && value >= 60.0 || position > 2 {
             return None;

@@ -4,6 +4,9 @@
 //! [`Scribe`] writes batches as a file of checksummed blocks. A [`Replay`] opens one, and gives the
 //! `Frame` of any time from the blocks around that time alone, so a jump and a step backwards cost
 //! what a step forwards does.
+//!
+//! To watch one, a [`Transport`] says which time to show and a [`Director`] where to look from. A
+//! [`Shelf`] is a folder of replays, each with its [`Notes`]. [`Stats`] and [`verify()`] read one through.
 
 mod edit;
 mod error;
@@ -11,6 +14,7 @@ mod format;
 mod play;
 mod record;
 mod shelf;
+mod study;
 mod watch;
 
 pub use edit::{clip, merge};
@@ -20,7 +24,13 @@ pub use format::{
 };
 pub use play::{About, Entry, Replay, SeatSummary};
 pub use record::{Batch, Recent, Recorder, Scribe, Witness};
-pub use shelf::{Bookmark, EXTENSION, Notes, Shelf, ShelfError, safe_name};
+pub use shelf::{
+    Bookmark, EXTENSION, MatchResult, Notes, Query, Row, Shelf, ShelfError, SortBy, Summary,
+    safe_name,
+};
+pub use study::{ByZone, Finding, Offence, Stats, TankStats, Verdict, Wreck, verify};
 pub use watch::{
-    CameraPath, Keyframe, Shot, Transport, chase_shot, killcam_shot, reel, sniper_shot,
+    CameraPath, Direction, Director, Highlight, HighlightKind, Keyframe, MarkKind, Shot,
+    TimelineMark, Transport, chase_shot, highlights, killcam_shot, reel, sniper_shot,
+    timeline_marks,
 };

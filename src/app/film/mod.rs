@@ -1,10 +1,12 @@
 //! All of exporting a replay but drawing it.
 //!
-//! An [`ExportPlan`] gives each frame of the video its instant. The window draws that, a
-//! [`Soundtrack`] mixes it, and an [`Encoder`] turns both into a [`Video`].
+//! [`ExportChoices`] become an [`Export`], whose [`ExportPlan`] gives each frame of the video its
+//! instant. The window draws that, a [`Soundtrack`] mixes it, and an [`Encoder`] turns both into a
+//! [`Video`].
 
 mod draft;
 mod encoder;
+mod export;
 mod ffmpeg;
 mod matroska;
 mod plan;
@@ -15,6 +17,7 @@ mod video;
 use std::{io, path::PathBuf};
 
 pub use encoder::Encoder;
+pub use export::{Export, ExportChoices};
 pub use plan::{ExportPlan, Exposure};
 pub use soundtrack::Soundtrack;
 pub use video::Video;

@@ -29,11 +29,13 @@ impl Video {
     pub const FPS: RangeInclusive<u32> = 1..=240;
     pub const EXTENSIONS: [&str; 5] = ["mp4", "mkv", "mov", "webm", "gif"];
 
-    /// 1080p at 60 frames a second.
+    /// 1080p at 60 frames a second, or at 25 for a GIF.
     pub fn to(out: impl Into<PathBuf>) -> Self {
+        let out: PathBuf = out.into();
+        let is_gif = out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gif"));
         let named = std::env::var_os("HULLDOWN_FFMPEG").filter(|program| !program.is_empty());
         let ffmpeg = named.map_or("ffmpeg".into(), PathBuf::from);
-        Self { out: out.into(), width: 1920, height: 1080, fps: 60, ffmpeg }
+        Self { out, width: 1920, height: 1080, fps: if is_gif { 25 } else { 60 }, ffmpeg }
     }
 
     /// Runs it, so it takes a moment. The error says how to get it.

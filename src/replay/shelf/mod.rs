@@ -1,8 +1,10 @@
 //! The replays folder: naming, listing, renaming and pruning what is in it.
 
+mod listing;
 mod names;
 mod notes;
 mod notes_text;
+mod rows;
 
 use std::{
     fs::{self, File, OpenOptions, TryLockError},
@@ -13,6 +15,7 @@ use std::{
 
 pub use names::{EXTENSION, safe_name};
 pub use notes::{Bookmark, Notes};
+pub use rows::{MatchResult, Query, Row, SortBy, Summary};
 
 use names::Seal;
 

@@ -1,3 +1,7 @@
+mod browsing;
+mod filming;
 mod notes;
 mod shelf;
+mod skirmish;
+mod study;
 mod transport;

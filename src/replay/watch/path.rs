@@ -83,7 +83,7 @@ impl CameraPath {
 }
 
 /// The value at time 0, which lies between the middle two of four. An end is given twice.
-pub(super) fn curve(times_s: [f32; 4], values: [Vec3; 4]) -> Vec3 {
+fn curve(times_s: [f32; 4], values: [Vec3; 4]) -> Vec3 {
     let length_s = times_s[2] - times_s[1];
     if length_s <= 0.0 {
         return values[1];

@@ -7,6 +7,8 @@ use sim::{Frame, PlacedGate, Stage, Terrain, smoothstep};
 
 /// More than the corners of a near plane reach.
 const CLEARANCE_M: f32 = 1.2;
+/// Keeps a camera out of any tank that drives under it.
+const OVER_TANKS_M: f32 = 2.4;
 /// Of the skirt around each obstacle.
 const SLOPE: f32 = 1.2;
 /// A mast is passed by, not flown over.
@@ -107,7 +109,8 @@ impl<'a> Skyline<'a> {
         }
         let water_m = self.terrain.water_level_m.unwrap_or(f32::MIN);
         let heights_m = self.obstacles.iter().map(|obstacle| obstacle.height_m(at, SLOPE));
-        let floor_m = heights_m.fold(self.terrain.height_m(at).max(water_m), f32::max);
+        let floor_m =
+            heights_m.fold((self.terrain.height_m(at) + OVER_TANKS_M).max(water_m), f32::max);
         Vec3::new(at.x, eye.y.max(floor_m + CLEARANCE_M), at.y)
     }
 

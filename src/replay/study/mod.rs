@@ -1,0 +1,9 @@
+//! What can be learnt by walking through a replay's facts.
+
+mod driving;
+mod gunnery;
+mod stats;
+mod verify;
+
+pub use stats::{ByZone, Stats, TankStats, Wreck};
+pub use verify::{Finding, Offence, Verdict, verify};

@@ -1,0 +1,132 @@
+//! Finds what no honest tank could have done, by the specs that the replay itself holds.
+//!
+//! Only an owner's own account is judged. Another peer's estimate of a tank may leap or lag through
+//! no fault of its owner.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use content::Class;
+use sim::{EVENT_MEMORY_S, TankId, TankState, Tick};
+
+use super::{driving::Driving, gunnery::Gunnery};
+use crate::{Change, Entry, Replay};
+
+/// A new owner carries on from the last state that it heard, which may be some way back.
+const EXCUSED_AROUND_HANDOVER_S: f64 = 5.0;
+/// An offence that goes on is reported this often.
+const REPEATED_AFTER_S: f64 = 10.0;
+/// Two states further apart than this have a gap in the recording between them.
+pub(super) const UNBROKEN_S: f32 = 0.25;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Offence {
+    Speed,
+    Health,
+    Respawn,
+    FireRate,
+    Ability,
+    Shell,
+    Hit,
+}
+
+impl Offence {
+    pub fn id(self) -> &'static str {
+        ["speed", "health", "respawn", "fire_rate", "ability", "shell", "hit"][self as usize]
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Finding {
+    pub time_s: f64,
+    pub tank: TankId,
+    pub offence: Offence,
+    /// What it did, to follow its name.
+    pub deed: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Verdict {
+    /// In order of time.
+    pub findings: Vec<Finding>,
+    /// Of all tanks' tracks, how much is their owners' own and so could be judged.
+    pub judged_share: f32,
+}
+
+/// The latest states of each tank, oldest first, each with whether it is exact.
+#[derive(Default)]
+pub(super) struct History(HashMap<TankId, VecDeque<(TankState, bool)>>);
+
+impl History {
+    /// The state in force at a tick, if it is the owner's own.
+    pub(super) fn exact(&self, tank: TankId, tick: Tick) -> Option<&TankState> {
+        let (state, is_exact) = self.0.get(&tank)?.iter().rfind(|(state, _)| state.tick <= tick)?;
+        (*is_exact && tick.seconds_since(state.tick) <= UNBROKEN_S).then_some(state)
+    }
+
+    /// Every class that it may have been at a tick.
+    pub(super) fn classes(&self, tank: TankId, tick: Tick) -> Vec<Class> {
+        self.exact(tank, tick).map_or(Class::ALL.to_vec(), |state| vec![state.class])
+    }
+
+    fn add(&mut self, state: TankState, is_exact: bool) {
+        let states = self.0.entry(state.id).or_default();
+        states.push_back((state, is_exact));
+        while states
+            .pop_front_if(|(old, _)| state.tick.seconds_since(old.tick) > EVENT_MEMORY_S)
+            .is_some()
+        {}
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Findings(Vec<Finding>);
+
+impl Findings {
+    pub(super) fn add(&mut self, tick: Tick, tank: TankId, offence: Offence, deed: String) {
+        self.0.push(Finding { time_s: tick.as_seconds(), tank, offence, deed });
+    }
+}
+
+/// It does not look for damage to the file: [`Replay::open_checked`] does.
+pub fn verify(replay: &Replay) -> Verdict {
+    let (mut history, mut findings) = (History::default(), Findings::default());
+    let (mut driving, mut gunnery) = (Driving::default(), Gunnery::new(replay));
+    let (mut owners, mut handovers, mut states) = (HashMap::new(), Vec::new(), [0_u64; 2]);
+    for (tick, entry) in replay.walk() {
+        match entry {
+            Entry::Change(Change::Seat { tank, entrant, .. }) => {
+                if owners.insert(tank, entrant.owner).is_some_and(|owner| owner != entrant.owner) {
+                    handovers.push((tank, tick.as_seconds()));
+                }
+            }
+            Entry::State { state, is_exact } => {
+                let last = history.exact(state.id, tick);
+                if is_exact {
+                    driving.judge(last, &state, &replay.stage().specs, &mut findings);
+                }
+                states[usize::from(is_exact)] += 1;
+                history.add(state, is_exact);
+            }
+            Entry::Event(event) => gunnery.judge(&event, &history, &mut findings),
+            Entry::Change(_) | Entry::Sight(_) => {}
+        }
+        gunnery.judge_hits_before(tick, &history, &mut findings);
+    }
+    gunnery.judge_hits_before(Tick(u32::MAX), &history, &mut findings);
+
+    let Findings(mut findings) = findings;
+    findings.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
+    let mut reported = BTreeMap::new();
+    findings.retain(|&Finding { time_s, tank, offence, .. }| {
+        let is_excused = (handovers.iter()).any(|&(whose, at_s)| {
+            whose == tank && (at_s - time_s).abs() < EXCUSED_AROUND_HANDOVER_S
+        });
+        let reported_s = reported.entry((tank, offence)).or_insert(f64::MIN);
+        let is_news = !is_excused && time_s - *reported_s >= REPEATED_AFTER_S;
+        if is_news {
+            *reported_s = time_s;
+        }
+        is_news
+    });
+    Verdict { findings, judged_share: states[1] as f32 / (states[0] + states[1]).max(1) as f32 }
+}

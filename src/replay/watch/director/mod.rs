@@ -1,0 +1,88 @@
+//! A camera that finds the action. It knows what is coming, so it is in place before a kill.
+//!
+//! The replay is divided into takes by its moments alone. When a take is first shown, its tanks are
+//! followed through it, several angles are tried, and the clearest becomes a camera path. All of it
+//! depends only on the file, so it is the same in reverse, after a jump and in an export.
+
+mod angles;
+mod casting;
+mod schedule;
+
+use glam::Vec3Swizzles;
+use sim::{Frame, Random, TankId};
+
+use super::skyline::Skyline;
+use crate::{CameraPath, Replay, Shot};
+use schedule::Take;
+
+/// Between a take's keyframes, at most.
+const STEP_S: f64 = 0.8;
+
+/// What the director shows at one instant.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Direction {
+    pub shot: Shot,
+    /// Whom it is about, unless it is about a place.
+    pub subject: Option<TankId>,
+    /// The camera has cut whenever this changes.
+    pub take: usize,
+}
+
+#[derive(Debug)]
+pub struct Director {
+    /// End to end, over the whole replay.
+    takes: Vec<Take>,
+    /// The last two shown, so that stepping back and forth over a cut stages nothing again.
+    staged: Vec<Staged>,
+}
+
+#[derive(Debug)]
+struct Staged {
+    take: usize,
+    subject: Option<TankId>,
+    path: CameraPath,
+    /// The scenery as it began. What falls later is still flown over.
+    opening: Frame,
+}
+
+impl Director {
+    pub fn new(replay: &Replay) -> Self {
+        Self { takes: schedule::takes(replay), staged: Vec::new() }
+    }
+
+    /// When each take after the first begins.
+    pub fn cuts_s(&self) -> impl Iterator<Item = f64> {
+        self.takes.iter().skip(1).map(|take| take.start_s)
+    }
+
+    /// The first call in a take reads about ten frames of `replay`, and the rest read none.
+    pub fn direct(&mut self, replay: &mut Replay, time_s: f64) -> Direction {
+        let take = self.takes.partition_point(|take| take.start_s <= time_s).saturating_sub(1);
+        let index =
+            self.staged.iter().position(|staged| staged.take == take).unwrap_or_else(|| {
+                let staged = self.stage(take, replay);
+                self.staged.truncate(1);
+                self.staged.insert(0, staged);
+                0
+            });
+        let Staged { subject, path, opening, .. } = &self.staged[index];
+        let shot = path.sample(time_s).expect("a take has keyframes").shot;
+        // Each keyframe is in the open, but the way between two may not be.
+        let eye = Skyline::around(shot.eye.xz(), 0.0, opening, replay.stage()).cleared(shot.eye);
+        Direction { shot: Shot { eye, ..shot }, subject: *subject, take }
+    }
+
+    fn stage(&self, index: usize, replay: &mut Replay) -> Staged {
+        let take = &self.takes[index];
+        let steps = ((take.end_s - take.start_s) / STEP_S).ceil().max(1.0) as i32;
+        let step_s = ((take.end_s - take.start_s) / f64::from(steps)).max(0.1);
+        // One more at each end, or the camera would ease to a stop while its tank drove on.
+        let times_s =
+            Vec::from_iter((-1..=steps + 1).map(|step| take.start_s + f64::from(step) * step_s));
+        let mut frames = Vec::from_iter(times_s.iter().map(|&time_s| replay.frame(time_s, None)));
+        let cast = casting::cast(take, &frames, replay.about().own_tank, replay.stage());
+        let random = Random::new(replay.about().rules.seed, index as u64);
+        let path = angles::clearest(&cast, &times_s, &frames, replay.stage(), random);
+        Staged { take: index, subject: cast.subject, path, opening: frames.swap_remove(0) }
+    }
+}

@@ -1,0 +1,219 @@
+//! The best parts of a match, and the marks on its timeline. Both follow from its moments, so
+//! finding them decodes no track.
+
+use std::{collections::BTreeMap, ops::RangeInclusive};
+
+use sim::{Phase, Side, TankId};
+
+use crate::{About, Moment, MomentKind, Replay};
+
+/// Enough to see a shot lined up, and then the wreck burn.
+pub(super) const LEAD_S: f64 = 3.5;
+pub(super) const LINGER_S: f64 = 2.0;
+/// Kills by one tank this close together are one feat.
+const CHAINED_WITHIN_S: f64 = 8.0;
+const LONG_SHOT_M: f32 = 150.0;
+/// Highlights take up no more than this share of a replay, unless it is very short.
+const MOST_SHARE: f64 = 0.25;
+const ALWAYS_ROOM_S: f64 = 20.0;
+/// What the recorder did is of more interest to the recorder.
+const OWN_FACTOR: f32 = 2.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum HighlightKind {
+    MultiKill,
+    LongShot,
+    RicochetKill,
+    /// The kill that ended the match.
+    WinningKill,
+    Capture,
+    NarrowEscape,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Highlight {
+    pub span_s: RangeInclusive<f64>,
+    pub kind: HighlightKind,
+    /// Whom to follow. Taking a point is no one tank's feat.
+    pub tank: Option<TankId>,
+    pub caption: String,
+    /// In order, and never empty.
+    pub moments: Vec<Moment>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MarkKind {
+    Kill,
+    Capture,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct TimelineMark {
+    pub time_s: f64,
+    pub kind: MarkKind,
+    /// The side that gained by it.
+    pub side: Option<Side>,
+    /// Whether the recorder's tank had a part in it.
+    pub is_own: bool,
+    pub caption: String,
+}
+
+/// Every kill and capture, in order.
+pub fn timeline_marks(replay: &Replay) -> Vec<TimelineMark> {
+    let about = replay.about();
+    let mark = |moment: &Moment| {
+        let (kind, side, tanks) = match moment.kind {
+            MomentKind::Kill { killer, victim, .. } => {
+                (MarkKind::Kill, about.seat(killer).map(|it| it.side), [Some(killer), Some(victim)])
+            }
+            MomentKind::FlagCaptured { team, by } => {
+                (MarkKind::Capture, Some(Side::Team(team)), [by, None])
+            }
+            MomentKind::PointCaptured { team, .. } => {
+                (MarkKind::Capture, Some(Side::Team(team)), [None; 2])
+            }
+            MomentKind::Phase(_) | MomentKind::NarrowEscape { .. } => return None,
+        };
+        let is_own = about.own_tank.is_some() && tanks.contains(&about.own_tank);
+        Some(TimelineMark {
+            time_s: moment.time_s(),
+            kind,
+            side,
+            is_own,
+            caption: caption(moment, about),
+        })
+    };
+    replay.moments().iter().filter_map(mark).collect()
+}
+
+/// In order, and none overlaps another. A match with any kill has at least one.
+pub fn highlights(replay: &Replay) -> Vec<Highlight> {
+    best_of(replay.moments(), replay.about())
+}
+
+fn best_of(moments: &[Moment], about: &About) -> Vec<Highlight> {
+    let (start_s, end_s) = about.span_s.clone().into_inner();
+    let highlight = |kind, caption, moments: &[Moment]| Highlight {
+        span_s: (moments[0].time_s() - LEAD_S).max(start_s)
+            ..=(moments[moments.len() - 1].time_s() + LINGER_S).min(end_s),
+        kind,
+        tank: actor(&moments[0]),
+        caption,
+        moments: moments.to_vec(),
+    };
+    let mut found: Vec<(f32, Highlight)> = Vec::new();
+    for chain in kill_chains(moments) {
+        let feat = match chain.len() {
+            2 => "Double kill".into(),
+            3 => "Triple kill".into(),
+            count => format!("{count} kills in a row"),
+        };
+        let caption = format!("{feat} by {}", name(actor(&chain[0]), about));
+        found
+            .push((chain.len() as f32 * 2.0, highlight(HighlightKind::MultiKill, caption, &chain)));
+    }
+    let longest_m = moments.iter().filter_map(range_m).fold(0.0, f32::max);
+    let is_results = |it: &&Moment| matches!(it.kind, MomentKind::Phase(Phase::Results { .. }));
+    let ended_s = moments.iter().find(is_results).map(Moment::time_s);
+    for moment in moments {
+        let is_last = ended_s.is_some_and(|ended_s| (ended_s - moment.time_s()).abs() < 0.5);
+        let (interest, kind) = match moment.kind {
+            MomentKind::Kill { by_ricochet: true, .. } => (7.0, HighlightKind::RicochetKill),
+            MomentKind::Kill { killer, .. } if is_last && has_won_early(killer, moments, about) => {
+                (6.5, HighlightKind::WinningKill)
+            }
+            MomentKind::Kill { range_m, .. } if range_m >= LONG_SHOT_M.min(longest_m) => {
+                (range_m / 45.0, HighlightKind::LongShot)
+            }
+            MomentKind::FlagCaptured { .. } => (20.0, HighlightKind::Capture),
+            MomentKind::PointCaptured { .. } => (3.5, HighlightKind::Capture),
+            MomentKind::NarrowEscape { health, .. } => {
+                (2.0 + 40.0 / (health as f32 + 15.0), HighlightKind::NarrowEscape)
+            }
+            MomentKind::Kill { .. } | MomentKind::Phase(_) => continue,
+        };
+        let lead = if kind == HighlightKind::WinningKill { "The winning shot: " } else { "" };
+        let caption = format!("{lead}{}", caption(moment, about));
+        found.push((interest, highlight(kind, caption, &[*moment])));
+    }
+    for (interest, highlight) in &mut found {
+        *interest *= if about.own_tank.is_some() && highlight.tank == about.own_tank {
+            OWN_FACTOR
+        } else {
+            1.0
+        };
+    }
+    choose(found, ((end_s - start_s) * MOST_SHARE).max(ALWAYS_ROOM_S))
+}
+
+/// The most interesting first, while there is room.
+fn choose(mut found: Vec<(f32, Highlight)>, mut room_s: f64) -> Vec<Highlight> {
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut chosen: Vec<Highlight> = Vec::new();
+    for (_, highlight) in found {
+        let (start_s, end_s) = highlight.span_s.clone().into_inner();
+        let next = chosen.partition_point(|other| *other.span_s.end() <= start_s);
+        let is_free = chosen.get(next).is_none_or(|other| end_s <= *other.span_s.start());
+        if is_free && start_s < end_s && room_s > 0.0 {
+            room_s -= end_s - start_s;
+            chosen.insert(next, highlight);
+        }
+    }
+    chosen
+}
+
+fn kill_chains(moments: &[Moment]) -> Vec<Vec<Moment>> {
+    let mut kills: BTreeMap<Option<TankId>, Vec<Moment>> = BTreeMap::new();
+    for kill in moments.iter().filter(|moment| range_m(moment).is_some()) {
+        kills.entry(actor(kill)).or_default().push(*kill);
+    }
+    let is_chained = |a: &Moment, b: &Moment| b.time_s() - a.time_s() <= CHAINED_WITHIN_S;
+    let chains = kills.values().flat_map(|kills| kills.chunk_by(is_chained));
+    chains.filter(|chain| chain.len() > 1).map(<[Moment]>::to_vec).collect()
+}
+
+/// By the score and not by the clock, in a mode that counts kills.
+fn has_won_early(killer: TankId, moments: &[Moment], about: &About) -> bool {
+    let side = about.seat(killer).map(|seat| seat.side);
+    matches!(about.rules.mode, sim::Mode::Tdm | sim::Mode::Ffa)
+        && moments.iter().any(|moment| {
+            matches!(moment.kind, MomentKind::Phase(Phase::Results { winner, lasted_s, .. })
+                if winner == side && lasted_s < about.rules.duration_s)
+        })
+}
+
+fn range_m(moment: &Moment) -> Option<f32> {
+    if let MomentKind::Kill { range_m, .. } = moment.kind { Some(range_m) } else { None }
+}
+
+fn actor(moment: &Moment) -> Option<TankId> {
+    match moment.kind {
+        MomentKind::Kill { killer: tank, .. } | MomentKind::NarrowEscape { tank, .. } => Some(tank),
+        MomentKind::FlagCaptured { by, .. } => by,
+        MomentKind::PointCaptured { .. } | MomentKind::Phase(_) => None,
+    }
+}
+
+fn name(tank: Option<TankId>, about: &About) -> &str {
+    tank.and_then(|tank| about.seat(tank)).map_or("Someone", |seat| &seat.name)
+}
+
+fn caption(moment: &Moment, about: &About) -> String {
+    let who = name(actor(moment), about);
+    match moment.kind {
+        MomentKind::Kill { victim, range_m, by_ricochet, .. } => {
+            let how =
+                if by_ricochet { "with a ricochet".into() } else { format!("from {range_m:.0} m") };
+            format!("{who} destroys {} {how}", name(Some(victim), about))
+        }
+        MomentKind::FlagCaptured { team, .. } => {
+            format!("{who} captures the flag for {}", team.id())
+        }
+        MomentKind::PointCaptured { point, team } => {
+            let letter = ["A", "B", "C"].get(point).unwrap_or(&"?");
+            format!("Point {letter} falls to {}", team.id())
+        }
+        MomentKind::NarrowEscape { health, .. } => format!("{who} gets away with {health} health"),
+        MomentKind::Phase(_) => String::new(),
+    }
+}
