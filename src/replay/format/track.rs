@@ -217,14 +217,16 @@ impl Motion {
         curve::value(&self.keys[self.starts[curve].into()..self.starts[curve + 1].into()], tick)
     }
 
-    /// `part` of the way from `tick` to the next, unless that is in another life.
+    /// `part` of the way from `tick` to the next, unless that is in another life or view.
     pub(crate) fn sample(&self, tick: Tick, part: f32) -> Sample {
         let own = tick.0.saturating_sub(self.first.0).min(self.length);
         let (vitals, next) = (*self.vitals_at(own), self.vitals_at(own + 1));
-        let is_unbroken =
-            tick >= self.first && [LIFE, VIEW].iter().all(|&it| vitals[it] == next[it]);
-        let own = own as f32 + if is_unbroken { part } else { 0.0 };
-        Sample { levels: std::array::from_fn(|curve| self.level(curve, own)), vitals }
+        let level = |curve: usize| {
+            let is_cut =
+                vitals[LIFE] != next[LIFE] || curve >= TANK_CURVES && vitals[VIEW] != next[VIEW];
+            self.level(curve, own as f32 + if is_cut || tick < self.first { 0.0 } else { part })
+        };
+        Sample { levels: std::array::from_fn(level), vitals }
     }
 
     /// Its place, yaw and speed.

@@ -1,6 +1,11 @@
 mod browsing;
+mod bytes;
+mod damage;
+mod fidelity;
 mod filming;
+mod live;
 mod notes;
+mod seeking;
 mod shelf;
 mod skirmish;
 mod study;

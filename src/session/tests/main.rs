@@ -7,6 +7,8 @@ mod focus;
 mod gathering;
 mod lobby;
 mod matches;
+mod recording;
+mod sharing;
 
 use std::sync::Arc;
 

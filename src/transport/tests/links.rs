@@ -7,7 +7,7 @@ use crate::bench::*;
 #[test]
 fn messages_arrive_once_and_in_order_through_loss_and_reordering() {
     let poor = Conditions { loss: 0.1, burst: 3.0, jitter: Duration::from_millis(40), ..WIRED };
-    for lane in [Lane::Urgent, Lane::Steady] {
+    for lane in [Lane::Urgent, Lane::Steady, Lane::Spare] {
         let mut bench = Bench::new(2, poor);
         let (link, _) = bench.connect(0, 1);
         let sent =
