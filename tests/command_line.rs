@@ -8,7 +8,7 @@ const QUARRY: &str = include_str!("../assets/maps/quarry.ron");
 const TANKS: &str = include_str!("../assets/tanks.ron");
 
 /// Runs in `folder`, which is its data folder too. `more` is for arguments with spaces.
-fn headless_in(folder: &Path, words: &str, more: &[&str]) -> Said {
+pub(crate) fn headless_in(folder: &Path, words: &str, more: &[&str]) -> Said {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hulldown-headless"));
     Said::by(
         command

@@ -5,6 +5,7 @@ mod command_line;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod editing;
 mod lan;
+mod replays;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod screen;
 #[cfg(all(feature = "game", target_os = "linux"))]

@@ -112,7 +112,6 @@ fn the_director_holds_steady_shots_in_the_open_and_is_there_for_the_kills() {
         shows(shot, victim, &replay.frame(time_s, None), &stage)
     });
     let filmed = filmed.count();
-    eprintln!("DBG {seen}/{wanted} kills {filmed}/{} takes {}", kills.len(), cuts_s.len());
     assert!(seen * 10 > wanted * 8, "its subject is in sight in {seen} frames of {wanted}");
     assert!(filmed * 2 > kills.len(), "it sees {filmed} kills of {}", kills.len());
     for highlight in highlights(&replay) {

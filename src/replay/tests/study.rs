@@ -57,12 +57,14 @@ fn each_cheat_is_named_with_its_tank_and_nobody_else_is_blamed() {
 
 #[test]
 fn a_shot_through_a_wall_is_found() {
-    let honest = stage(QUARRY, TANKS);
-    let without_walls = stage(
-        "(name: \"Bare\", size_m: 300, tanks: 6, mirrored: true, points: [(-40, 0), (0, 0), (40, 0)],
-          blue: (flag: (0, 110), spawns: [(0, 100)]))",
-        TANKS,
-    );
-    let (_folder, replay) = opened(&recorded(&without_walls, &honest, Mode::Tdm, 6, 40.0));
+    let field = |rows: &str| {
+        let map = format!(
+            "(name: \"Field\", size_m: 300, tanks: 6, mirrored: true, rows: [{rows}],
+              points: [(-40, 0), (0, 0), (40, 0)], blue: (flag: (0, 110), spawns: [(0, 100)]))"
+        );
+        stage(&map, TANKS)
+    };
+    let walled = field("(kind: Hedge, path: [(-90, 20), (90, 20)])");
+    let (_folder, replay) = opened(&recorded(&field(""), &walled, Mode::Tdm, 6, 30.0));
     assert!(verify(&replay).findings.iter().any(|it| it.deed.contains("through a wall or a hill")));
 }
