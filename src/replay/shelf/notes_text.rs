@@ -17,7 +17,7 @@ const TIME_S: RangeInclusive<f64> = 0.0..=1e6;
 const PLACE_M: RangeInclusive<f64> = -20_000.0..=20_000.0;
 
 #[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields)]
+#[serde(rename = "Notes", default, deny_unknown_fields)]
 struct Written {
     favourite: bool,
     bookmarks: Vec<WrittenBookmark>,
@@ -25,7 +25,7 @@ struct Written {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename = "Bookmark", deny_unknown_fields)]
 struct WrittenBookmark {
     time_s: f64,
     #[serde(default)]
@@ -33,14 +33,14 @@ struct WrittenBookmark {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename = "Path", deny_unknown_fields)]
 struct WrittenPath {
     name: String,
     keyframes: Vec<WrittenKeyframe>,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename = "Keyframe", deny_unknown_fields)]
 struct WrittenKeyframe {
     time_s: f64,
     x: f64,

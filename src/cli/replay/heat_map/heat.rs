@@ -7,8 +7,6 @@ use super::canvas::rgb;
 
 /// From cold to hot. Each is lighter than the last, so they keep their order in grey.
 const COLOURS: [u32; 6] = [0x3d2a8c, 0x7d2a9c, 0xc43a7c, 0xf2683c, 0xfdb52e, 0xfff8c4];
-/// The scale spans this many powers of ten, or a few camps would hide every route.
-const DECADES: f32 = 2.0;
 const BLUR: [f32; 7] = [0.02, 0.095, 0.23, 0.31, 0.23, 0.095, 0.02];
 /// Heat is counted for a square of this side.
 pub(super) const SQUARE_M: f32 = 10.0;
@@ -38,17 +36,18 @@ impl Heat {
         seconds.iter_mut().for_each(|seconds| *seconds *= points_in_square);
         let mut visited = Vec::from_iter(seconds.iter().copied().filter(|&seconds| seconds > 0.0));
         visited.sort_by(f32::total_cmp);
-        let busy_s = visited.get(visited.len() * 997 / 1000).copied().unwrap_or(1.0);
-        Self { seconds, hottest_s: round_number(busy_s.max(1.0)) }
+        let busy_s = visited.get(visited.len() * 998 / 1000).copied().unwrap_or(1.0);
+        Self { seconds, hottest_s: round_number(busy_s.max(1.0) * 1.2) }
     }
 
-    /// Where a time lies on the scale: 0 at its cold end and 1 at its hot.
+    /// Where a time lies on the scale: 0 at its cold end and 1 at its hot. It goes by the square
+    /// root, or a few camps would hide every route.
     pub(super) fn share_of(&self, seconds: f32) -> f32 {
-        (seconds.max(1e-6) / self.hottest_s).log10() / DECADES + 1.0
+        (seconds.max(0.0) / self.hottest_s).sqrt()
     }
 
     pub(super) fn seconds_at(&self, share: f32) -> f32 {
-        self.hottest_s * 10_f32.powf((share - 1.0) * DECADES)
+        self.hottest_s * share * share
     }
 
     /// The colour at a share of the scale, over what lies under it.
@@ -56,7 +55,7 @@ impl Heat {
         let scaled = share.clamp(0.0, 0.9999) * (COLOURS.len() - 1) as f32;
         let colour =
             rgb(COLOURS[scaled as usize]).lerp(rgb(COLOURS[scaled as usize + 1]), scaled.fract());
-        under.lerp(colour, smoothstep(-0.2, 0.55, share) * 0.92)
+        under.lerp(colour, smoothstep(0.0, 0.5, share) * 0.9)
     }
 }
 
