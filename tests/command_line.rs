@@ -31,7 +31,7 @@ fn total(outcome: &Value, key: &str) -> u64 {
 fn five_minutes_are_a_real_fight_and_follow_from_the_seed() {
     let play = |seed: u32| {
         headless(&format!("play --bots 15 --duration 5:00 --score-limit 0 --json --seed {seed}"))
-            .json()
+            .outcome()
     };
     let outcome = play(1);
     assert!(total(&outcome, "kills") >= 40);
@@ -52,7 +52,7 @@ fn every_flag_shows_in_the_result() {
         (&"Village".into(), &"ffa".into(), 6)
     );
     assert_eq!((&outcome["winner"], &players[0]["kills"]), (&players[0]["name"], &2.into()));
-    assert!(outcome.get("replay").is_some_and(Value::is_null));
+    assert!(outcome["replay"].is_string());
     let player = players.iter().find(|player| player["bot"] == false).unwrap();
     assert_eq!(
         (&player["name"], &player["class"], &player["team"]),
@@ -68,7 +68,7 @@ fn own_files_play_exactly_as_the_clean_ones_however_they_were_saved() {
     fs::write(folder.path().join("ma carrière.RON"), untidy(QUARRY)).unwrap();
     fs::write(folder.path().join("mes chars é.RON"), untidy(TANKS)).unwrap();
     let play = |more: &[&str]| {
-        headless_in(folder.path(), "play --duration 60 --seed 4 --json", more).json()
+        headless_in(folder.path(), "play --duration 60 --seed 4 --json", more).outcome()
     };
     assert_eq!(play(&["--map", "ma carrière.RON", "--tanks", "mes chars é.RON"]), play(&[]));
 }

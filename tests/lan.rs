@@ -13,7 +13,7 @@ use std::{
 use serde_json::Value;
 use transport::{Identity, Mesh, MeshConfig, Password, Socket};
 
-use crate::Said;
+use crate::{Said, recording::assert_is_recorded};
 
 /// Only a guard against hanging.
 const PATIENCE: Duration = Duration::from_secs(150);
@@ -87,7 +87,9 @@ impl Drop for Peer {
 
 #[track_caller]
 fn one_scoreboard(peers: impl IntoIterator<Item = Peer>) -> Value {
-    let mut outcomes = Vec::from_iter(peers.into_iter().map(|peer| peer.finish().json()));
+    let said = Vec::from_iter(peers.into_iter().map(Peer::finish));
+    said.iter().for_each(|said| assert_is_recorded(&said.json()));
+    let mut outcomes = Vec::from_iter(said.iter().map(Said::outcome));
     outcomes.dedup();
     assert_eq!(outcomes.len(), 1, "{outcomes:#?}");
     outcomes.remove(0)

@@ -5,6 +5,7 @@ mod command_line;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod editing;
 mod lan;
+mod recording;
 mod replays;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod screen;
@@ -41,6 +42,14 @@ impl Said {
     fn json(&self) -> serde_json::Value {
         assert_eq!(self.code, Some(0), "{}", self.err);
         serde_json::from_str(&self.out).unwrap()
+    }
+
+    /// A match's result, less the path of its replay, which is each game's own.
+    #[track_caller]
+    fn outcome(&self) -> serde_json::Value {
+        let mut outcome = self.json();
+        outcome["replay"].take();
+        outcome
     }
 
     #[track_caller]

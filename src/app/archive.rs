@@ -50,14 +50,18 @@ impl Library {
     }
 }
 
+/// Two games may find one file empty. On Windows a lock would shut readers out.
+fn claim(file: &File) -> bool {
+    !cfg!(unix) || !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))
+}
+
 /// `path` if there is nothing in it, and otherwise the first of `name-2`, `name-3`… that is free.
 fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {
     match path.metadata() {
         Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder; name a file")),
         Ok(found) if found.len() == 0 => {
             let file = OpenOptions::new().write(true).open(path)?;
-            // Another game may have made it a moment ago. On Windows a lock would shut readers out.
-            if !cfg!(unix) || !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            if !found.is_file() || claim(&file) {
                 return Ok((path.into(), file));
             }
         }
@@ -68,8 +72,7 @@ fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {
     loop {
         match File::create_new(&numbered) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            Ok(file)
-                if cfg!(unix) && matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) => {}
+            Ok(file) if !claim(&file) => {}
             created => return Ok((numbered, created?)),
         }
         number += 1;

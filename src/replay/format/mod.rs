@@ -28,7 +28,7 @@ use sim::{TICKS_PER_S, Tick};
 pub(crate) use standing::Standing;
 pub use state::{ANGLE_STEP_RAD, Look, POSITION_STEP_M};
 pub(crate) use state::{CURVES, Sample, TANK_CURVES, Vitals};
-pub(crate) use track::{Motion, Sights, Track};
+pub(crate) use track::{MOST_SEEN, Motion, Sights, Track};
 
 /// It rises only for a change that an older reader could not skip.
 pub const FORMAT_VERSION: u32 = 1;

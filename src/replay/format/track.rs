@@ -19,7 +19,8 @@ const TICK_BITS: u32 = 6;
 const DEADLINES_KEPT_TICKS: u32 = 3 * TICKS_PER_S;
 /// An estimate may be metres out, and is usually replaced, so it is drawn with fewer keys.
 const ESTIMATE_SLACK_STEPS: f32 = 4.0;
-const MOST_SEEN: u64 = 4096;
+/// In one look.
+pub(crate) const MOST_SEEN: usize = 64;
 
 /// Each look, with its tick within the second and the enemies that it found in order of id.
 pub(crate) type Sights = Vec<(u32, Vec<TankId>)>;
@@ -131,9 +132,10 @@ fn read_sights(input: &mut BitReader) -> Read<Sights> {
                 Ok(place) => drop(seen.remove(place)),
                 Err(place) => seen.insert(place, tank),
             }
-            at_most(MOST_SEEN, seen.len() as u64)?;
+            at_most(2 * MOST_SEEN as u64, seen.len() as u64)?;
             next = u64::from(tank.0) + 1;
         }
+        at_most(MOST_SEEN as u64, seen.len() as u64)?;
         sights.push((tick, seen.clone()));
     }
     Ok(sights)

@@ -14,6 +14,8 @@ use crate::{
 
 /// How many stretches back a checkpoint is looked for, in place of one that is lost.
 const MOST_STRETCHES_REDONE: u32 = 6;
+/// Over 400 tanks.
+const MOST_TRACKS: usize = 4096;
 
 pub(crate) struct Stretch {
     pub number: u32,
@@ -84,6 +86,7 @@ impl Stretch {
             }
             is_same
         });
+        tracks.truncate(MOST_TRACKS);
         Self {
             number,
             changes,

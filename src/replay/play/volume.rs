@@ -64,7 +64,12 @@ impl Volume {
 
     pub(crate) fn reader(&self) -> Reader<'_> {
         let unpacker = Unpacker::new(&self.source, self.length);
-        Reader { unpacker, left_bytes: Reader::MOST_BYTES, has_met_damage: false }
+        Reader {
+            unpacker,
+            left_bytes: Reader::MOST_BYTES,
+            left_records: Reader::MOST_RECORDS,
+            has_met_damage: false,
+        }
     }
 
     pub(crate) fn stage(&self) -> Result<Stage, Error> {
@@ -95,11 +100,13 @@ impl Volume {
 pub(crate) struct Reader<'a> {
     unpacker: Unpacker<'a>,
     left_bytes: usize,
+    left_records: usize,
     pub has_met_damage: bool,
 }
 
 impl Reader<'_> {
     const MOST_BYTES: usize = 16 << 20;
+    const MOST_RECORDS: usize = 250_000;
 
     /// Says whether it was intact.
     pub(crate) fn read(&mut self, block: &Block, take: impl FnMut(Record)) -> bool {
@@ -110,7 +117,8 @@ impl Reader<'_> {
             return false;
         };
         self.left_bytes = self.left_bytes.saturating_sub(contents.len());
-        Record::decode_all(&contents, block.first).for_each(take);
+        let records = Record::decode_all(&contents, block.first).take(self.left_records);
+        records.inspect(|_| self.left_records -= 1).for_each(take);
         true
     }
 }

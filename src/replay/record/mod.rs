@@ -34,6 +34,8 @@ use crate::{
 const WAITS_FOR_OWNERS_TICKS: u32 = TICKS_PER_S / 2;
 /// So that the last kill plays out.
 const RUNS_ON_S: f32 = 2.0;
+/// As after a rejoin, or a laptop's sleep.
+const CLOCK_LEAPS_S: RangeInclusive<f32> = -5.0..=300.0;
 
 /// What a peer knows of a match beside its world.
 #[derive(Debug, Clone, Copy)]
@@ -120,6 +122,11 @@ impl Recorder {
         self.first
     }
 
+    /// Whether the clock has not leapt so far that another recording should begin.
+    pub fn can_reach(&self, now: Tick) -> bool {
+        self.has_ended() || CLOCK_LEAPS_S.contains(&now.seconds_since(self.last))
+    }
+
     /// It observes no more, though it still takes owners' tracks.
     pub fn has_ended(&self) -> bool {
         self.end.is_some_and(|end| self.second >= end)
@@ -133,9 +140,7 @@ impl Recorder {
         }
         self.note_events(world, witness.peer);
         if now > self.last + TICKS_PER_S {
-            // Nobody knows what the tanks did meanwhile, so no line is drawn across the gap.
-            self.close_seconds(now, witness.peer);
-            self.pens.clear();
+            self.hold_until(Tick(now.0 - 1), witness.peer);
         }
         self.note_tanks(world, witness);
         self.close_seconds(now, witness.peer);
@@ -254,6 +259,16 @@ impl Recorder {
         self.chronicle.note_event(event, &mut self.pending);
         self.pending.extend(Mark::left_by(event).map(Record::from));
         self.pending.push(event.clone().into());
+    }
+
+    /// This peer does not know what the tanks did meanwhile, so they stand, and none slides across
+    /// the gap.
+    fn hold_until(&mut self, last: Tick, me: PeerId) {
+        while self.last < last && !self.has_ended() {
+            self.last = last.min(self.second + TICKS_PER_S);
+            self.pens.values_mut().for_each(|pen| pen.hold_until(self.last));
+            self.close_seconds(self.last, me);
+        }
     }
 
     fn close_seconds(&mut self, now: Tick, me: PeerId) {

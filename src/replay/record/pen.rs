@@ -4,7 +4,7 @@ use sim::{TICKS_PER_S, Tank, TankId, Tick};
 
 use crate::{
     Look,
-    format::{Sample, Sights, Track},
+    format::{MOST_SEEN, Sample, Sights, Track},
 };
 
 #[derive(Debug, Default)]
@@ -40,11 +40,18 @@ impl Pen {
         }
         let sight = tank.sight();
         if sight.tick > self.looked {
-            let mut seen = sight.seen.clone();
+            let mut seen = Vec::from_iter(sight.seen.iter().copied().take(MOST_SEEN));
             seen.sort();
             seen.dedup();
             self.sights.push((now, seen));
             self.looked = sight.tick;
+        }
+    }
+
+    pub(super) fn hold_until(&mut self, tick: Tick) {
+        if let Some(&last) = self.samples.last() {
+            self.samples.resize((tick.0 + 1 - self.first.0) as usize, last);
+            self.estimated_at = Some(tick);
         }
     }
 

@@ -173,7 +173,8 @@ impl Studio {
         let witness = Witness { peer, look, chat: &chat };
         if let Some(take) = &mut self.current {
             let heading = take.recorder.heading();
-            if (heading.match_id, heading.round) == (match_id, ledger.round) && take.is_on(world) {
+            let is_same = (heading.match_id, heading.round) == (match_id, ledger.round);
+            if is_same && take.is_on(world) && take.recorder.can_reach(world.now()) {
                 return take.recorder.observe(world, witness);
             }
             take.end();

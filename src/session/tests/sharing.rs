@@ -184,6 +184,10 @@ fn files_outlast_a_lost_host_a_peer_that_slept_and_the_next_match() {
     filmed.run(8.0);
     filmed.gathering.simulation.resume(3);
     let outcome = filmed.finish();
+    let woken = filmed.files[3].0.replays().remove(0);
+    let asleep_s = woken.about().span_s.start() + 15.0;
+    assert!(!woken.is_exact(asleep_s, woken.about().own_tank.unwrap()));
+    assert!(woken.is_exact(asleep_s, filmed.gathering.tank(1)));
     filmed.gathering.command(1, Command::Start);
     filmed.run(5.0);
     for host in 1..4 {

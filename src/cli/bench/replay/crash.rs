@@ -20,7 +20,7 @@ use crate::bench::bake::process::Owned;
 
 const TANKS: u32 = 32;
 /// At several places within a second, the worst among them.
-const KILLED_AT_S: [f64; 4] = [4.2, 4.5, 4.75, 4.96];
+const KILLED_AT_S: [f64; 4] = [2.2, 2.5, 2.75, 2.96];
 
 #[derive(Debug, Serialize)]
 pub(super) struct Report {
