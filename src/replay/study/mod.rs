@@ -2,6 +2,7 @@
 
 mod driving;
 mod gunnery;
+mod handovers;
 mod stats;
 mod verify;
 

@@ -8,15 +8,13 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use content::Class;
 use sim::{EVENT_MEMORY_S, TankId, TankState, Tick};
 
-use super::{driving::Driving, gunnery::Gunnery};
-use crate::{Change, Entry, Replay};
+use super::{driving::Driving, gunnery::Gunnery, handovers::Handovers};
+use crate::{Entry, Replay};
 
-/// A new owner carries on from the last state that it heard, which may be some way back.
-const EXCUSED_AROUND_HANDOVER_S: f64 = 5.0;
 /// An offence that goes on is reported this often.
 const REPEATED_AFTER_S: f64 = 10.0;
 /// Two states further apart than this have a gap in the recording between them.
-pub(super) const UNBROKEN_S: f32 = 0.25;
+const UNBROKEN_S: f32 = 0.25;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Offence {
@@ -91,14 +89,10 @@ impl Findings {
 pub fn verify(replay: &Replay) -> Verdict {
     let (mut history, mut findings) = (History::default(), Findings::default());
     let (mut driving, mut gunnery) = (Driving::default(), Gunnery::new(replay));
-    let (mut owners, mut handovers, mut states) = (HashMap::new(), Vec::new(), [0_u64; 2]);
+    let (mut handovers, mut states) = (Handovers::default(), [0_u64; 2]);
     for (tick, entry) in replay.walk() {
         match entry {
-            Entry::Change(Change::Seat { tank, entrant, .. }) => {
-                if owners.insert(tank, entrant.owner).is_some_and(|owner| owner != entrant.owner) {
-                    handovers.push((tank, tick.as_seconds()));
-                }
-            }
+            Entry::Change(change) => handovers.note(tick, change),
             Entry::State { state, is_exact } => {
                 let last = history.exact(state.id, tick);
                 if is_exact {
@@ -108,7 +102,7 @@ pub fn verify(replay: &Replay) -> Verdict {
                 history.add(state, is_exact);
             }
             Entry::Event(event) => gunnery.judge(&event, &history, &mut findings),
-            Entry::Change(_) | Entry::Sight(_) => {}
+            Entry::Sight(_) => {}
         }
         gunnery.judge_hits_before(tick, &history, &mut findings);
     }
@@ -117,12 +111,10 @@ pub fn verify(replay: &Replay) -> Verdict {
     let Findings(mut findings) = findings;
     findings.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
     let mut reported = BTreeMap::new();
+    findings.retain(|finding| !handovers.excuse(finding, replay));
     findings.retain(|&Finding { time_s, tank, offence, .. }| {
-        let is_excused = (handovers.iter()).any(|&(whose, at_s)| {
-            whose == tank && (at_s - time_s).abs() < EXCUSED_AROUND_HANDOVER_S
-        });
         let reported_s = reported.entry((tank, offence)).or_insert(f64::MIN);
-        let is_news = !is_excused && time_s - *reported_s >= REPEATED_AFTER_S;
+        let is_news = time_s - *reported_s >= REPEATED_AFTER_S;
         if is_news {
             *reported_s = time_s;
         }

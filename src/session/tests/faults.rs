@@ -7,7 +7,7 @@ use session::{Failure, Outcome};
 use sim::{Mode, Phase, Random, Tick};
 use transport::Conditions;
 
-use crate::gathering::*;
+use crate::{gathering::*, recording::Folder};
 
 fn whistle(it: &Gathering) -> Tick {
     let Phase::Battle { until, .. } = it.ledger(0).phase else { panic!("the battle is not on") };
@@ -173,7 +173,11 @@ fn play_with_faults(seed: u64) {
     let (players, mode) = (3 + random.index(4), Mode::ALL[random.index(4)]);
     let mut it = Gathering::in_battle(Setup { seed, mode, ..setup(players, 4, 110.0) }, connection);
     let ends = it.simulation.now() + Duration::from_secs(55);
+    let (folder, mut recordings) = (Folder::new(), Vec::new());
     while it.simulation.now() < ends {
+        for host in it.simulation.hosts().skip(recordings.len()) {
+            recordings.push(it.simulation.record(host, folder.clone()));
+        }
         let awake = Vec::from_iter(it.playing());
         let (one, other) = (awake[random.index(awake.len())], awake[random.index(awake.len())]);
         let lasts_s = random.between(0.5, 12.0);
@@ -210,4 +214,9 @@ fn play_with_faults(seed: u64) {
         |count: fn(&session::PlayerResult) -> u32| outcome.players.iter().map(count).sum::<u32>();
     assert_eq!(total(|it| it.kills), total(|it| it.deaths));
     assert!((1..=it.damage(|_, _| true)).contains(&total_damage(&outcome)));
+    // No fault of the network makes anyone's replay show a cheat.
+    recordings.iter().for_each(session::Recording::finish);
+    for replay in folder.replays() {
+        assert_eq!(replay::verify(&replay).findings, []);
+    }
 }

@@ -16,7 +16,7 @@ pub(super) const TREE: u32 = 0x3c6650;
 pub(super) const CONTOUR_M: f32 = 4.0;
 const LOWLAND: u32 = 0x242c35;
 pub(super) const HIGHLAND: u32 = 0x414c56;
-const ROCK: u32 = 0x7c858f;
+pub(super) const ROCK: u32 = 0x8f8a7c;
 
 /// Between the four values around a place.
 pub(super) fn sample(lattice: Lattice, values: &[f32], at: Vec2) -> f32 {

@@ -78,6 +78,7 @@ impl<'a> Legend<'a> {
             Mode::Tdm | Mode::Ffa => {}
         }
         self.key(Symbol::Swatch(land::BUILDING), "building or wall");
+        self.key(Symbol::Swatch(land::ROCK), "rock");
         self.key(Symbol::Swatch(land::ROAD), "road");
         self.key(Symbol::Swatch(land::TREE), "tree or hedge");
         if arena.terrain.water_level_m.is_some() {
@@ -114,7 +115,7 @@ impl<'a> Legend<'a> {
         let style = Type { size_px: 15.0, ..self.plain };
         for share in [0.0, 0.5, 1.0] {
             let seconds = (heat.seconds_at(share) * 100.0).round() / 100.0;
-            let text = format!("{seconds} s{}", if share == 1.0 { " or more" } else { "" });
+            let text = format!("{seconds}{} s", if share == 1.0 { "+" } else { "" });
             self.canvas.write(
                 self.pen + Vec2::X * (WIDTH_PX - style.width_px(&text)) * share,
                 style,
