@@ -8,8 +8,8 @@ use sim::{PeerId, Phase, TankId, Tick};
 use super::{Finding, Offence};
 use crate::{Change, Replay};
 
-const EXCUSED_BEFORE_S: f64 = 5.0;
-const EXCUSED_AFTER_S: f64 = 15.0;
+/// Before it too: one part of a divided match learns of the other's handovers only when they meet.
+const EXCUSED_S: f64 = 15.0;
 
 #[derive(Default)]
 pub(super) struct Handovers {
@@ -35,18 +35,15 @@ impl Handovers {
 
     pub(super) fn excuse(&self, finding: &Finding, replay: &Replay) -> bool {
         let after_s = match finding.offence {
-            Offence::Ability => {
-                EXCUSED_AFTER_S.max(replay.stage().specs.abilities.cooldown_s.into())
-            }
-            _ => EXCUSED_AFTER_S,
+            Offence::Ability => EXCUSED_S.max(replay.stage().specs.abilities.cooldown_s.into()),
+            _ => EXCUSED_S,
         };
         let is_unseen = |tick: &Tick| {
             self.began.is_some_and(|began| began < *tick)
                 && tick.as_seconds() <= *replay.about().span_s.start()
         };
         let its_own = self.seen.iter().filter(|it| it.0 == finding.tank).map(|it| it.1);
-        (its_own.chain(self.news.iter().copied().filter(is_unseen))).any(|tick| {
-            (-EXCUSED_BEFORE_S..after_s).contains(&(finding.time_s - tick.as_seconds()))
-        })
+        (its_own.chain(self.news.iter().copied().filter(is_unseen)))
+            .any(|tick| (-EXCUSED_S..after_s).contains(&(finding.time_s - tick.as_seconds())))
     }
 }
