@@ -8,12 +8,13 @@ use std::{
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use net::{Command, Gaze, Role};
-use replay::{Entry, Heading, POSITION_STEP_M, Recorder, Replay, Witness};
+use replay::{About, Entry, Heading, POSITION_STEP_M, Recorder, Replay, Witness};
 use session::{Newcomer, Outcome, Recording};
 use sim::{Controls, EventId, PeerId, Phase, TankId, Tick, What};
 use transport::Conditions;
 
 use crate::{
+    driver::wait_until,
     gathering::{Gathering, LAN, THIN, bot, setup},
     recording::{Folder, assert_has_the_scoreboard},
 };
@@ -127,6 +128,13 @@ fn on_thin_links_a_file_has_the_owners_tracks_and_each_real_shot_once() {
 #[test]
 fn what_has_not_come_is_marked_as_estimated_and_a_merge_mends_it() {
     let mut filmed = Filmed::new(8, 4, 15.0, Conditions { uplink_kbit: Some(48), ..THIN });
+    // While it waits for owners, a file is still no more than a second and a half behind.
+    for _ in 0..30 {
+        filmed.run(0.23);
+        let (now_s, file) = (filmed.gathering.game(1).world().now().as_seconds(), filmed.files[1].0.path(0));
+        let began_s = filmed.places.first_key_value().unwrap().0.0.as_seconds();
+        wait_until(|| now_s - About::read(&file).map_or(began_s, |it| *it.span_s.end()) <= 1.55);
+    }
     let outcome = filmed.run_to_the_whistle();
     let mut own = filmed.replay(1);
     let is_own =

@@ -194,7 +194,7 @@ impl fmt::Display for Report {
         let Self { peers, uplink_kbit, live_worst_position_m, kb_per_tank_minute, .. } = self;
         let ([worst_m, step_m], [worst_deg, step_deg]) =
             (self.worst_position_m, self.worst_angle_deg);
-        let whole = self.whole_after_s.map_or("not".into(), |time_s| format!("{time_s:.1} s"));
+        let whole = self.whole_after_s.map_or(format!("not whole {WAITS_AT_MOST_S} s"), |time_s| format!("whole {time_s:.1} s"));
         let scoreboard = if self.is_scoreboard_equal { "equals" } else { "DIFFERS FROM" };
         let numbers = ["attended at 10 Hz", "their error, m", "p95, m", "kbit/s sent"];
         let mut table = Table::new(&["the match"], &numbers);
@@ -210,7 +210,7 @@ impl fmt::Display for Report {
         write!(
             out,
             "Sharing: {peers} peers at {uplink_kbit} kbit/s for {}.\n\
-             One player's file was whole {whole} after the whistle, and is {:.2}% exact.\n\
+             One player's file was {whole} after the whistle, and is {:.2}% exact.\n\
              Its worst errors are {worst_m:.4} m and {worst_deg:.3}°, in steps of {step_m} m and \
              {step_deg:.3}°. Live, the worst was {live_worst_position_m:.1} m.\n\
              Its scoreboard {scoreboard} the match's. It takes {kb_per_tank_minute:.2} kB per tank-minute.\n\n{table}",
