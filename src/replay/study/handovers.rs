@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use sim::{PeerId, Phase, TankId, Tick};
+use sim::{Event, PeerId, Phase, TankId, Tick};
 
 use super::{Finding, Offence};
 use crate::{Change, Replay};
@@ -31,6 +31,14 @@ impl Handovers {
             Change::Phase(Phase::Battle { began, .. }) => self.began = Some(began),
             _ => {}
         }
+    }
+
+    /// A merge of both parts of a divided match has two owners speaking for one tank.
+    pub(super) fn note_event(&mut self, event: &Event) {
+        let has_another_owner =
+            |tank: &TankId| self.owners.get(tank).is_some_and(|&owner| owner != event.id.peer);
+        let tank = event.what.author().filter(has_another_owner);
+        self.seen.extend(tank.map(|tank| (tank, event.tick)));
     }
 
     pub(super) fn excuse(&self, finding: &Finding, replay: &Replay) -> bool {

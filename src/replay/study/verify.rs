@@ -101,7 +101,10 @@ pub fn verify(replay: &Replay) -> Verdict {
                 states[usize::from(is_exact)] += 1;
                 history.add(state, is_exact);
             }
-            Entry::Event(event) => gunnery.judge(&event, &history, &mut findings),
+            Entry::Event(event) => {
+                handovers.note_event(&event);
+                gunnery.judge(&event, &history, &mut findings);
+            }
             Entry::Sight(_) => {}
         }
         gunnery.judge_hits_before(tick, &history, &mut findings);
