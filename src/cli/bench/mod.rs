@@ -32,7 +32,7 @@ pub(crate) enum Bench {
     },
     /// Focus sets beside equal-rate updates, with real QUIC on simulated links; all of it takes a while
     Net(net::Flags),
-    /// The size of replays, jumps and reverse, a crash, and tracks shared over thin links; about five minutes
+    /// The size of replays, jumps and reverse, a crash, and tracks shared over thin links; about four minutes
     Replay(replay::Flags),
     /// Cold, warm and shared bakes, many small assets beside ninja, and an edit while playing
     Bake(bake::Flags),

@@ -30,12 +30,14 @@ pub(super) struct Window<'a> {
     pub stretches: Vec<Arc<Stretch>>,
 }
 
+/// A stretch, and how many of its changes or marks have come.
+type Place = (u32, usize);
+
 /// What most frames share with the one before. It saves work, and changes no result.
 #[derive(Default)]
 pub(super) struct Memo {
-    /// Each with its stretch, and how far through that it is.
-    standing: Option<((u32, usize), Standing)>,
-    marks: Option<((u32, usize), Arc<Vec<Mark>>)>,
+    standing: Option<(Place, Standing)>,
+    marks: Option<(Place, Arc<Vec<Mark>>)>,
     /// As they are stored, and as they are shown.
     props: [Arc<Vec<Option<Breakage>>>; 2],
 }

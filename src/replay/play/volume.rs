@@ -109,7 +109,7 @@ impl Reader<'_> {
     const MOST_RECORDS: usize = 250_000;
 
     /// Says whether it was intact.
-    pub(crate) fn read(&mut self, block: &Block, take: impl FnMut(Record)) -> bool {
+    pub(crate) fn read(&mut self, block: &Block, mut take: impl FnMut(Record)) -> bool {
         let contents =
             (self.left_bytes > 0).then(|| self.unpacker.contents(block.kind, block.offset));
         let Some(contents) = contents.flatten() else {
@@ -117,8 +117,10 @@ impl Reader<'_> {
             return false;
         };
         self.left_bytes = self.left_bytes.saturating_sub(contents.len());
-        let records = Record::decode_all(&contents, block.first).take(self.left_records);
-        records.inspect(|_| self.left_records -= 1).for_each(take);
+        for record in Record::decode_all(&contents, block.first).take(self.left_records) {
+            self.left_records -= 1;
+            take(record);
+        }
         true
     }
 }

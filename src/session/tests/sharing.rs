@@ -131,7 +131,8 @@ fn what_has_not_come_is_marked_as_estimated_and_a_merge_mends_it() {
     // While it waits for owners, a file is still no more than a second and a half behind.
     for _ in 0..30 {
         filmed.run(0.23);
-        let (now_s, file) = (filmed.gathering.game(1).world().now().as_seconds(), filmed.files[1].0.path(0));
+        let (now_s, file) =
+            (filmed.gathering.game(1).world().now().as_seconds(), filmed.files[1].0.path(0));
         let began_s = filmed.places.first_key_value().unwrap().0.0.as_seconds();
         wait_until(|| now_s - About::read(&file).map_or(began_s, |it| *it.span_s.end()) <= 1.55);
     }

@@ -57,9 +57,17 @@ struct Play {
 struct Witnessed {
     /// With the tank's life and the hull's yaw.
     truth: BTreeMap<(Tick, TankId), (u32, Pose, f32)>,
-    /// Each with its life, whether the player saw it, and whether it was attended to.
-    shown: Vec<((Tick, TankId), u32, Vec2, bool, bool)>,
+    shown: Vec<Shown>,
     at_ten_hertz: usize,
+}
+
+/// Where a peer showed another's tank.
+struct Shown {
+    name: (Tick, TankId),
+    life: u32,
+    at: Vec2,
+    is_to_the_player: bool,
+    is_attended: bool,
 }
 
 pub(super) fn measure(
@@ -118,7 +126,7 @@ pub(super) fn measure(
             (it.kills, it.deaths, it.damage) == (player.kills, player.deaths, player.damage)
         })
     };
-    let live = witnessed.errors().filter(|&(_, is_player, _)| is_player);
+    let live = witnessed.errors().filter(|(_, shown)| shown.is_to_the_player);
     Ok(Report {
         peers,
         uplink_kbit: UPLINK_KBIT,
@@ -127,9 +135,7 @@ pub(super) fn measure(
         whole_after_s,
         worst_position_m: [worst_m, POSITION_STEP_M],
         worst_angle_deg: [worst_rad, ANGLE_STEP_RAD].map(f32::to_degrees),
-        live_worst_position_m: live
-            .map(|(error, ..)| error.abs().max_element())
-            .fold(0.0, f32::max),
+        live_worst_position_m: live.map(|(error, _)| error.abs().max_element()).fold(0.0, f32::max),
         is_scoreboard_equal: outcome.is_some_and(|it| it.players.iter().all(is_listed)),
         kb_per_tank_minute: kb_per_tank_minute(&path)?,
         play: [shared, unshared],
@@ -159,17 +165,18 @@ fn play(simulation: &mut Simulation, duration_s: f32) -> (Play, Witnessed) {
                     && now.0.is_multiple_of(5)
                     && (is_attended || host == PLAYER)
                 {
-                    witnessed.shown.push((name, life, tank.at(), host == PLAYER, is_attended));
+                    let (at, is_to_the_player) = (tank.at(), host == PLAYER);
+                    witnessed.shown.push(Shown { name, life, at, is_to_the_player, is_attended });
                     let is_heard = game.heard(tank.id()).is_some_and(|it| it.is_at_ten_hertz(now));
                     witnessed.at_ten_hertz += usize::from(is_attended && is_heard);
                 }
             }
         },
     );
-    let attended = witnessed.errors().filter(|&(_, _, is_attended)| is_attended);
-    let mut errors_m = Vec::from_iter(attended.map(|(error, ..)| error.length()));
+    let attended = witnessed.errors().filter(|(_, shown)| shown.is_attended);
+    let mut errors_m = Vec::from_iter(attended.map(|(error, _)| error.length()));
     errors_m.sort_by(f32::total_cmp);
-    let looks = witnessed.shown.iter().filter(|&&(.., is_attended)| is_attended).count();
+    let looks = witnessed.shown.iter().filter(|shown| shown.is_attended).count();
     let peers = simulation.hosts().len() as f32;
     let play = Play {
         at_ten_hertz_share: witnessed.at_ten_hertz as f32 / looks.max(1) as f32,
@@ -181,10 +188,10 @@ fn play(simulation: &mut Simulation, duration_s: f32) -> (Play, Witnessed) {
 }
 
 impl Witnessed {
-    fn errors(&self) -> impl Iterator<Item = (Vec2, bool, bool)> {
-        self.shown.iter().filter_map(|&(name, life, at, is_player, is_attended)| {
-            let (_, pose, _) = self.truth.get(&name).filter(|it| it.0 == life)?;
-            Some((at - Vec2::new(pose.position.x, pose.position.z), is_player, is_attended))
+    fn errors(&self) -> impl Iterator<Item = (Vec2, &Shown)> {
+        self.shown.iter().filter_map(|shown| {
+            let (_, pose, _) = self.truth.get(&shown.name).filter(|it| it.0 == shown.life)?;
+            Some((shown.at - Vec2::new(pose.position.x, pose.position.z), shown))
         })
     }
 }
@@ -194,7 +201,9 @@ impl fmt::Display for Report {
         let Self { peers, uplink_kbit, live_worst_position_m, kb_per_tank_minute, .. } = self;
         let ([worst_m, step_m], [worst_deg, step_deg]) =
             (self.worst_position_m, self.worst_angle_deg);
-        let whole = self.whole_after_s.map_or(format!("not whole {WAITS_AT_MOST_S} s"), |time_s| format!("whole {time_s:.1} s"));
+        let whole = self.whole_after_s.map_or(format!("not whole {WAITS_AT_MOST_S} s"), |time_s| {
+            format!("whole {time_s:.1} s")
+        });
         let scoreboard = if self.is_scoreboard_equal { "equals" } else { "DIFFERS FROM" };
         let numbers = ["attended at 10 Hz", "their error, m", "p95, m", "kbit/s sent"];
         let mut table = Table::new(&["the match"], &numbers);
