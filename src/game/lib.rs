@@ -108,7 +108,7 @@ pub fn run(launch: Launch) -> Result<(), String> {
     })?;
 
     let (screen, wanted) = match opening {
-        Opening::Title => (Screen::Title, default()),
+        Opening::Watch(_) | Opening::Export(_) | Opening::Title => (Screen::Title, default()),
         Opening::Solo(session, watch) => {
             (Screen::Loading, loading::Wanted::Prepared(session, watch))
         }

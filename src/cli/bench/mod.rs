@@ -5,6 +5,7 @@ mod balance;
 mod fights;
 mod hud;
 mod net;
+mod replay;
 mod speed;
 
 use std::{error::Error, path::PathBuf};
@@ -32,6 +33,8 @@ pub(crate) enum Bench {
     },
     /// Focus sets beside equal-rate updates, with real QUIC on simulated links; all of it takes a while
     Net(net::Flags),
+    /// The size of replays, jumps and reverse, a crash, and tracks shared over thin links; about four minutes
+    Replay(replay::Flags),
     /// Cold, warm and shared bakes, many small assets beside ninja, and an edit while playing
     Bake(bake::Flags),
     /// The HUD beside the same in bevy_ui and in egui; it needs the game, but no display
@@ -81,6 +84,7 @@ impl Bench {
                 let report = net::measure(&flags, library)?;
                 output.print(&report, &report)?;
             }
+            Self::Replay(flags) => replay::run(&flags, library, output)?,
             Self::Bake(bake::Flags { notes: Some(folder), .. }) => {
                 let count = bake::bake_notes(&folder)?;
                 output.print(&count, &count)?;

@@ -134,9 +134,13 @@ impl Post {
     }
 
     /// What there is for updates and guidance.
-    pub(super) fn capacity_bytes_s(&self) -> f32 {
-        (self.rate_bytes_s * PLANNED_SHARE - self.other_bytes_s)
-            .max(self.rate_bytes_s * LEAST_PLANNED_SHARE)
+    pub(super) fn capacity_bytes_s(&self, gives_way: bool) -> f32 {
+        let least = self.rate_bytes_s * LEAST_PLANNED_SHARE;
+        if gives_way {
+            least
+        } else {
+            (self.rate_bytes_s * PLANNED_SHARE - self.other_bytes_s).max(least)
+        }
     }
 
     pub(super) fn credit_s(&self) -> f32 {
@@ -171,6 +175,20 @@ impl Post {
         self.credit_bytes -= cost as f32;
         self.planned_bytes += cost;
         self.outbox.push_back(Output::Datagram { link, bytes });
+    }
+
+    /// What can be sent now with no debt.
+    pub(super) fn spare_bytes(&self) -> usize {
+        self.credit_bytes as usize
+    }
+
+    /// Keeps bytes that would have gone unused from being taken off the capacity.
+    pub(super) fn count_as_planned(&mut self, bytes: usize) {
+        self.planned_bytes += bytes;
+    }
+
+    pub(super) fn has_datagram_for(&self, link: LinkId) -> bool {
+        self.outbox.iter().any(|it| matches!(it, Output::Datagram { link: to, .. } if *to == link))
     }
 
     pub(super) fn close(&mut self, link: LinkId, farewell: Farewell) {

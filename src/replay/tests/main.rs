@@ -1,1 +1,12 @@
-
+mod browsing;
+mod bytes;
+mod damage;
+mod fidelity;
+mod filming;
+mod live;
+mod notes;
+mod seeking;
+mod shelf;
+mod skirmish;
+mod study;
+mod transport;
