@@ -47,6 +47,15 @@ impl DataDir {
         Shelf::new(self.0.join("replays"))
     }
 
+    pub fn screenshots_folder(&self) -> PathBuf {
+        self.0.join("screenshots")
+    }
+
+    /// For exports from the menu.
+    pub fn videos_folder(&self) -> PathBuf {
+        self.0.join("videos")
+    }
+
     pub fn maps_folder(&self) -> PathBuf {
         self.0.join("maps")
     }

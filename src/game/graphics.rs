@@ -6,7 +6,12 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{Step, preferences::Preferences};
+use crate::{
+    Step,
+    battle::Staged,
+    camera::{Eye, View},
+    preferences::Preferences,
+};
 
 #[derive(Resource)]
 pub(crate) struct Adapter(pub wgpu::AdapterInfo);
@@ -27,19 +32,21 @@ impl Quality {
     }
 }
 
+/// Shadows reach further in steps of this much height, since each step makes them jump.
+const SHADOW_STEP_M: f32 = 25.0;
+
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Quality>().add_systems(Update, apply.before(Step::Load));
+    app.init_resource::<Quality>()
+        .add_systems(Update, choose.before(Step::Load))
+        .add_systems(Update, (fit_the_camera, cast_shadows).in_set(Step::Scene));
 }
 
-fn apply(
-    mut commands: Commands,
-    mut applied: Local<Option<Graphics>>,
+fn choose(
+    mut chosen: Local<Option<Graphics>>,
     preferences: Res<Preferences>,
     (adapter, mut quality): (Res<Adapter>, ResMut<Quality>),
-    camera: Single<Entity, With<Camera3d>>,
-    sun: Single<Entity, With<DirectionalLight>>,
 ) {
-    if applied.replace(preferences.graphics) == Some(preferences.graphics) {
+    if chosen.replace(preferences.graphics) == Some(preferences.graphics) {
         return;
     }
     let has_gpu = adapter.0.device_type != wgpu::DeviceType::Cpu;
@@ -49,18 +56,37 @@ fn apply(
     };
     quality.set_if_neq(Quality { is_high, is_anisotropic: has_gpu });
     info!("drawing on {}, at {} quality", adapter.0.name, if is_high { "high" } else { "low" });
-    let (msaa, filter, size, num_cascades, first_cascade_far_bound, maximum_distance) = if is_high {
-        (Msaa::Sample4, ShadowFilteringMethod::Gaussian, 2048, 4, 26.0, 420.0)
-    } else {
-        (Msaa::Off, ShadowFilteringMethod::Hardware2x2, 1024, 2, 32.0, 150.0)
-    };
+}
+
+fn fit_the_camera(mut commands: Commands, quality: Res<Quality>, eye: Single<(Entity, Ref<Eye>)>) {
+    if quality.is_changed() || eye.1.is_added() {
+        commands.entity(eye.0).insert(match quality.is_high {
+            true => (Msaa::Sample4, ShadowFilteringMethod::Gaussian),
+            false => (Msaa::Off, ShadowFilteringMethod::Hardware2x2),
+        });
+    }
+}
+
+/// From high above, nothing is near, and shadows must reach the ground.
+fn cast_shadows(
+    mut commands: Commands,
+    mut applied: Local<Option<(bool, f32)>>,
+    (quality, view, staged): (Res<Quality>, Res<View>, Res<Staged>),
+    sun: Single<Entity, With<DirectionalLight>>,
+) {
+    let up_m = (view.altitude_m(&staged.arena.terrain) / SHADOW_STEP_M).round() * SHADOW_STEP_M;
+    if applied.replace((quality.is_high, up_m)) == *applied {
+        return;
+    }
+    let (size, num_cascades, first_m, last_m) =
+        if quality.is_high { (2048, 4, 26.0, 420.0) } else { (1024, 2, 32.0, 150.0) };
     let cascades = CascadeShadowConfigBuilder {
         num_cascades,
-        first_cascade_far_bound,
-        maximum_distance,
+        minimum_distance: 0.1 + up_m * 0.5,
+        first_cascade_far_bound: first_m + up_m * 1.6,
+        maximum_distance: last_m + up_m * 3.0,
         ..default()
     };
-    commands.entity(*camera).insert((msaa, filter));
     commands.entity(*sun).insert(cascades.build());
     commands.insert_resource(DirectionalLightShadowMap { size });
 }

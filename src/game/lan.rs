@@ -13,7 +13,7 @@ use session::{Driver, Failure, Party, Playable};
 
 use crate::{
     Library, Overlay, Screen, Step,
-    battle::{Battle, Kind, Staged},
+    battle::{Battle, Staged},
     loading::start_driver,
     menus::Notice,
     preferences::Preferences,
@@ -154,8 +154,9 @@ fn follow_the_match(
     let stage = link.driver.stage().filter(|_| party.is_playing);
     let is_on_screen = stage.as_ref().zip(staged).is_some_and(|(stage, staged)| {
         Arc::ptr_eq(&stage.arena, &staged.arena)
-            && battle
-                .is_some_and(|it| Arc::ptr_eq(&it.driver, &link.driver) && it.kind == Kind::Lan)
+            && battle.is_some_and(|it| {
+                it.driver.as_ref().is_some_and(|it| Arc::ptr_eq(it, &link.driver))
+            })
     });
     match (**screen, stage) {
         (Screen::Lobby, None) | (Screen::Loading, Some(_)) => {}

@@ -8,7 +8,8 @@
 //! A LAN match has its thread from the first knock, and `lan` moves the screen to its lobby or its
 //! battle as the match says.
 //!
-//! Nothing after `battle` knows where the frame came from.
+//! The `theatre` puts a replay's frames in the place of a match's: to watch, to export, or as a killcam.
+//! Nothing after those two knows where the frame came from.
 
 mod art;
 mod battle;
@@ -28,6 +29,7 @@ mod preflight;
 mod readout;
 mod scene;
 mod sound;
+mod theatre;
 mod window;
 
 pub use preflight::find_adapter;
@@ -44,9 +46,12 @@ enum Screen {
     Lobby,
     Loading,
     Battle,
+    /// The browser.
+    Replays,
+    Replay,
 }
 
-/// A menu over the screen. It holds a solo battle still.
+/// A menu over the screen. It holds a solo battle or a replay still.
 #[derive(States, Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 enum Overlay {
     #[default]
@@ -56,6 +61,7 @@ enum Overlay {
     Players,
     Chat,
     Lab,
+    Export,
 }
 
 /// The parts of `Update`, in order. All but the first two run only once there is a match.
@@ -107,8 +113,16 @@ pub fn run(launch: Launch) -> Result<(), String> {
         app.add_plugins(engine);
     })?;
 
+    let mut verdict: Option<theatre::Verdict> = None;
     let (screen, wanted) = match opening {
-        Opening::Watch(_) | Opening::Export(_) | Opening::Title => (Screen::Title, default()),
+        Opening::Title => (Screen::Title, default()),
+        Opening::Watch(watch) => (Screen::Loading, loading::Wanted::Replay(watch)),
+        Opening::Export(export) => {
+            let watch = Box::new(export.watch());
+            app.insert_resource(verdict.insert(default()).clone());
+            app.insert_resource(theatre::Filming::new(*export));
+            (Screen::Loading, loading::Wanted::Replay(watch))
+        }
         Opening::Solo(session, watch) => {
             (Screen::Loading, loading::Wanted::Prepared(session, watch))
         }
@@ -139,6 +153,7 @@ pub fn run(launch: Launch) -> Result<(), String> {
         loading::plugin,
         battle::plugin,
         editing::plugin,
+        theatre::plugin,
     ))
     .add_plugins((
         camera::plugin,
@@ -152,10 +167,9 @@ pub fn run(launch: Launch) -> Result<(), String> {
         journal::plugin,
     ));
 
-    match app.run() {
-        AppExit::Success => Ok(()),
-        // Ctrl-C in the terminal.
-        exit if exit == AppExit::from_code(130) => Ok(()),
-        AppExit::Error(_) => Err("the game stopped for the reason logged above".into()),
+    // 130 is Ctrl-C in the terminal.
+    if ![AppExit::Success, AppExit::from_code(130)].contains(&app.run()) {
+        return Err("the game stopped for the reason logged above".into());
     }
+    verdict.map_or(Ok(()), theatre::Verdict::announce)
 }

@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use app::{Choices, StageWatch};
+use app::{Choices, StageWatch, Watch};
 use bevy::{
     prelude::*,
     render::{Render, RenderApp, RenderSystems, render_resource::PipelineCache},
@@ -23,6 +23,7 @@ use crate::{
     lan::Link,
     preferences::Preferences,
     scene::{self, Landscape},
+    theatre::Theatre,
 };
 
 /// A mesh is drawn, and so asks for its shader, a few frames after it is spawned.
@@ -36,17 +37,24 @@ pub(crate) enum Wanted {
     /// The command line has set it up already.
     Prepared(Box<Session>, StageWatch),
     Lab,
+    Replay(Box<Watch>),
 }
 
 /// Puts the map that the set-up menu or the lobby has chosen behind the menus.
 #[derive(Event)]
 pub(crate) struct ShowChosenMap;
 
-/// A running match, and why it is not on the map that was asked for.
-type Started = (Arc<Driver>, Option<app::Error>);
+/// Where frames are to come from, and why that is not on the map that was asked for.
+type Started = (Source, Option<app::Error>);
+
+pub(crate) enum Source {
+    Match(Arc<Driver>),
+    Replay(Box<Theatre>),
+}
 
 pub(crate) struct Loaded {
-    battle: Battle,
+    kind: Kind,
+    source: Source,
     stage: Stage,
     /// `None` if the stage has the map that is on screen already.
     scenery: Option<(Landscape, MapPicture)>,
@@ -61,14 +69,20 @@ pub(crate) enum Pending {
     Running(Task<Result<Option<Loaded>, Failed>>),
 }
 
-type Start = Box<dyn FnOnce() -> Result<Started, Failed> + Send + Sync>;
+pub(crate) type Start = Box<dyn FnOnce() -> Result<Started, Failed> + Send + Sync>;
 
 /// Why the chosen map could not be loaded. The menus then stand before the default one.
 #[derive(Resource, Default)]
 pub(crate) struct LoadFailure(pub Option<String>);
 
 #[derive(Resource, Clone, Default)]
-struct ShadersAreCompiling(Arc<AtomicBool>);
+pub(crate) struct ShadersAreCompiling(Arc<AtomicBool>);
+
+impl ShadersAreCompiling {
+    pub(crate) fn is_so(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
 
 pub(crate) fn plugin(app: &mut App) {
     let compiling = ShadersAreCompiling::default();
@@ -78,6 +92,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(OnEnter(Screen::Loading), load_battle)
         .add_systems(OnEnter(Screen::Title), leave_battle)
         .add_systems(OnEnter(Screen::Setup), leave_battle)
+        .add_systems(OnEnter(Screen::Replays), leave_battle)
         .add_systems(
             Update,
             (begin, install, begin_when_drawn).chain().run_if(art::is_stocked).in_set(Step::Load),
@@ -95,8 +110,8 @@ pub(crate) fn start_driver(playable: Playable) -> Result<Driver, String> {
         .map_err(|error| format!("the match's thread cannot be started: {error}"))
 }
 
-fn drive(playable: Playable) -> Result<Arc<Driver>, Failed> {
-    Ok(Arc::new(start_driver(playable)?))
+fn drive(playable: Playable) -> Result<Source, Failed> {
+    Ok(Source::Match(Arc::new(start_driver(playable)?)))
 }
 
 fn load(
@@ -113,14 +128,18 @@ fn begin(mut pending: If<ResMut<Pending>>, staged: Option<Res<Staged>>, art: Res
     let (kind, Some(start)) = (*kind, start.take()) else { return };
     let on_screen = staged.map(|staged| staged.arena.clone());
     **pending = Pending::Running(AsyncComputeTaskPool::get().spawn(async move {
-        let (driver, complaint) = start()?;
-        let Some(stage) = driver.stage() else { return Ok(None) };
+        let (source, complaint) = start()?;
+        let stage = match &source {
+            Source::Match(driver) => driver.stage(),
+            Source::Replay(theatre) => Some(theatre.projector.replay.stage().clone()),
+        };
+        let Some(stage) = stage else { return Ok(None) };
         let scenery = on_screen.is_none_or(|arena| !Arc::ptr_eq(&arena, &stage.arena)).then(|| {
             let landscape = Landscape::new(&stage.arena, &catalogue);
             let picture = MapPicture::new(&stage.arena, &landscape.soil);
             (landscape, picture)
         });
-        Ok(Some(Loaded { battle: Battle::new(driver, kind), stage, scenery, complaint }))
+        Ok(Some(Loaded { kind, source, stage, scenery, complaint }))
     }));
 }
 
@@ -137,7 +156,10 @@ fn load_battle(
     }));
     commands.insert_resource(
         match (link.map(|link| link.driver.clone()), std::mem::take(&mut *wanted)) {
-            (Some(driver), _) => load(Kind::Lan, move || Ok((driver, None))),
+            (Some(driver), _) => load(Kind::Lan, move || Ok((Source::Match(driver), None))),
+            (None, Wanted::Replay(watch)) => load(Kind::Replay, move || {
+                Ok((Source::Replay(Box::new(Theatre::new(*watch))), None))
+            }),
             (None, Wanted::Lab) => load(Kind::Lab, move || {
                 Ok((drive(Playable::Lab(Box::new(choices.lab(&library)?)))?, None))
             }),
@@ -154,10 +176,10 @@ fn load_battle(
 
 /// Has the solo match go on with an edited map or edited specs.
 pub(crate) fn restage(In(stage): In<Stage>, mut commands: Commands, battle: Res<Battle>) {
-    let driver = battle.driver.clone();
+    let Some(driver) = battle.driver.clone() else { return };
     commands.insert_resource(load(Kind::Solo, move || {
         driver.restage(stage);
-        Ok((driver, None))
+        Ok((Source::Match(driver), None))
     }));
 }
 
@@ -195,10 +217,21 @@ fn install(
     let Some(result) = check_ready(task) else { return };
     commands.remove_resource::<Pending>();
     failure.0 = match result {
-        Ok(Some(Loaded { battle, stage, scenery, complaint })) => {
-            let Some(frame) = battle.driver.frame(&stage) else { return };
-            inspected.is_on = battle.kind == Kind::Lab;
-            commands.insert_resource(battle);
+        Ok(Some(Loaded { kind, source, stage, scenery, complaint })) => {
+            let (driver, frame) = match source {
+                Source::Match(driver) => {
+                    let Some(frame) = driver.frame(&stage) else { return };
+                    commands.remove_resource::<Theatre>();
+                    (Some(driver), frame)
+                }
+                Source::Replay(mut theatre) => {
+                    let frame = theatre.projector.replay.frame(theatre.transport.time_s(), None);
+                    commands.insert_resource(*theatre);
+                    (None, frame)
+                }
+            };
+            inspected.is_on = kind == Kind::Lab;
+            commands.insert_resource(Battle::new(driver, kind));
             commands.insert_resource(Shown(Arc::new(frame)));
             commands.insert_resource(Staged(stage));
             if let Some((landscape, picture)) = scenery {
@@ -223,11 +256,10 @@ fn begin_when_drawn(
     compiling: Res<ShadersAreCompiling>,
     mut overlay: ResMut<NextState<Overlay>>,
 ) {
-    let is_quiet =
-        *screen == Screen::Loading && pending.is_none() && !compiling.0.load(Ordering::Relaxed);
+    let is_quiet = *screen == Screen::Loading && pending.is_none() && !compiling.is_so();
     *quiet_frames = if is_quiet { *quiet_frames + 1 } else { 0 };
     if *quiet_frames == QUIET_FRAMES {
-        next.set(Screen::Battle);
+        next.set(if battle.kind == Kind::Replay { Screen::Replay } else { Screen::Battle });
         // The lab opens on its explanation.
         overlay.set(if battle.kind == Kind::Lab { Overlay::Lab } else { Overlay::None });
     }

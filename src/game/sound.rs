@@ -15,9 +15,9 @@ use cpal::{
 };
 
 use crate::{
-    Overlay, Screen, Step,
+    Screen, Step,
     art::Store,
-    battle::{Battle, Kind, Shown, Staged},
+    battle::{Shown, Staged, Viewpoint},
     camera::View,
     preferences::Preferences,
 };
@@ -129,11 +129,9 @@ fn hand_sounds_over(
 fn listen(
     speakers: Res<Speakers>,
     (shown, staged, view): (Res<Shown>, Res<Staged>, Res<View>),
-    (screen, overlay, battle): (Res<State<Screen>>, Res<State<Overlay>>, Res<Battle>),
+    (screen, viewpoint): (Res<State<Screen>>, Res<Viewpoint>),
 ) {
-    // The fight behind the menus is only to look at.
-    let is_heard =
-        *screen == Screen::Battle && (*overlay == Overlay::None || battle.kind != Kind::Solo);
+    let is_heard = matches!(**screen, Screen::Battle | Screen::Replay) && !viewpoint.is_silent;
     let ears = Ears { position: view.transform.translation, rotation: view.transform.rotation };
     let scene = (is_heard && speakers.0.get().is_some()).then(|| Scene::of(&shown, &staged, ears));
     speakers.with(|mixer| {

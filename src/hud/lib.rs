@@ -48,15 +48,14 @@ pub fn build(fonts: Fonts, wanted: Parts) -> Ui<Model> {
     let opacity = |model: &Model| match model.player.presence {
         Presence::Hidden => None,
         Presence::Preparing => Some(0.0),
-        Presence::Shown | Presence::Outline => Some(1.0),
+        Presence::Shown | Presence::Outline | Presence::Killcam => Some(1.0),
     };
     hud.bind_or_hide(all, "presence", opacity, move |canvas, &it| canvas.set_opacity(all, it));
 
     let is_over = |model: &Model| matches!(model.frame.phase, Phase::Results { .. });
+    let is_open = move |model: &Model| !is_over(model) && !model.player.wants_scoreboard;
     let is_clear = move |model: &Model| {
-        !is_over(model)
-            && !model.player.wants_scoreboard
-            && model.player.presence != Presence::Outline
+        is_open(model) && matches!(model.player.presence, Presence::Shown | Presence::Preparing)
     };
     let edges = Style::FILL.no_wider_than(WIDEST);
     if is_whole {
@@ -73,9 +72,12 @@ pub fn build(fonts: Fonts, wanted: Parts) -> Ui<Model> {
         parts::hits(&mut hud, over_the_scene);
         parts::status(&mut hud, corners);
         parts::damage_log(&mut hud, corners);
-        parts::chat(&mut hud, corners);
         parts::banners(&mut hud, corners);
-        parts::respawn(&mut hud, corners);
+        let is_waiting =
+            move |model: &Model| is_open(model) && model.player.presence != Presence::Outline;
+        let with_a_killcam_too = layer(&mut hud, all, edges, is_waiting);
+        parts::chat(&mut hud, with_a_killcam_too);
+        parts::respawn(&mut hud, with_a_killcam_too);
     }
     parts::scoreboard(&mut hud, all);
     if is_whole {

@@ -58,6 +58,8 @@ pub enum Presence {
     Shown,
     /// Only the score and the clock.
     Outline,
+    /// That, and the wait to respawn, over a scene that is not the frame's.
+    Killcam,
     /// Built and bound, but clear: behind a loading screen.
     Preparing,
     Hidden,

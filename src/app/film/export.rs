@@ -114,6 +114,20 @@ impl ExportChoices {
 }
 
 impl Export {
+    /// Its replay, paused where it begins.
+    pub fn watch(&self) -> crate::Watch {
+        let (file, replay, at_s) =
+            (self.file.clone(), self.replay.clone(), self.plan.exposures[0].time_s);
+        crate::Watch {
+            file,
+            replay,
+            at_s,
+            is_paused: true,
+            camera: Some(self.camera),
+            follow: self.follow_at(at_s),
+        }
+    }
+
     /// The one under way, or the last before a short gap.
     pub fn highlight_at(&self, time_s: f64) -> Option<&Highlight> {
         self.highlights.iter().rfind(|highlight| *highlight.span_s.start() <= time_s)

@@ -4,14 +4,18 @@ mod orbit;
 mod tour;
 
 use bevy::{
+    camera::{RenderTarget, visibility::RenderLayers},
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
     light::cluster::ClusterConfig,
     prelude::*,
 };
+use ui_bevy::ShowsRetainedUi;
 
-use crate::Step;
+pub(crate) use self::orbit::{AIM_RANGE_M, SNIPER_ZOOM, room_behind_m};
+use crate::{Step, battle::Viewpoint};
 
-const FOV_Y_DEG: f32 = 52.0;
+const FOV_Y_DEG: f32 = replay::Shot::USUAL_FOV_DEG;
+const TANK_CAMERA_UNDER_M: f32 = 30.0;
 
 /// Where the camera is this frame, for whatever must face it or project through it.
 #[derive(Resource, Debug, Clone, Copy)]
@@ -36,6 +40,12 @@ impl Default for View {
 }
 
 impl View {
+    /// How far it is above where a tank's camera can be.
+    pub(crate) fn altitude_m(&self, terrain: &sim::Terrain) -> f32 {
+        let eye = self.transform.translation;
+        (eye.y - terrain.height_m(eye.xz()) - TANK_CAMERA_UNDER_M).max(0.0)
+    }
+
     /// A point as the camera has it: right, up, and the distance ahead.
     pub(crate) fn local(&self, point: Vec3) -> Vec3 {
         self.transform.rotation.inverse()
@@ -44,26 +54,56 @@ impl View {
     }
 }
 
+/// The camera that draws the scene and the HUD.
+#[derive(Component)]
+#[require(ShowsRetainedUi)]
+pub(crate) struct Eye;
+
+/// The one that draws to the window, and has the menus.
+#[derive(Component)]
+pub(crate) struct OnWindow;
+
 pub(crate) fn plugin(app: &mut App) {
+    let own =
+        (orbit::follow, tour::circle).run_if(|viewpoint: Res<Viewpoint>| viewpoint.view.is_none());
     app.init_resource::<View>()
         .init_resource::<orbit::Orbit>()
         .add_systems(PreStartup, spawn.before(bevy_egui::EguiStartupSet::InitContexts))
-        .add_systems(Update, (orbit::follow, tour::circle, place).chain().in_set(Step::Camera));
+        .add_systems(Update, (own, place).chain().in_set(Step::Camera));
+}
+
+fn eye() -> impl Bundle {
+    // The shaders roll their own highlights off, and the sun is the only light.
+    let plain = (Tonemapping::None, DebandDither::Disabled, ClusterConfig::Single);
+    (Eye, Camera3d::default(), plain, DistanceFog::default())
 }
 
 fn spawn(mut commands: Commands) {
-    commands.spawn((
-        Camera3d::default(),
-        ui_bevy::ShowsRetainedUi,
-        // The shaders roll their own highlights off, and the sun is the only light.
-        Tonemapping::None,
-        DebandDither::Disabled,
-        ClusterConfig::Single,
-        DistanceFog::default(),
-    ));
+    commands.spawn((eye(), OnWindow));
 }
 
-fn place(view: Res<View>, camera: Single<(&mut Transform, &mut Projection), With<Camera3d>>) {
+/// Has the scene drawn to an image, which leaves only the menus in the window; or there again.
+pub(crate) fn draw_to(
+    In(image): In<Option<Handle<Image>>>,
+    mut commands: Commands,
+    on_window: Single<Entity, With<OnWindow>>,
+    others: Query<Entity, (With<Eye>, Without<OnWindow>)>,
+) {
+    others.iter().for_each(|other| commands.entity(other).despawn());
+    let mut on_window = commands.entity(*on_window);
+    let Some(image) = image else {
+        on_window.insert((Eye, RenderLayers::default()));
+        return;
+    };
+    on_window.remove::<(Eye, ShowsRetainedUi)>().insert(RenderLayers::none());
+    commands.spawn((eye(), Camera { order: -1, ..default() }, RenderTarget::from(image)));
+}
+
+fn place(
+    (viewpoint, mut view): (Res<Viewpoint>, ResMut<View>),
+    camera: Single<(&mut Transform, &mut Projection), With<Eye>>,
+) {
+    *view = viewpoint.view.unwrap_or(*view);
     let (mut transform, mut projection) = camera.into_inner();
     *transform = view.transform;
     if let Projection::Perspective(lens) = &mut *projection {

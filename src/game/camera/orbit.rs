@@ -11,7 +11,7 @@ use crate::{
     preferences::Preferences,
 };
 
-const SNIPER_ZOOM: f32 = 4.0;
+pub(crate) const SNIPER_ZOOM: f32 = 4.0;
 /// The view's centre passes this far over the turret, so the tank never hides its target.
 const OVER_TURRET_M: f32 = 2.2;
 const STARTING_PITCH: f32 = -0.05;
@@ -19,7 +19,7 @@ const PITCH: (f32, f32) = (-1.0, 0.5);
 const DISTANCE_M: (f32, f32) = (7.0, 24.0);
 /// More than the corners of the near plane reach, on the widest screen.
 const CLEARANCE_M: f32 = 0.5;
-const AIM_RANGE_M: f32 = 700.0;
+pub(crate) const AIM_RANGE_M: f32 = 700.0;
 const RIDING_PITCH: f32 = -0.36;
 const RIDING_DISTANCE_M: f32 = 42.0;
 const SHAKE_S: f32 = 0.45;
@@ -123,7 +123,13 @@ pub(super) fn follow(
 }
 
 /// How far back the camera can stand, up to `most_m`, with nothing touching its picture.
-fn room_behind_m(frame: &Frame, stage: &Stage, anchor: Vec3, rotation: Quat, most_m: f32) -> f32 {
+pub(crate) fn room_behind_m(
+    frame: &Frame,
+    stage: &Stage,
+    anchor: Vec3,
+    rotation: Quat,
+    most_m: f32,
+) -> f32 {
     let back = rotation * Vec3::Z;
     let reach_m = most_m + CLEARANCE_M;
     let free_m = |aside: Vec3| {

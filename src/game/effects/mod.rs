@@ -19,7 +19,7 @@ use self::sprites::Sprites;
 use crate::{
     Step,
     battle::{Shown, Staged},
-    camera::View,
+    camera::{Eye, View},
     scene::{Noise, Soil, shader_path},
 };
 
@@ -73,11 +73,12 @@ fn spawn(
 fn draw(
     (shown, staged, soil): (Res<Shown>, Res<Staged>, Res<Soil>),
     view: Res<View>,
-    window: Single<&Window>,
+    camera: Single<&Camera, With<Eye>>,
     canvas: Res<Canvas>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) -> Result {
-    let mut sprites = Sprites::new(&view, window.size(), &staged.arena.terrain, soil.dust);
+    let size = camera.logical_viewport_size().unwrap_or_default();
+    let mut sprites = Sprites::new(&view, size, &staged.arena.terrain, soil.dust);
     sites::draw(&mut sprites, &shown, &staged);
     shots::draw(&mut sprites, &shown, &staged);
     impacts::draw(&mut sprites, &shown, &staged);

@@ -86,8 +86,12 @@ pub(super) fn show_bulletins(
     bulletins.0.retain(|posted| time.elapsed_secs() < posted.until_s);
     let pen = Pen::new(contexts.ctx_mut()?);
     // The corner that the screen leaves free.
-    let (side, mut top) =
-        (if *screen == Screen::Battle { Align2::LEFT_TOP } else { Align2::RIGHT_TOP }, 14.0);
+    let is_beside_the_hud = matches!(**screen, Screen::Battle | Screen::Replay);
+    let (side, margin, mut top) = if is_beside_the_hud {
+        (Align2::LEFT_TOP, 156.0, 76.0)
+    } else {
+        (Align2::RIGHT_TOP, 20.0, 14.0)
+    };
     let more = bulletins
         .0
         .len()
@@ -98,7 +102,7 @@ pub(super) fn show_bulletins(
         let size = pen.painter.layout(text.into(), Type::Small.font(), PAPER, WIDTH).size();
         let rect = side.align_size_within_rect(
             size + vec2(24.0, 14.0),
-            pen.screen.shrink2(vec2(20.0, 0.0)).with_min_y(top),
+            pen.screen.shrink2(vec2(margin, 0.0)).with_min_y(top),
         );
         pen.panel(rect);
         if is_fault {

@@ -9,6 +9,7 @@ mod loading;
 mod lobby;
 mod pause;
 mod players;
+mod replays;
 mod results;
 mod rows;
 mod settings;
@@ -27,7 +28,6 @@ pub(crate) use baking::Bulletins;
 
 use crate::{
     Overlay, Screen, art,
-    battle::Shown,
     kit::{BAD, Layer, PAPER, Pen, Type},
 };
 
@@ -57,15 +57,19 @@ pub(crate) fn plugin(app: &mut App) {
         lobby::show.run_if(on(Screen::Lobby)),
         loading::show.run_if(on(Screen::Loading)),
         (pause::open, chat::open, results::show).run_if(on(Screen::Battle)),
-        pause::show.run_if(in_state(Overlay::Pause).and_then(resource_exists::<Shown>)),
+        pause::show.run_if(in_state(Overlay::Pause).and_then(in_state(Screen::Battle))),
         settings::show.run_if(in_state(Overlay::Settings)),
         players::show.run_if(in_state(Overlay::Players)),
         chat::show.run_if(in_state(Overlay::Chat)),
         lab::show.run_if(in_state(Overlay::Lab)),
         baking::show_bulletins,
-        show_notice.run_if(not(in_state(Screen::Battle)).or_else(not(in_state(Overlay::None)))),
+        show_notice.run_if(
+            not(in_state(Screen::Battle).or_else(in_state(Screen::Replay)))
+                .or_else(not(in_state(Overlay::None))),
+        ),
     );
-    app.init_resource::<Notice>()
+    app.add_plugins(replays::plugin)
+        .init_resource::<Notice>()
         .init_resource::<rows::Focus>()
         .init_resource::<chat::Draft>()
         .init_resource::<Bulletins>()
@@ -74,6 +78,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(OnExit(Screen::Join), connect::end_search)
         .add_systems(OnEnter(Screen::Lobby), (setup::list_maps, lobby::open))
         .add_systems(Update, lobby::follow_the_map.run_if(in_state(Screen::Lobby)))
+        .add_systems(OnExit(Screen::Replays), |mut notice: ResMut<Notice>| notice.clear())
         .add_systems(OnExit(Screen::Title), |mut notice: ResMut<Notice>| notice.clear())
         .add_systems(OnEnter(Screen::Loading), |mut notice: ResMut<Notice>| notice.clear())
         .add_systems(

@@ -76,11 +76,11 @@ pub(super) fn show(
     rows.gap();
     let is_in_charge = link.as_ref().is_none_or(|link| link.is_coordinator());
     if is_in_charge && rows.button("Restart battle") {
-        battle.driver.command(Command::Start);
+        battle.command(Command::Start);
         overlay.set(Overlay::None);
     }
     if link.is_some() && is_in_charge && rows.button("Take everyone to the lobby") {
-        battle.driver.command(Command::BackToLobby);
+        battle.command(Command::BackToLobby);
     }
     if rows.button("Leave battle") {
         match &link {

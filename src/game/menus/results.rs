@@ -12,6 +12,7 @@ use crate::{
     input::{Action, Actions},
     kit::PAPER,
     lan::Link,
+    theatre::OpenReplay,
 };
 
 /// The buttons come late, or a last shot would press one.
@@ -23,28 +24,39 @@ pub(super) fn show(
     (shown, staged): (Res<Shown>, Res<Staged>),
     (link, actions): (Option<Res<Link>>, Res<Actions>),
     mut screen: ResMut<NextState<Screen>>,
+    mut commands: Commands,
 ) -> Result {
     let Phase::Results { until, .. } = shown.phase else { return Ok(()) };
     let age_s = staged.specs.modes.results_s - shown.until_s(until);
     if age_s >= BUTTONS_AFTER_S && !actions.is_held(Action::Scoreboard) {
-        let below = vec2(-220.0, hud::RESULTS_END_BELOW_MIDDLE + 12.0);
+        let below = vec2(-426.0, hud::RESULTS_END_BELOW_MIDDLE + 12.0);
         let top_left = menu.pen()?.screen.center() + below;
-        let mut rows = menu.rows("results", 0, top_left, 440.0)?;
+        let mut rows = menu.rows("results", 0, top_left, 420.0)?;
         let (wait_s, is_in_charge) =
             (shown.until_s(until).ceil(), link.as_ref().is_none_or(|it| it.is_coordinator()));
         if !is_in_charge {
             rows.note(&format!("The next battle begins in {wait_s:.0}"), PAPER);
         } else if rows.button(&format!("Next battle ({wait_s:.0})")) {
-            battle.driver.command(Command::Start);
+            battle.command(Command::Start);
         }
         next_tank(&mut rows, &mut battle, &shown);
+        rows.continue_at(top_left + vec2(432.0, 0.0), 420.0);
         match &link {
             Some(link) if !is_in_charge => rows.button("Leave").then(|| link.leave()),
-            Some(_) => rows
-                .button("Change map or mode")
-                .then(|| battle.driver.command(Command::BackToLobby)),
+            Some(_) => {
+                rows.button("Change map or mode").then(|| battle.command(Command::BackToLobby))
+            }
             None => rows.button("Change map or mode").then(|| screen.set(Screen::Setup)),
         };
+        if let Some(file) = &battle.replay
+            && rows.button(if link.is_some() {
+                "Leave and watch the replay"
+            } else {
+                "Watch replay"
+            })
+        {
+            commands.trigger(OpenReplay(file.clone()));
+        }
     }
     Ok(())
 }

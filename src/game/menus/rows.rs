@@ -48,6 +48,16 @@ impl Menu<'_, '_> {
         Ok(Pen::new(self.contexts.ctx_mut()?))
     }
 
+    /// For a page that has no rows.
+    pub(super) fn step(&mut self) -> Option<Nav> {
+        self.navigation.menu_is_open = true;
+        self.navigation.step
+    }
+
+    pub(super) fn texture(&mut self, image: bevy_egui::EguiTextureHandle) -> egui::TextureId {
+        self.contexts.add_image(image)
+    }
+
     pub(super) fn goes_back(&self) -> bool {
         matches!(self.navigation.step, Some(Nav::Back | Nav::Menu))
     }

@@ -55,7 +55,7 @@ pub(super) fn show(
 ) -> Result {
     let pen = menu.pen()?;
     pen.dim(0.6);
-    let top_left = pen.screen.center() - vec2(510.0, 150.0);
+    let top_left = pen.screen.center() - vec2(510.0, 220.0);
     pen.text(top_left - vec2(0.0, 20.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, "Settings");
     controls_card(&pen, pos2(top_left.x + 500.0, top_left.y));
 
@@ -87,9 +87,21 @@ pub(super) fn show(
     {
         preferences.skin = skin;
     }
+    rows.switch("Killcam", &mut preferences.killcam);
+    let mut sizes_mb = vec![0, 100, 250, 500, 1000, 2000, 5000, preferences.replays_mb];
+    sizes_mb.sort_unstable();
+    sizes_mb.dedup();
+    let size = |&mb: &u32| if mb == 0 { "Record none".into() } else { format!("Keep {mb} MB") };
+    if let Some(mb) = rows.choice("Replays", &preferences.replays_mb, &sizes_mb, size) {
+        preferences.replays_mb = mb;
+    }
     rows.gap();
     if rows.button("Back") || goes_back {
-        overlay.set(if *screen == Screen::Battle { Overlay::Pause } else { Overlay::None });
+        overlay.set(if matches!(**screen, Screen::Battle | Screen::Replay) {
+            Overlay::Pause
+        } else {
+            Overlay::None
+        });
     }
     Ok(())
 }

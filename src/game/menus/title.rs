@@ -66,6 +66,9 @@ pub(super) fn show(
     if rows.button("Join a LAN match") {
         screen.set(Screen::Join);
     }
+    if rows.button("Replays") {
+        screen.set(Screen::Replays);
+    }
     if rows.button("Netcode lab") {
         *wanted = Wanted::Lab;
         screen.set(Screen::Loading);

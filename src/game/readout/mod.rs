@@ -10,7 +10,7 @@ pub(crate) use inspector::{Inspecting, Inspector};
 
 use crate::{
     Overlay, Screen,
-    battle::{Battle, Inspected, Shown, Staged},
+    battle::{Battle, Inspected, Shown, Staged, Viewpoint},
     camera::View,
     input::{Action, Actions},
     kit::MapPicture,
@@ -35,23 +35,29 @@ fn bind(
     (shown, staged, picture): (Res<Shown>, Res<Staged>, Res<MapPicture>),
     (screen, overlay): (Res<State<Screen>>, Res<State<Overlay>>),
     (battle, inspected): (Res<Battle>, Res<Inspected>),
-    (view, actions): (Res<View>, Res<Actions>),
+    (view, viewpoint, actions): (Res<View>, Res<Viewpoint>, Res<Actions>),
     camera: Single<&Camera, With<ShowsRetainedUi>>,
 ) {
     let presence = match (**screen, **overlay) {
         (Screen::Loading, _) => Presence::Preparing,
-        (Screen::Battle, Overlay::None | Overlay::Chat) => Presence::Shown,
+        _ if viewpoint.hides_hud => Presence::Hidden,
+        _ if viewpoint.is_filmed => Presence::Shown,
+        (Screen::Battle, Overlay::None | Overlay::Chat) if viewpoint.live.is_some() => {
+            Presence::Killcam
+        }
+        (Screen::Battle | Screen::Replay, Overlay::None | Overlay::Chat) => Presence::Shown,
         (Screen::Battle, Overlay::Lab) => Presence::Outline,
         _ => Presence::Hidden,
     };
-    let is_in_battle = (**screen, **overlay) == (Screen::Battle, Overlay::None);
+    let is_in_battle =
+        *screen != Screen::Loading && *overlay == Overlay::None && !viewpoint.is_filmed;
     let player = Player {
         presence,
         wants_scoreboard: is_in_battle && actions.is_held(Action::Scoreboard),
         is_typing: *overlay == Overlay::Chat,
-        is_spectating: battle.is_spectating,
-        hides_sights: battle.is_spectating,
-        hides_keys: false,
+        is_spectating: viewpoint.is_onlooker,
+        hides_sights: viewpoint.hides_sights,
+        hides_keys: viewpoint.is_recorded,
         is_on_gamepad: actions.is_on_gamepad,
         hides_the_right: inspected.netcode.is_some(),
         next_class: battle.next_class,
@@ -59,9 +65,9 @@ fn bind(
     let View { transform, half_height, is_sniping, aim } = *view;
     let (eye, rotation) = (transform.translation, transform.rotation);
     readout.fit(camera.physical_viewport_size().unwrap_or_default());
-    readout.settles = presence == Presence::Preparing;
+    readout.settles = presence == Presence::Preparing || viewpoint.is_filmed;
     readout.model = Some(Model {
-        frame: shown.0.clone(),
+        frame: viewpoint.live.as_ref().unwrap_or(&shown).clone(),
         stage: staged.0.clone(),
         map: picture.for_the_hud.clone(),
         lens: Lens { eye, rotation, half_height, is_sniping, aim },

@@ -9,7 +9,7 @@ use content::{Colour, baked::Surface};
 use super::{OnStage, materials::Paint, wardrobe::Wardrobe};
 use crate::{
     art::{Shape, Store, Surfaces, TRAVEL_PERIOD_M},
-    battle::Staged,
+    battle::{Shown, Staged},
     camera::View,
     graphics::Quality,
 };
@@ -62,6 +62,8 @@ pub(super) struct Worn {
     model_changes: u32,
     /// Its level is right between these distances.
     range_m: (f32, f32),
+    /// It would be chosen afresh from here on. Nearer than that, it only lingers.
+    from_m: f32,
 }
 
 type Dressing<'a> = (Entity, Ref<'a, Figure>, &'a Transform, &'a Livery, &'a mut Worn);
@@ -69,24 +71,29 @@ type Dressing<'a> = (Entity, Ref<'a, Figure>, &'a Transform, &'a Livery, &'a mut
 pub(super) fn dress(
     mut commands: Commands,
     mut figures: Query<Dressing>,
-    (store, staged): (Res<Store>, Res<Staged>),
+    (store, staged, shown): (Res<Store>, Res<Staged>, Res<Shown>),
+    mut cut: Local<u32>,
     (view, quality): (Res<View>, Res<Quality>),
     (mut wardrobe, paints): (ResMut<Wardrobe>, Res<Assets<Paint>>),
 ) {
     let look = &staged.arena.map.look;
     // The sniper sight brings everything nearer.
     let farness = view.half_height / View::default().half_height / quality.reach();
+    // After a jump, the picture must not depend on where the camera came from.
+    let is_a_cut = std::mem::replace(&mut *cut, shown.cut) != shown.cut;
     for (entity, figure, transform, livery, mut worn) in &mut figures {
         let distance_m = transform.translation.distance(view.transform.translation) * farness
             / transform.scale.y.max(1.0);
         let is_current = !figure.is_changed() && worn.model_changes == store.model_changes;
-        if is_current && (worn.range_m.0..worn.range_m.1).contains(&distance_m) {
+        let near_m = if is_a_cut { worn.from_m } else { worn.range_m.0 };
+        if is_current && (near_m..worn.range_m.1).contains(&distance_m) {
             continue;
         }
         let model = store.variant(look.swapped(&figure.model), figure.seed);
         let level = store.shape(model, figure.piece).map(|shape| level_at(shape, distance_m));
         let range_m = level.map_or((0.0, f32::INFINITY), |(range_m, _)| range_m);
-        *worn = Worn { model_changes: store.model_changes, range_m };
+        *worn =
+            Worn { model_changes: store.model_changes, range_m, from_m: range_m.0 / HYSTERESIS };
 
         let mut entity = commands.entity(entity);
         entity.despawn_children();

@@ -50,7 +50,7 @@ impl Landscape {
 
 pub(crate) fn plugin(app: &mut App) {
     let follow = (
-        sky::keep_overhead,
+        (sky::keep_overhead, sky::haze),
         water::ripple,
         fixtures::topple,
         fixtures::sink_gates,

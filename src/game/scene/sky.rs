@@ -3,12 +3,18 @@
 use bevy::prelude::*;
 
 use super::{Noise, linear, materials::Sky};
-use crate::{battle::Staged, camera::View, kit::INK};
+use crate::{
+    battle::Staged,
+    camera::{Eye, View},
+    kit::INK,
+};
 
 /// Beyond the outer hills of the largest map.
 const DOME_RADIUS_M: f32 = 6000.0;
 const SUN_LUX: f32 = 2900.0;
 const SKY_NITS: f32 = 560.0;
+/// Haze lies low. From this much higher, one sees twice as far.
+const HAZE_DEPTH_M: f32 = 110.0;
 
 #[derive(Component)]
 pub(super) struct Dome;
@@ -29,7 +35,6 @@ pub(super) fn light_the_map(
     (staged, noise, assets): (Res<Staged>, Res<Noise>, Res<AssetServer>),
     sun: Single<(&mut DirectionalLight, &mut Transform)>,
     dome: Single<Entity, With<Dome>>,
-    mut fog: Single<&mut DistanceFog>,
     mut ambient: ResMut<GlobalAmbientLight>,
 ) {
     let look = &staged.arena.map.look;
@@ -43,12 +48,21 @@ pub(super) fn light_the_map(
 
     ambient.color = colour(linear(look.sky).lerp(linear(look.haze), 0.4) + 0.12);
     ambient.brightness = SKY_NITS;
-    fog.color = colour(linear(look.haze));
-    fog.falloff = FogFalloff::Exponential { density: 1.5 / look.visibility_m };
     let sky = Sky { zenith: linear(look.sky).extend(1.0), noise: noise.image.clone() };
     commands.entity(*dome).insert(MeshMaterial3d(assets.add(sky)));
 }
 
 pub(super) fn keep_overhead(view: Res<View>, mut dome: Single<&mut Transform, With<Dome>>) {
     dome.translation = view.transform.translation;
+}
+
+pub(super) fn haze(
+    view: Res<View>,
+    staged: Res<Staged>,
+    mut fog: Single<&mut DistanceFog, With<Eye>>,
+) {
+    let (look, altitude_m) = (&staged.arena.map.look, view.altitude_m(&staged.arena.terrain));
+    let visibility_m = look.visibility_m * (1.0 + altitude_m / HAZE_DEPTH_M);
+    fog.color = LinearRgba::from_vec3(linear(look.haze)).into();
+    fog.falloff = FogFalloff::Exponential { density: 1.5 / visibility_m };
 }

@@ -9,7 +9,7 @@ use sim::{Frame, Pose, Random, Stage, TankId, TankView, smoothstep};
 use super::figures::{Figure, Livery};
 use crate::{
     art::Store,
-    battle::{Battle, Shown, Staged},
+    battle::{Shown, Staged, Viewpoint},
     camera::View,
     kit::side_colour,
     preferences::Preferences,
@@ -97,7 +97,7 @@ pub(super) fn muster(
 type Looks<'a> = (&'a mut Figure, &'a mut Transform, &'a mut Livery, &'a mut Visibility);
 
 pub(super) fn pose(
-    (shown, staged, battle): (Res<Shown>, Res<Staged>, Res<Battle>),
+    (shown, staged, viewpoint): (Res<Shown>, Res<Staged>, Res<Viewpoint>),
     (store, preferences): (Res<Store>, Res<Preferences>),
     view: Res<View>,
     mut parts: Query<(&Part, Looks)>,
@@ -106,8 +106,7 @@ pub(super) fn pose(
     for (part, (mut figure, mut transform, mut livery, mut visibility)) in &mut parts {
         let Some(tank) = shown.tank(part.tank) else { continue };
         // Others wear one that follows from their name.
-        let is_own =
-            shown.viewer == Some(tank.id) && !battle.is_spectating && skins.contains(&&*chosen);
+        let is_own = viewpoint.own_tank == Some(tank.id) && skins.contains(&&*chosen);
         let pick =
             tank.name.bytes().fold(0, |sum: usize, byte| (sum * 31 + usize::from(byte)) % 65_521);
         let skin =

@@ -1,12 +1,13 @@
 //! While the viewer's tank is a wreck: who did it, how long to wait, and what to come back as.
 
 use content::Class;
+use glam::Vec2;
 use sim::What;
 use ui::{Colour, Id, Length, Paint, Style, anchor};
 
 use super::square;
 use crate::{
-    Hud, Model, icons,
+    Hud, Model, Presence, icons,
     theme::{ACCENT, BAD, BODY, INK, LABEL, MUTED, PAPER, PLATE, SMALL, STRONG, TRACK},
     words,
 };
@@ -17,6 +18,7 @@ pub(crate) fn respawn(hud: &mut Hud, parent: Id) {
     hud.show_when(panel, "respawn", |model| model.viewer().is_some_and(|tank| !tank.is_alive()));
     hud.build_on_first_use(panel, "respawn", move |hud| {
         hud.set_paint(panel, PLATE);
+        killcam(hud, panel);
         let head = hud.add(panel, Style::sized(Length::Fill, 42.0).row(12.0));
         timer(hud, head);
         cause(hud, head);
@@ -31,6 +33,20 @@ pub(crate) fn respawn(hud: &mut Hud, parent: Id) {
     }
     Class::ALL.into_iter().for_each(|class| {
         hud.prime(SMALL, &format!("Destroyed by a {} with 0 left", words::class(class)))
+    });
+}
+
+/// A line on how to skip it. The panel moves down, out of its way.
+fn killcam(hud: &mut Hud, panel: Id) {
+    let line = hud.add_text(panel, Style::FIT, LABEL.coloured(ACCENT), "");
+    let read = |model: &Model| {
+        (model.player.presence == Presence::Killcam).then_some(model.player.is_on_gamepad)
+    };
+    hud.bind(panel, "killcam", read, move |canvas, is_on_gamepad| {
+        canvas.set_shown(line, is_on_gamepad.is_some());
+        canvas.set_shift(panel, Vec2::Y * if is_on_gamepad.is_some() { 128.0 } else { 0.0 });
+        let key = if *is_on_gamepad == Some(true) { "RB" } else { "Space" };
+        canvas.set_text(line, format_args!("Killcam. {key} skips it."));
     });
 }
 

@@ -47,7 +47,9 @@ pub(crate) struct Inspector {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let in_battle = || in_state(Screen::Battle).and_then(in_state(Overlay::None));
+    let in_battle = || {
+        in_state(Screen::Battle).or_else(in_state(Screen::Replay)).and_then(in_state(Overlay::None))
+    };
     app.init_resource::<Inspector>()
         .add_systems(
             PostUpdate,

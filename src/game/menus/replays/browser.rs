@@ -1,0 +1,190 @@
+//! The list of replays. Typing searches, up and down pick a replay, and left and right what to do with it.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Rect, vec2};
+use replay::{Query, Row};
+
+use super::{
+    Desk,
+    library::Listing,
+    table::{self, COLUMNS, WIDTH},
+};
+use crate::{
+    Screen,
+    input::Nav,
+    kit::{MUTED, PAPER, Type},
+    menus::{Notice, rows::Menu},
+    theatre::OpenReplay,
+};
+
+const MOST_CHARS: usize = 120;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Deed {
+    Watch,
+    Favourite,
+    Rename,
+    Delete,
+    ShowInFolder,
+    Sort,
+    OnlyFavourites,
+    Back,
+}
+
+const DEEDS: [Deed; 8] = {
+    use Deed::*;
+    [Watch, Favourite, Rename, Delete, ShowInFolder, Sort, OnlyFavourites, Back]
+};
+
+#[derive(Debug, Default, PartialEq)]
+enum Asking {
+    #[default]
+    Nothing,
+    Name(String),
+    ToDelete,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Browser {
+    pub query: Query,
+    /// An index into [`DEEDS`].
+    deed: usize,
+    /// In rows.
+    pub scroll: f32,
+    /// The selection that was last brought into view.
+    pub scrolled_to: usize,
+    asking: Asking,
+}
+
+pub(super) fn show(
+    mut menu: Menu,
+    (mut browser, mut listing): (ResMut<Browser>, ResMut<Listing>),
+    (mut notice, mut screen): (ResMut<Notice>, ResMut<NextState<Screen>>),
+    mut commands: Commands,
+) -> Result {
+    let (desk, step, browser) = (Desk::new(menu.pen()?, "replays"), menu.step(), &mut *browser);
+    listing.refresh(&browser.query).unwrap_or_else(|error| notice.show(error));
+    let (pen, top_left) = (&desk.pen, desk.pen.screen.center() - vec2(WIDTH / 2.0, 250.0));
+    pen.dim(0.6);
+    pen.text(top_left - vec2(0.0, 16.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, "Replays");
+    let field = Rect::from_min_size(top_left + vec2(WIDTH - 520.0, -58.0), vec2(520.0, 42.0));
+    match &mut browser.asking {
+        Asking::Name(name) => text_field(&desk, field, "New name", name),
+        _ => text_field(&desk, field, "Search", &mut browser.query.search),
+    }
+
+    let before = listing.selected;
+    let table = Rect::from_min_size(top_left, vec2(WIDTH, table::HEIGHT));
+    let clicked = table::show(&desk, table, browser, &mut listing, step);
+    if listing.selected != before {
+        browser.asking = Asking::Nothing;
+    }
+    let sideways = isize::from(step == Some(Nav::Right)) - isize::from(step == Some(Nav::Left));
+    if sideways != 0 && !matches!(browser.asking, Asking::Name(_)) {
+        browser.deed = (browser.deed as isize + sideways).rem_euclid(DEEDS.len() as isize) as usize;
+        browser.asking = Asking::Nothing;
+    }
+    let row = listing.row(listing.selected).cloned();
+    let keys = Rect::from_min_size(table.left_bottom() + vec2(0.0, 10.0), vec2(WIDTH, 54.0));
+    let pressed = buttons(&desk, keys, browser, row.as_ref());
+    let deed = match step {
+        Some(Nav::Confirm) => Some(DEEDS[browser.deed]),
+        Some(Nav::Back | Nav::Menu) if std::mem::take(&mut browser.asking) == Asking::Nothing => {
+            Some(Deed::Back)
+        }
+        _ => clicked.or(pressed),
+    };
+    let Some(deed) = deed else { return Ok(()) };
+    notice.clear();
+    match (deed, row, std::mem::take(&mut browser.asking)) {
+        (Deed::Back, ..) => screen.set(Screen::Title),
+        (Deed::Sort, ..) => {
+            let column = COLUMNS.iter().position(|it| it.1 == browser.query.sort_by).unwrap_or(0);
+            (browser.query.sort_by, browser.query.is_reversed) =
+                (COLUMNS[(column + 1) % COLUMNS.len()].1, false);
+        }
+        (Deed::OnlyFavourites, ..) => browser.query.only_favourites ^= true,
+        (Deed::ShowInFolder, row, _) => {
+            let path = row.map_or(listing.shelf.folder().to_owned(), |row| row.path);
+            app::show_in_folder(&path).unwrap_or_else(|cause| notice.show(cause));
+        }
+        (_, None, _) => {}
+        (Deed::Watch, Some(row), _) => commands.trigger(OpenReplay(row.path)),
+        (Deed::Favourite, Some(row), _) => {
+            listing.send(move |shelf| {
+                shelf.set_favourite(&row.path, !row.is_favourite).map(|()| None)
+            });
+        }
+        (Deed::Rename, Some(row), Asking::Name(name)) => {
+            listing.send(move |shelf| shelf.rename(&row.path, &name).map(Some))
+        }
+        (Deed::Rename, Some(row), _) => browser.asking = Asking::Name(row.name),
+        (Deed::Delete, Some(row), Asking::ToDelete) => {
+            listing.send(move |shelf| shelf.delete(&row.path).map(|()| None))
+        }
+        (Deed::Delete, ..) => browser.asking = Asking::ToDelete,
+    }
+    Ok(())
+}
+
+/// It always has the keyboard, and starts with all of its text selected.
+fn text_field(desk: &Desk, rect: Rect, label: &str, text: &mut String) {
+    desk.pen.panel(rect);
+    desk.pen.text(
+        rect.left_center() + vec2(14.0, 0.0),
+        Align2::LEFT_CENTER,
+        Type::Body,
+        MUTED,
+        label,
+    );
+    let (field, id, length) = (
+        rect.with_min_x(rect.left() + 100.0).shrink(6.0),
+        desk.ui.id().with(label),
+        text.chars().count(),
+    );
+    desk.pen.fill(field, PAPER.gamma_multiply(0.08));
+    let context = desk.ui.ctx();
+    if !context.memory(|memory| memory.has_focus(id)) {
+        context.memory_mut(|memory| memory.request_focus(id));
+        let mut state = egui::TextEdit::load_state(context, id).unwrap_or_default();
+        let ends = [0, length].map(egui::text::CCursor::new);
+        state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+        state.store(context, id);
+    }
+    let editor = egui::TextEdit::singleline(text).id(id).char_limit(MOST_CHARS).return_key(None);
+    let editor =
+        editor.font(Type::Body.font()).text_color(PAPER).vertical_align(egui::Align::Center);
+    Desk::new(desk.pen.clone(), "field")
+        .ui
+        .put(field.shrink2(vec2(10.0, 0.0)), editor.frame(egui::Frame::NONE));
+}
+
+fn buttons(desk: &Desk, area: Rect, browser: &mut Browser, row: Option<&Row>) -> Option<Deed> {
+    desk.pen.panel(area);
+    let (inner, mut pressed) = (area.shrink(8.0), None);
+    let pitch = (inner.width() + 6.0) / DEEDS.len() as f32;
+    for (index, deed) in DEEDS.into_iter().enumerate() {
+        let label = match (deed, &browser.asking) {
+            (Deed::Watch, _) => "Watch",
+            (Deed::Favourite, _) if row.is_some_and(|row| row.is_favourite) => "Unfavourite",
+            (Deed::Favourite, _) => "Favourite",
+            (Deed::Rename, Asking::Name(_)) => "Save the name",
+            (Deed::Rename, _) => "Rename",
+            (Deed::Delete, Asking::ToDelete) => "Delete for good?",
+            (Deed::Delete, _) => "Delete",
+            (Deed::ShowInFolder, _) => "Show in folder",
+            (Deed::Sort, _) => "Sort",
+            (Deed::OnlyFavourites, _) if browser.query.only_favourites => "Show all",
+            (Deed::OnlyFavourites, _) => "Only favourites",
+            (Deed::Back, _) => "Back",
+        };
+        let rect = Rect::from_min_size(
+            inner.min + vec2(pitch * index as f32, 0.0),
+            vec2(pitch - 6.0, inner.height()),
+        );
+        if desk.button(rect, label, browser.deed == index).clicked() {
+            (browser.deed, pressed) = (index, Some(deed));
+        }
+    }
+    pressed
+}

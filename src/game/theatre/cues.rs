@@ -1,0 +1,246 @@
+//! All that a viewer can ask of the player. Keys, a gamepad, the bar and the menu give the same cues.
+
+use bevy::{input::keyboard::KeyboardInput, prelude::*};
+use replay::Keyframe;
+use sim::TankId;
+
+use super::{Angle, Dressing, Theatre, snapshot::Snap};
+use crate::battle::Shown;
+
+const REMARK_S: f32 = 3.0;
+const JUMPS_S: [f64; 2] = [5.0, 30.0];
+/// Going back from within this of a mark's start goes to the one before.
+const JUST_PAST_S: f64 = 1.0;
+
+#[derive(Message, Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Cue {
+    Pause,
+    Reverse,
+    Faster,
+    Slower,
+    Step(i32),
+    JumpBy(f64),
+    JumpTo(f64),
+    /// To the next highlight or bookmark, or with `false` the last.
+    Skip(bool),
+    Loop,
+    OnlyHighlights,
+    Bookmark,
+    Camera(Angle),
+    NextCamera,
+    Follow(TankId),
+    FollowNext(isize),
+    Dress(Dressing),
+    NextDressing,
+    AddKeyframe,
+    RemoveKeyframe,
+    Screenshot,
+}
+
+/// For the menu to list.
+pub(crate) const KEYS: [[&str; 2]; 17] = [
+    ["Pause", "Space"],
+    ["Reverse", "R"],
+    ["Faster, slower", "Up, Down"],
+    ["Jump 5 s, or 30 s", "Left, Right, with Shift"],
+    ["One step", ", and ."],
+    ["Highlight or bookmark", "Page Up, Page Down"],
+    ["Only highlights", "H"],
+    ["Loop from, to, off", "L"],
+    ["Bookmark", "B"],
+    ["Camera", "1 to 7, or C"],
+    ["Another tank", "Z, X"],
+    ["Fly", "W A S D, Q E, Shift"],
+    ["Look, zoom", "Drag, wheel"],
+    ["Keyframe: add, remove", "K, Backspace"],
+    ["Hide the HUD", "U"],
+    ["Screenshot", "F12"],
+    ["Scoreboard", "Tab"],
+];
+
+fn meaning(key: KeyCode, jump_s: f64) -> Option<Cue> {
+    use KeyCode::*;
+    let digit =
+        [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7].iter().position(|&it| it == key);
+    Some(match key {
+        Space => Cue::Pause,
+        KeyR => Cue::Reverse,
+        ArrowUp => Cue::Faster,
+        ArrowDown => Cue::Slower,
+        ArrowLeft => Cue::JumpBy(-jump_s),
+        ArrowRight => Cue::JumpBy(jump_s),
+        Comma => Cue::Step(-1),
+        Period => Cue::Step(1),
+        Home => Cue::JumpTo(f64::MIN),
+        End => Cue::JumpTo(f64::MAX),
+        PageUp => Cue::Skip(false),
+        PageDown => Cue::Skip(true),
+        KeyH => Cue::OnlyHighlights,
+        KeyL => Cue::Loop,
+        KeyB => Cue::Bookmark,
+        KeyC => Cue::NextCamera,
+        KeyZ => Cue::FollowNext(-1),
+        KeyX => Cue::FollowNext(1),
+        KeyK => Cue::AddKeyframe,
+        Backspace | Delete => Cue::RemoveKeyframe,
+        KeyU => Cue::NextDressing,
+        F12 => Cue::Screenshot,
+        _ => Cue::Camera(Angle::ALL[digit?]),
+    })
+}
+
+const BUTTONS: [(GamepadButton, Cue); 12] = [
+    (GamepadButton::South, Cue::Pause),
+    (GamepadButton::West, Cue::Reverse),
+    (GamepadButton::North, Cue::NextCamera),
+    (GamepadButton::East, Cue::NextDressing),
+    (GamepadButton::DPadUp, Cue::Faster),
+    (GamepadButton::DPadDown, Cue::Slower),
+    (GamepadButton::DPadLeft, Cue::JumpBy(-JUMPS_S[0])),
+    (GamepadButton::DPadRight, Cue::JumpBy(JUMPS_S[0])),
+    (GamepadButton::LeftTrigger, Cue::FollowNext(-1)),
+    (GamepadButton::RightTrigger, Cue::FollowNext(1)),
+    (GamepadButton::LeftThumb, Cue::Step(-1)),
+    (GamepadButton::RightThumb, Cue::Step(1)),
+];
+
+/// In the order pressed, since on a slow machine several come in one frame.
+pub(super) fn read(
+    mut presses: MessageReader<KeyboardInput>,
+    (keys, pads): (Res<ButtonInput<KeyCode>>, Query<&Gamepad>),
+    overlay: Res<State<crate::Overlay>>,
+    mut is_shifted: Local<bool>,
+    mut cues: MessageWriter<Cue>,
+) {
+    const SHIFTS: [KeyCode; 2] = [KeyCode::ShiftLeft, KeyCode::ShiftRight];
+    // What closed a menu is not for the player.
+    if overlay.is_changed() {
+        return presses.clear();
+    }
+    for press in presses.read() {
+        let is_down = press.state.is_pressed();
+        *is_shifted = if SHIFTS.contains(&press.key_code) { is_down } else { *is_shifted };
+        let cue = meaning(press.key_code, JUMPS_S[usize::from(*is_shifted)]).filter(|_| is_down);
+        cues.write_batch(
+            cue.filter(|cue| !press.repeat || matches!(cue, Cue::Step(_) | Cue::JumpBy(_))),
+        );
+    }
+    *is_shifted = keys.any_pressed(SHIFTS);
+    let pressed =
+        BUTTONS.iter().filter(|(button, _)| pads.iter().any(|pad| pad.just_pressed(*button)));
+    cues.write_batch(pressed.map(|&(_, cue)| cue));
+}
+
+pub(super) fn obey(
+    mut cues: MessageReader<Cue>,
+    (mut theatre, shown): (ResMut<Theatre>, Res<Shown>),
+    time: Res<Time<Real>>,
+    mut commands: Commands,
+) {
+    for &cue in cues.read() {
+        if cue == Cue::Screenshot {
+            commands.trigger(Snap);
+        } else if let Some(remark) = theatre.obey(cue, &shown) {
+            theatre.say(remark, &time);
+        }
+    }
+    theatre.remark.take_if(|(_, until_s)| time.elapsed_secs() > *until_s);
+}
+
+fn after<T: Copy + PartialEq>(all: &[T], current: T, by: isize) -> Option<T> {
+    let index = all.iter().position(|&it| it == current).map_or(0, |index| index as isize + by);
+    all.get(index.checked_rem_euclid(all.len() as isize)? as usize).copied()
+}
+
+impl Theatre {
+    pub(crate) fn say(&mut self, remark: String, time: &Time<Real>) {
+        debug!("remark: {remark}");
+        self.remark = Some((remark, time.elapsed_secs() + REMARK_S));
+    }
+
+    /// Gives whatever there is to say about it that the bar does not show.
+    fn obey(&mut self, cue: Cue, shown: &Shown) -> Option<String> {
+        let (transport, time_s) = (&mut self.transport, shown.time_s);
+        match cue {
+            Cue::Pause => transport.toggle_pause(),
+            Cue::Reverse => transport.reverse(),
+            Cue::Faster => transport.faster(),
+            Cue::Slower => transport.slower(),
+            Cue::Step(ticks) => transport.step(ticks),
+            Cue::JumpBy(seconds) => transport.jump_by(seconds),
+            Cue::JumpTo(time_s) => transport.jump_to(time_s),
+            Cue::Skip(is_onward) => return self.skip(is_onward),
+            Cue::Loop => {
+                transport.mark_loop();
+                return transport
+                    .loop_mark_s()
+                    .map(|_| "The loop starts here. Press again where it ends".into());
+            }
+            Cue::OnlyHighlights if transport.is_skipping() => transport.play_all(),
+            Cue::OnlyHighlights if self.highlights.is_empty() => {
+                return Some("This replay has no highlights".into());
+            }
+            Cue::OnlyHighlights => {
+                transport.play_only(self.highlights.iter().map(|it| it.span_s.clone()));
+                transport.play();
+            }
+            Cue::Bookmark => return Some(self.notebook.toggle_bookmark(transport.time_s())),
+            Cue::Camera(Angle::Path) if self.notebook.span_s().is_none() => {
+                return Some(
+                    "There is no path yet. Place the camera and press K, at two times or more"
+                        .into(),
+                );
+            }
+            Cue::Camera(angle) => self.angle = angle,
+            Cue::NextCamera => {
+                let count = Angle::ALL.len() - usize::from(self.notebook.span_s().is_none());
+                self.angle = after(&Angle::ALL[..count], self.angle, 1)?;
+            }
+            Cue::Follow(tank) => {
+                self.follow = Some(tank);
+                self.angle = if self.angle.follows_a_tank() { self.angle } else { Angle::Chase };
+            }
+            Cue::FollowNext(by) => {
+                let tanks = Vec::from_iter(shown.tanks.iter().map(|tank| Some(tank.id)));
+                return self.obey(Cue::Follow(after(&tanks, self.follow, by)??), shown);
+            }
+            Cue::Dress(dressing) => self.dressing = dressing,
+            Cue::NextDressing => self.dressing = after(&Dressing::ALL, self.dressing, 1)?,
+            Cue::AddKeyframe => {
+                // The speed that it is being watched at becomes the path's own there.
+                let speed = if self.angle == Angle::Path { 1.0 } else { transport.speed().abs() };
+                return Some(self.notebook.add_keyframe(Keyframe {
+                    time_s,
+                    shot: self.shot,
+                    speed,
+                }));
+            }
+            Cue::RemoveKeyframe => return Some(self.notebook.remove_keyframe(time_s)),
+            Cue::Screenshot => {}
+        }
+        if matches!(cue, Cue::Camera(Angle::Path)) {
+            self.transport.set_speed(self.transport.speed().signum());
+        }
+        None
+    }
+
+    fn skip(&mut self, is_onward: bool) -> Option<String> {
+        let now_s = self.transport.time_s();
+        let highlights = self.highlights.iter().map(|it| (*it.span_s.start(), it.tank));
+        let stops = highlights.chain(self.notebook.bookmarks().iter().map(|it| (it.time_s, None)));
+        let ahead =
+            stops.filter(
+                |&(time_s, _)| {
+                    if is_onward { time_s > now_s } else { time_s < now_s - JUST_PAST_S }
+                },
+            );
+        let Some((time_s, tank)) =
+            ahead.min_by(|a, b| (a.0 - now_s).abs().total_cmp(&(b.0 - now_s).abs()))
+        else {
+            return Some("There are no more highlights or bookmarks that way".into());
+        };
+        self.transport.jump_to(time_s);
+        self.follow = tank.or(self.follow);
+        None
+    }
+}

@@ -1,0 +1,83 @@
+//! Opening a replay: from the browser, from the results, or by dropping it on the window.
+
+use std::path::PathBuf;
+
+use app::{Saying, Watch};
+use bevy::{
+    prelude::*,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+};
+
+use super::{Filming, Theatre};
+use crate::{Overlay, Screen, Step, lan::Link, loading::Wanted, menus::Bulletins};
+
+/// Whatever is on screen goes on until the file has been read. A LAN match is then left.
+#[derive(Event)]
+pub(crate) struct OpenReplay(pub PathBuf);
+
+#[derive(Resource)]
+struct Opening(Task<Result<Watch, app::Error>>);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(open)
+        .add_systems(Update, (take_drops, finish).chain().after(Step::Input).before(Step::Load))
+        .add_systems(OnEnter(Screen::Replay), say_what_is_missing);
+}
+
+fn open(wish: On<OpenReplay>, mut commands: Commands) {
+    let file = wish.0.clone();
+    commands.insert_resource(Opening(IoTaskPool::get().spawn(async move { Watch::open(&file) })));
+}
+
+fn take_drops(
+    mut drops: MessageReader<FileDragAndDrop>,
+    (link, filming): (Option<Res<Link>>, Option<Res<Filming>>),
+    (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
+    mut commands: Commands,
+) {
+    let dropped = drops.read().filter_map(|drop| match drop {
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf),
+        _ => None,
+    });
+    let Some(file) = dropped.last() else { return };
+    if link.is_some() || filming.is_some() {
+        let busy = if link.is_some() { "leave the LAN match" } else { "let the export end" };
+        bulletins.post("replay", Saying::Fault(format!("to open a replay, {busy} first")), &time);
+    } else {
+        commands.trigger(OpenReplay(file.clone()));
+    }
+}
+
+fn finish(
+    mut commands: Commands,
+    (mut opening, link): (If<ResMut<Opening>>, Option<Res<Link>>),
+    (mut screen, mut overlay): (ResMut<NextState<Screen>>, ResMut<NextState<Overlay>>),
+    (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
+) {
+    let Some(result) = check_ready(&mut opening.0.0) else { return };
+    commands.remove_resource::<Opening>();
+    match result {
+        Ok(watch) => {
+            link.iter().for_each(|link| link.leave());
+            commands.remove_resource::<Link>();
+            commands.insert_resource(Wanted::Replay(Box::new(watch)));
+            screen.set(Screen::Loading);
+            overlay.set(Overlay::None);
+        }
+        Err(error) => bulletins.post("replay", Saying::Fault(error.to_string()), &time),
+    }
+}
+
+fn say_what_is_missing(
+    theatre: Res<Theatre>,
+    mut bulletins: ResMut<Bulletins>,
+    time: Res<Time<Real>>,
+) {
+    let missing = theatre.projector.replay.about().missing.join("; ");
+    let incomplete = (!missing.is_empty()).then(|| format!("this replay is incomplete: {missing}"));
+    for (subject, fault) in
+        [("replay", incomplete), ("notes", theatre.notebook.fault().map(String::from))]
+    {
+        bulletins.post(subject, fault.map_or(Saying::Nothing, Saying::Fault), &time);
+    }
+}
