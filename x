@@ -27,7 +27,12 @@ to_play=(
   'libx11-xcb1=library libX11-xcb.so.1' 'libxkbcommon-x11-0=library libxkbcommon-x11.so.0'
   'libxcursor1=library libXcursor.so.1' 'libxi6=library libXi.so.6'
 )
-to_test=('xvfb=command Xvfb' 'xdotool=command xdotool' 'imagemagick=command import' 'nginx-light=command nginx' 'ffmpeg=command ffprobe')
+to_test=(
+  'xvfb=command Xvfb' 'xdotool=command xdotool' 'imagemagick=command import' 'nginx-light=command nginx'
+  'ffmpeg=command ffprobe'
+  'fonts-noto-cjk=font 6226' 'fonts-noto-color-emoji=font 1f525' 'fonts-dejavu-core=font 5e9'
+  'fontconfig=command fc-list'
+)
 to_bench_bake=('nginx-light=command nginx' 'ninja-build=command ninja')
 to_lint=('shellcheck=command shellcheck')
 
@@ -41,6 +46,7 @@ is_met() {
     header) echo "#include <$2>" | cc -E - ;;
     module) pkg-config --exists "$2" ;;
     library) grep -qF "$2" <<<"$(PATH=$PATH:/sbin:/usr/sbin ldconfig -p)" ;;
+    font) [[ -n $(fc-list ":charset=$2") ]] ;;
     driver) compgen -G "/usr/share/$2/icd.d/*.json" || compgen -G "/etc/$2/icd.d/*.json" ;;
   esac >/dev/null 2>&1
 }

@@ -4,11 +4,15 @@ mod bake;
 mod command_line;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod editing;
+#[cfg(all(feature = "game", target_os = "linux"))]
+mod hud;
 mod lan;
 mod recording;
 mod replays;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod screen;
+#[cfg(all(feature = "game", target_os = "linux"))]
+mod watching;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod window;
 

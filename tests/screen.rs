@@ -167,6 +167,10 @@ impl Line {
         self.0.contains(text)
     }
 
+    pub(crate) fn after(&self, text: &str) -> &str {
+        self.0.split_once(text).unwrap().1
+    }
+
     /// NaN where the line has no such field, which fails every comparison.
     pub(crate) fn number(&self, name: &str) -> f32 {
         let value = self.0.split(' ').find_map(|word| word.strip_prefix(name)?.strip_prefix('='));

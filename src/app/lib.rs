@@ -38,7 +38,7 @@ pub use stage_watch::{Edit, StageWatch};
 pub use watch::{
     CameraMode, Watch, local_file, match_span_s, match_time_s, open_replay, tank_named,
 };
-pub use wording::{flag_for, mode_name, sentence, state_of, waiting_for};
+pub use wording::{flag_for, sentence, state_of, waiting_for};
 
 use session::{Driver, Outcome, Session};
 

@@ -2,16 +2,6 @@
 
 use net::{Line, Roster};
 use session::{Failure, Listing};
-use sim::Mode;
-
-pub fn mode_name(mode: Mode) -> &'static str {
-    match mode {
-        Mode::Tdm => "Team deathmatch",
-        Mode::Ffa => "Free for all",
-        Mode::Ctf => "Capture the flag",
-        Mode::Control => "Control",
-    }
-}
 
 pub fn sentence(line: &Line) -> String {
     let sim::Remark { name, text, is_spoken, .. } = line.remark();

@@ -9,7 +9,7 @@ use crate::{
     battle::{Shown, Viewpoint},
     camera::View,
     lan::Link,
-    readout::Readout,
+    readout::{Inspector, Readout},
     theatre::Theatre,
 };
 
@@ -49,7 +49,7 @@ fn log_status(
     frames: Res<FrameCount>,
     shown: Res<Shown>,
     view: Res<View>,
-    (readout, viewpoint): (Res<Readout>, Res<Viewpoint>),
+    (readout, inspector, viewpoint): (Res<Readout>, Res<Inspector>, Res<Viewpoint>),
 ) {
     let (since_s, drawn) = (time.elapsed_secs() - last.0, frames.0.wrapping_sub(last.1));
     let Some(tank) = shown.viewer().filter(|_| since_s >= STATUS_EVERY_S) else { return };
@@ -62,7 +62,7 @@ fn log_status(
     let is_own_shot = |what: &What| matches!(*what, What::Fired { tank: by, .. } if by == tank.id);
     debug!(
         "phase={phase} time_s={:.2} x={:.1} z={:.1} health={} recent_shots={} bearing_deg={:.0} \
-         sniping={} damage={} class={} killcam={} hud_quads={} hud_draws={} hud_us={} fps={:.1}",
+         sniping={} damage={} class={} killcam={} inspector={:?} hud_quads={} hud_draws={} hud_us={} fps={:.1}",
         shown.time_s,
         tank.pose.position.x,
         tank.pose.position.z,
@@ -73,6 +73,7 @@ fn log_status(
         tank.tally.damage,
         tank.class.id(),
         viewpoint.live.is_some(),
+        inspector.mode,
         readout.ui.stats().quads,
         readout.ui.stats().draw_calls,
         readout.cpu_time().as_micros(),

@@ -27,7 +27,7 @@ pub use parts::RESULTS_END_BELOW_MIDDLE;
 /// The HUD is laid out for at least this many points.
 pub const LEAST_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 /// On a screen wider than 21:9 the corners would be out of sight.
-const WIDEST: f32 = 1700.0;
+pub const WIDEST: f32 = 1700.0;
 
 type Hud = Ui<Model>;
 

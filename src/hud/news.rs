@@ -21,19 +21,27 @@ pub(crate) type Stamp = (Tick, EventId);
 /// Finds the events of a frame that are new since the last.
 #[derive(Debug, Default)]
 pub struct Announcer {
-    /// The last frame's cut, viewer and time, and its last event.
-    heard: Option<((u32, Option<TankId>), f64, Option<EventId>)>,
+    heard: Option<Heard>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Heard {
+    cut: u32,
+    viewer: Option<TankId>,
+    time_s: f64,
+    last: Option<EventId>,
 }
 
 impl Announcer {
     /// With `true`, the frame does not follow on from the last: forget all that was announced, for
     /// these are all its events.
     pub fn news<'a>(&mut self, frame: &'a Frame) -> (bool, &'a [Event]) {
-        let (take, events) = ((frame.cut, frame.viewer), frame.events.as_slice());
-        let now = (take, frame.time_s, events.last().map(|event| event.id));
-        let before = self.heard.replace(now).filter(|before| before.0 == take && before.1 <= now.1);
+        let Frame { cut, viewer, time_s, ref events, .. } = *frame;
+        let now = Heard { cut, viewer, time_s, last: events.last().map(|event| event.id) };
+        let leads_here = |it: &Heard| (it.cut, it.viewer) == (cut, viewer) && it.time_s <= time_s;
+        let before = self.heard.replace(now).filter(leads_here);
         // New events are added at the end, so the search is short.
-        let known = before.and_then(|(_, _, last)| match last {
+        let known = before.and_then(|before| match before.last {
             Some(last) => events.iter().rposition(|event| event.id == last).map(|at| at + 1),
             None => events.is_empty().then_some(0),
         });

@@ -5,15 +5,6 @@ use sim::{Mode, Team};
 
 pub const POINT_LETTERS: [&str; 3] = ["A", "B", "C"];
 
-pub fn mode(mode: Mode) -> &'static str {
-    match mode {
-        Mode::Tdm => "Team deathmatch",
-        Mode::Ffa => "Free for all",
-        Mode::Ctf => "Capture the flag",
-        Mode::Control => "Control",
-    }
-}
-
 pub fn goal(mode: Mode) -> &'static str {
     match mode {
         Mode::Tdm => "Destroy more tanks than the other team.",

@@ -1,7 +1,7 @@
 //! `bench hud`: the HUD's five busiest parts, built three ways and fed the same frames.
 //!
 //! Each contender runs in a Bevy app of its own, with no window, and really draws each frame. All three
-//! take what to show from [`hud::readings`], so they differ only in how they show it. What is timed is
+//! take what to show from [`hud::readings`], at the same pace, so they differ only in how they show it. What is timed is
 //! every system that the contender adds to the main and render worlds, up to the render passes.
 
 mod icon_sheet;
@@ -40,7 +40,8 @@ pub fn measure(
             let mut micros = Vec::new();
             for (frame, model) in models.enumerate() {
                 micros.push(rig.frame(model).as_secs_f32() * 1e6);
-                if let Some(folder) = trial.pictures.as_ref().filter(|_| (round, frame) == (0, 29))
+                if let Some(folder) =
+                    trial.pictures.as_ref().filter(|_| (round, frame) == (0, trial.frames / 4))
                 {
                     rig.photograph(folder.join(format!(
                         "{}-{}.png",

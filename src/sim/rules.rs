@@ -24,6 +24,11 @@ impl Mode {
         ["tdm", "ffa", "ctf", "control"][self as usize]
     }
 
+    /// As people read it.
+    pub fn name(self) -> &'static str {
+        ["Team deathmatch", "Free for all", "Capture the flag", "Control"][self as usize]
+    }
+
     pub fn has_teams(self) -> bool {
         self != Self::Ffa
     }

@@ -27,7 +27,7 @@ use ui::{Limits, Ui};
 use crate::buffers::Buffers;
 
 /// The scale goes in steps, so that dragging a window's corner does not rasterise all text each frame.
-const SCALE_STEPS: f32 = 8.0;
+const SCALE_STEPS: f32 = 16.0;
 /// The budget is for a frame this long. A longer frame has more, up to a limit, so that a panel takes
 /// about as long to fill on a slow machine.
 const BUDGETED_FRAME_S: f32 = 1.0 / 60.0;
@@ -71,9 +71,14 @@ impl<M: Send + Sync + 'static> Retained<M> {
     /// before that. These are physical pixels, so a screen's own scale factor changes nothing.
     pub fn fit(&mut self, size: UVec2) {
         if std::mem::replace(&mut self.fitted_to, (size, self.least_size)) != self.fitted_to {
-            let scale = (size.as_vec2() / self.least_size).min_element();
-            self.ui.resize(size, (scale * SCALE_STEPS).floor() / SCALE_STEPS);
+            let scale = self.scale_for(size);
+            self.ui.resize(size, scale);
         }
+    }
+
+    /// Pixels to the point in a viewport of this size, for whatever must line up with the UI.
+    pub fn scale_for(&self, size: UVec2) -> f32 {
+        ((size.as_vec2() / self.least_size).min_element() * SCALE_STEPS).floor() / SCALE_STEPS
     }
 
     /// Of the latest frame, from the first binding to the last upload. Read it before

@@ -13,7 +13,7 @@ use crate::{Engine, output::Table};
 #[derive(Debug, Args)]
 pub(crate) struct Flags {
     /// Frames in each scenario
-    #[arg(long, value_name = "N", default_value_t = 240, value_parser = clap::value_parser!(u32).range(40..=3600))]
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(12..=3600))]
     frames: u32,
     /// Times to run it all; each frame counts at its median over the runs
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=99))]
@@ -38,8 +38,13 @@ struct Scenario {
     micros: BTreeMap<String, f64>,
 }
 
-const FIGURES: [(&str, &str, f32); 3] =
-    [("median", "", 0.5), ("p99", "_p99", 0.99), ("worst", "_worst", 1.0)];
+/// Each a title, a key's ending, and a percentile, which the mean has none of.
+const FIGURES: [(&str, &str, Option<f32>); 4] = [
+    ("median", "", Some(0.5)),
+    ("mean", "_mean", None),
+    ("p99", "_p99", Some(0.99)),
+    ("worst", "_worst", Some(1.0)),
+];
 
 fn key(contender: Contender, suffix: &str) -> String {
     format!("{}{suffix}_us", contender.id())
@@ -76,7 +81,9 @@ fn summarise(runs: &[HudRun]) -> Vec<Scenario> {
             scenarios.len() - 1
         });
         for (_, suffix, share) in FIGURES {
-            let tenths = (f64::from(figure(frames.iter().copied(), share)) * 10.0).round();
+            let mean = frames.iter().sum::<f32>() / frames.len() as f32;
+            let value = share.map_or(mean, |share| figure(frames.iter().copied(), share));
+            let tenths = (f64::from(value) * 10.0).round();
             scenarios[place].micros.insert(key(*contender, suffix), tenths / 10.0);
         }
     }

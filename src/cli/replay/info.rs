@@ -79,7 +79,7 @@ fn facts(file: &Path, about: &About) -> Value {
 }
 
 fn headline(about: &About) -> String {
-    let (mode, length) = (app::mode_name(about.rules.mode), exact_clock(about.duration_s()));
+    let (mode, length) = (about.rules.mode.name(), exact_clock(about.duration_s()));
     let by = about.own_tank.map_or(String::new(), |tank| format!(" by {}", name_of(tank, about)));
     let (date, version) = (app::local_date(about.recorded_at), about.format_version);
     let verdict = match (winner(about), battle_s(about)) {

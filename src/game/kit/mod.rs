@@ -14,7 +14,7 @@ pub(crate) use map_picture::MapPicture;
 pub(crate) use palette::*;
 pub(crate) use pen::{Pen, Type};
 
-use crate::Library;
+use crate::{Library, readout::Readout};
 
 /// The parts of the egui pass, from the back to the front.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,7 +50,13 @@ fn set_theme(mut contexts: EguiContexts, library: Res<Library>) -> Result {
     Ok(())
 }
 
-fn fit_to_window(mut contexts: EguiContexts, window: Single<&Window>) -> Result {
-    contexts.ctx_mut()?.set_zoom_factor((window.size() / hud::LEAST_SIZE).min_element().max(0.25));
+/// At the HUD's scale, so that the two line up.
+fn fit_to_window(
+    mut contexts: EguiContexts,
+    window: Single<&Window>,
+    readout: Res<Readout>,
+) -> Result {
+    let zoom = readout.scale_for(window.physical_size()) / window.scale_factor();
+    contexts.ctx_mut()?.set_zoom_factor(zoom.max(0.25));
     Ok(())
 }

@@ -42,8 +42,9 @@ pub(super) fn show(
     mut draft: ResMut<Draft>,
     mut overlay: ResMut<NextState<Overlay>>,
 ) -> Result {
-    let (bottom, goes_back) = (menu.pen()?.screen.bottom(), menu.goes_back());
-    let mut rows = menu.rows("chat", 0, pos2(20.0, bottom - 196.0), 520.0)?;
+    let (screen, goes_back) = (menu.pen()?.screen, menu.goes_back());
+    let left = (screen.width() - hud::WIDEST).max(0.0) / 2.0 + hud::theme::MARGIN;
+    let mut rows = menu.rows("chat", 0, pos2(left, screen.bottom() - 196.0), 528.0)?;
     if entry(&mut rows, &mut draft, &link) || goes_back {
         draft.0.clear();
         overlay.set(Overlay::None);

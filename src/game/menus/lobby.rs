@@ -130,7 +130,7 @@ pub(super) fn show(
         }
     } else {
         let (mode, length, skill) =
-            (words::mode(setup.mode), app::clock(setup.duration_s), words::skill(setup.skill));
+            (setup.mode.name(), app::clock(setup.duration_s), words::skill(setup.skill));
         rows.note(&format!("{mode} on {}, for {length}", arena.map.name), PAPER);
         rows.note(words::goal(setup.mode), MUTED);
         rows.note(&format!("Bots: {bots}, {}", skill.to_lowercase()), MUTED);

@@ -139,7 +139,7 @@ fn map_card(pen: &Pen, top_left: Pos2, arena: &Arena, picture: &mut MapPicture, 
         Align2::LEFT_CENTER,
         Type::Label,
         ACCENT,
-        words::mode(mode),
+        mode.name(),
     );
     pen.paragraph(
         pos2(inner.left(), line + 84.0),

@@ -127,6 +127,8 @@ fn set_up(mut filming: ResMut<Filming>, mut images: ResMut<Assets<Image>>, mut c
         let (video, format) = (&filming.export.video, TextureFormat::Rgba8UnormSrgb);
         let target = images.add(Image::new_target_texture(video.width, video.height, format, None));
         commands.run_system_cached_with(camera::draw_to, Some(target.clone()));
+        let frames = filming.export.plan.exposures.len();
+        info!("exporting {frames} frames of {}x{}", video.width, video.height);
         filming.target = Some(target);
     }
 }

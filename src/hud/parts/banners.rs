@@ -69,7 +69,7 @@ fn countdown(hud: &mut Hud, parent: Id) {
             .then(|| (model.frame.rules.mode, ArenaName(model.stage.arena.clone())))
     };
     hud.bind_or_hide(briefing, "briefing", read, move |canvas, (mode, arena)| {
-        canvas.set_text(title, format_args!("{} on {}", words::mode(*mode), arena.0.map.name));
+        canvas.set_text(title, format_args!("{} on {}", mode.name(), arena.0.map.name));
         canvas.set_text(goal, words::goal(*mode));
     });
 }
@@ -158,7 +158,7 @@ struct AnnouncementRow {
 
 impl AnnouncementRow {
     fn build(canvas: &mut Canvas, parent: Id) -> Self {
-        let root = canvas.add(parent, Style::FIT.row(5.0));
+        let root = canvas.add_painted(parent, Style::FIT.row(5.0).padded(10.0, 3.0), CHIP);
         let phrase =
             |()| canvas.add_text(root, Style::FIT.no_wider_than(240.0), STRONG.haloed(), "");
         Self { root, phrases: [(); 3].map(phrase) }

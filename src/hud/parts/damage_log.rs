@@ -22,7 +22,7 @@ pub(crate) fn damage_log(hud: &mut Hud, parent: Id) {
     let log = hud.add(parent, style);
     hud.show_when(log, "damage log", |model| !model.player.hides_the_right);
     hud.feed(log, "damage log", MOST, Entry::build);
-    let words = ["to", "from", "off", "front", "side", "rear", "track", "engine"];
+    let words = ["to", "from", "off", "(front)", "(side)", "(rear)", "(track)", "(engine)"];
     words.into_iter().for_each(|word| hud.prime(SMALL, word));
     hud.prime(LABEL, "Ricochet");
 }
@@ -86,11 +86,11 @@ impl Row for Entry {
         canvas.set_text(
             self.part,
             match (module, zone) {
-                (Some(Module::Track), _) => "track",
-                (Some(Module::Engine), _) => "engine",
-                (None, Zone::Front) => "front",
-                (None, Zone::Side) => "side",
-                (None, Zone::Rear) => "rear",
+                (Some(Module::Track), _) => "(track)",
+                (Some(Module::Engine), _) => "(engine)",
+                (None, Zone::Front) => "(front)",
+                (None, Zone::Side) => "(side)",
+                (None, Zone::Rear) => "(rear)",
             },
         );
     }

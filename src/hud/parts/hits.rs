@@ -89,7 +89,10 @@ pub(crate) fn hits(hud: &mut Hud, parent: Id) {
         let style = Style::sized(130.0, 32.0).by(anchor::BOTTOM_LEFT).moving();
         Number(canvas.add_text(parent, style, HEADING, ""))
     });
-    hud.show_when(crosses, "sights", |model| !model.player.hides_sights);
+    // These are about the middle of the screen, which means nothing unless the viewer aims with it.
+    for layer in [flashes, threats, crosses] {
+        hud.show_when(layer, "sights", |model| !model.player.hides_sights);
+    }
     hud.feed(crosses, "hit marker", 1, |canvas, parent| {
         Cross(canvas.add(parent, square(44.0).moving()))
     });

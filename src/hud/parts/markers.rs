@@ -12,12 +12,12 @@ use crate::{
 };
 
 pub(crate) fn markers(hud: &mut Hud, parent: Id) {
+    waypoints::waypoints(hud, parent);
     let layer = hud.add(parent, Style::FILL);
     hud.list(layer, "markers", readings::markers, MarkerRow::build);
     for class in content::Class::ALL {
         hud.prime(LABEL.haloed(), &format!("{} 0", words::class(class)));
     }
-    waypoints::waypoints(hud, parent);
 }
 
 struct MarkerRow {

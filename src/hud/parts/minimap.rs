@@ -3,11 +3,11 @@
 use glam::Vec3Swizzles;
 use ui::{Animated, Canvas, Colour, Id, Paint, Row, Style, anchor};
 
-use super::{pace::slowly, pin, square};
+use super::{pin, square};
 use crate::{
     Hud, Model, icons,
     news::Stamp,
-    readings::{self, Bearing, Blip, MINIMAP_SIDE, Ping},
+    readings::{self, Bearing, Blip, MINIMAP_SIDE, Pace, Ping},
     theme::{ACCENT, INK, LABEL, MARGIN, PANEL, PAPER},
 };
 
@@ -32,7 +32,14 @@ pub(crate) fn minimap(hud: &mut Hud, parent: Id) {
     );
     let cone = hud.add(terrain, square(150.0).moving());
     let blips = hud.add(terrain, Style::FILL);
-    hud.paced_list(blips, "blips", slowly(2), readings::blips, BlipRow::build);
+    let mut pace = Pace::BLIPS;
+    hud.paced_list(
+        blips,
+        "blips",
+        move |model| pace.is_due(model),
+        readings::blips,
+        BlipRow::build,
+    );
     let pings = hud.add(terrain, Style::FILL);
     hud.feed(pings, "minimap pings", Ping::MOST, PingRing::build);
     let arrow = hud.add_painted(terrain, square(13.0).moving(), Paint::haloed(icons::ARROW, PAPER));

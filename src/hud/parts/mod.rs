@@ -7,7 +7,6 @@ mod hits;
 mod kills;
 mod markers;
 mod minimap;
-mod pace;
 mod respawn;
 mod scope;
 mod score;

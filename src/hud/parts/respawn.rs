@@ -31,9 +31,9 @@ pub(crate) fn respawn(hud: &mut Hud, parent: Id) {
     for class in Class::ALL {
         hud.prime(BODY, words::class(class));
     }
-    Class::ALL.into_iter().for_each(|class| {
-        hud.prime(SMALL, &format!("Destroyed by a {} with 0 left", words::class(class)))
-    });
+    Class::ALL
+        .into_iter()
+        .for_each(|class| hud.prime(SMALL, &format!("Destroyed by a {}", words::class(class))));
 }
 
 /// A line on how to skip it. The panel moves down, out of its way.
@@ -85,14 +85,11 @@ fn cause(hud: &mut Hud, head: Id) {
             }
             _ => None,
         });
-        model.frame.tank(killer?).map(|tank| (tank.name.clone(), tank.class, tank.health))
+        model.frame.tank(killer?).map(|tank| (tank.name.clone(), tank.class))
     };
     hud.bind(lines, "killer", read, move |canvas, killer| match killer {
-        Some((killer, class, health)) => {
-            canvas.set_text(
-                words,
-                format_args!("Destroyed by a {} with {health} left", words::class(*class)),
-            );
+        Some((killer, class)) => {
+            canvas.set_text(words, format_args!("Destroyed by a {}", words::class(*class)));
             canvas.set_text(name, killer);
         }
         None => {
@@ -124,7 +121,7 @@ fn card(hud: &mut Hud, cards: Id, class: Class) {
             if is_chosen { (ACCENT, INK, INK) } else { (TRACK, PAPER, MUTED) };
         canvas.set_paint(card, Paint::fill(fill, 5.0));
         canvas.set_paint(icon, Paint::icon(icons::badge(class, true), loud));
-        canvas.set_text(traits, format_args!("{health}, {}", words::ability(ability).0));
+        canvas.set_text(traits, format_args!("{health} HP, {}", words::ability(ability).0));
         let keys = if is_on_gamepad { ["←", "", "→"] } else { ["1", "2", "3"] };
         canvas.set_text(key, keys[class as usize]);
         [(name, loud), (traits, quiet), (key, quiet)]

@@ -100,7 +100,7 @@ fn verdict(hud: &mut Hud, head: Id) {
         };
         canvas.set_text(title, word);
         canvas.set_colour(title, *colour);
-        canvas.set_text(setting, format_args!("{} on {}:", words::mode(*mode), arena.0.map.name));
+        canvas.set_text(setting, format_args!("{} on {}:", mode.name(), arena.0.map.name));
         canvas.set_text(winner, name.as_deref().unwrap_or(team));
         let verb = if *is_won { "wins " } else { "" };
         canvas.set_text(ending, format_args!("{verb}after {}", Minutes(*lasted_s)));
@@ -145,7 +145,7 @@ fn column(hud: &mut Hud, parent: Id, index: usize) {
             canvas.set_shown(captures, head.has_captures);
             match head.unlisted {
                 0 => canvas.set_text(more, ""),
-                count => canvas.set_text(more, format_args!("and {count} more")),
+                count => canvas.set_text(more, format_args!("{count} more not shown")),
             }
         },
     );

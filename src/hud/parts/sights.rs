@@ -26,10 +26,13 @@ pub(crate) fn sights(hud: &mut Hud, parent: Id) {
     }
 }
 
-/// What a shell would do to the armour at a contact.
+/// What a shell would do to the armour at a contact. It says nothing of a tank that smoke hides.
 fn armour(model: &Model, contact: Contact) -> Option<(Colour, &'static str)> {
     let (Surface::Tank(id), Some(plate)) = (contact.surface, contact.plate) else { return None };
-    let tank = model.frame.tank(id).filter(|it| it.is_alive() && it.side != model.own_side())?;
+    let tank = model
+        .frame
+        .tank(id)
+        .filter(|it| it.is_alive() && it.is_spotted && it.side != model.own_side())?;
     let (specs, spec) = (&model.stage.specs, model.stage.specs.tank(tank.class));
     Some(match plate.zone(spec) {
         _ if model.frame.until_s(tank.timers.protected_until) > 0.0 => (BAD, "Protected"),
@@ -74,9 +77,6 @@ fn landing(model: &Model) -> Option<Landing> {
     let (frame, tank, projector) = (&*model.frame, model.viewer()?, model.projector());
     let reach_m = model.lens.aim.distance(tank.pose.position) + 6.0;
     let (place, contact) = frame.landing(&model.stage, reach_m)?;
-    let ((at, ahead_m), range_m) =
-        (projector.on_screen(place)?, place.distance(tank.pose.position));
-    let spread = tank.spread_deg.to_radians() * range_m / ahead_m * projector.points_per_radian;
     let (left_s, timers) = (frame.until_s(tank.timers.reloaded_at), &tank.timers);
     let reload = timers.fired.filter(|_| left_s > 0.0).map(|fired| {
         (
@@ -84,6 +84,19 @@ fn landing(model: &Model) -> Option<Landing> {
             (left_s * 10.0).ceil() as u32,
         )
     });
+    let Some((at, ahead_m)) = projector.on_screen(place) else {
+        // The turret is still coming round, and the reload waits for it in the middle.
+        let waiting = Landing {
+            at: Vec2::ZERO,
+            radius: LEAST_RADIUS + 6.0,
+            armour: None,
+            range_m: None,
+            reload,
+        };
+        return reload.map(|_| waiting);
+    };
+    let range_m = place.distance(tank.pose.position);
+    let spread = tank.spread_deg.to_radians() * range_m / ahead_m * projector.points_per_radian;
     Some(Landing {
         at,
         radius: ((spread + LEAST_RADIUS).min(MOST_RADIUS) * 4.0).round() / 4.0,

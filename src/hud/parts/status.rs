@@ -86,7 +86,7 @@ fn ability(hud: &mut Hud, panel: Id) {
         let button = button.filter(|_| wait_s == 0);
         match (button, wait_s) {
             (None, 1..) => canvas.set_text(key, wait_s),
-            _ => canvas.set_text(key, button.unwrap_or_default()),
+            _ => canvas.set_text(key, button.unwrap_or("-")),
         }
         let (fill, letters, words) =
             if button.is_some() { (ACCENT, INK, PAPER) } else { (TRACK, MUTED, MUTED) };

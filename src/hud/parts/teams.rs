@@ -3,16 +3,14 @@
 use sim::TankId;
 use ui::{Canvas, Colour, Id, Length, Paint, Row, Style, anchor};
 
-use super::{differs, pace::slowly, square};
+use super::{differs, square};
 use crate::{
     Hud,
-    readings::{self, Member},
+    readings::{self, Member, Pace},
     theme::{ACCENT, MARGIN, MUTED, PANEL, PAPER, SMALL, TINY},
 };
 
 pub(super) const WIDTH: f32 = 136.0;
-/// A wreck's row.
-const DIMMED: f32 = 0.22;
 
 pub(crate) fn teams(hud: &mut Hud, parent: Id) {
     for (list, (corner, x)) in
@@ -25,7 +23,8 @@ pub(crate) fn teams(hud: &mut Hud, parent: Id) {
             list == 0 || model.frame.rules.mode.has_teams() && !model.player.hides_the_right
         });
         let read = move |model: &_, members: &mut _| readings::members(model, list, members);
-        hud.paced_list(panel, "team list", slowly(list), read, MemberRow::build);
+        let mut pace = Pace::TEAMS[list];
+        hud.paced_list(panel, "team list", move |model| pace.is_due(model), read, MemberRow::build);
     }
 }
 
@@ -64,7 +63,7 @@ impl Row for MemberRow {
     }
 
     fn show(&self, canvas: &mut Canvas, member: &Member, before: Option<&Member>) {
-        canvas.set_opacity(self.root, if member.is_alive { 1.0 } else { DIMMED });
+        canvas.set_opacity(self.root, member.opacity());
         if differs(member, before, |it| &it.health_share)
             || differs(member, before, |it| &it.colour)
         {

@@ -62,7 +62,11 @@ impl WaypointRow {
             waypoint.beyond.iter().for_each(|&way| canvas.set_turn(self.pointer, way));
         }
         if differs(waypoint, before, |it| &it.distance_m) {
-            canvas.set_text(self.distance, format_args!("{} m", waypoint.distance_m));
+            canvas.set_shown(self.distance, waypoint.distance_m.is_some());
+            waypoint
+                .distance_m
+                .iter()
+                .for_each(|it| canvas.set_text(self.distance, format_args!("{it} m")));
         }
     }
 

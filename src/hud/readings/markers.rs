@@ -60,16 +60,18 @@ impl Marker {
     }
 }
 
-/// One for every tank, in order of id, so that markers keep their places as they come and go.
+/// One for every tank, so that markers keep their rows as they come and go. The target's is last, on top.
 pub fn markers(model: &Model, markers: &mut Vec<Marker>) {
     let (frame, projector, own_side) = (&*model.frame, model.projector(), model.own_side());
+    // An onlooker has to find the tank that the HUD is about.
+    let unmarked = frame.viewer.filter(|_| !model.player.hides_sights);
     // Those near enough to be named, nearest first, as (metres ahead, index).
     let mut near = [(f32::INFINITY, 0); MOST_NAMED];
     let mut target = (AIMED_WITHIN, None);
     for (index, tank) in frame.tanks.iter().enumerate() {
         let (spec, is_friend) = (model.stage.specs.tank(tank.class), tank.side == own_side);
         let above = Vec3::Y * (spec.hull.height_m + spec.turret.height_m + 0.9);
-        let is_marked = tank.is_spotted && tank.is_alive() && frame.viewer != Some(tank.id);
+        let is_marked = tank.is_spotted && tank.is_alive() && unmarked != Some(tank.id);
         let seen = is_marked.then(|| projector.on_screen(tank.pose.position + above)).flatten();
         let (at, ahead_m) = seen.unwrap_or((Vec2::ZERO, f32::INFINITY));
         let (size, stance) = (projector.points_per_radian / ahead_m, usize::from(!is_friend));
@@ -113,4 +115,5 @@ pub fn markers(model: &Model, markers: &mut Vec<Marker>) {
             marker.name = Some(tank.name.clone());
         }
     }
+    target.1.into_iter().for_each(|index| markers[index..].rotate_left(1));
 }

@@ -33,6 +33,17 @@ pub struct Member {
     pub is_compact: bool,
 }
 
+impl Member {
+    /// An enemy that is not spotted is dimmer, and a wreck dimmer still.
+    pub fn opacity(&self) -> f32 {
+        match self.health_share {
+            Some(_) => 1.0,
+            None if self.is_alive => 0.55,
+            None => 0.14,
+        }
+    }
+}
+
 /// Blue's list is 0, and orange's 1. In free for all, the first has the leaders and the second nobody.
 pub fn members(model: &Model, list: usize, members: &mut Vec<Member>) {
     let (frame, own_side) = (&*model.frame, model.own_side());

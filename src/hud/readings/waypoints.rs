@@ -12,6 +12,9 @@ use crate::{
 
 /// Clear of the team lists at the sides, and of the panels above and below.
 const EDGE: Vec2 = Vec2::new(205.0, 150.0);
+const RETICLES: Vec2 = Vec2::new(100.0, 56.0);
+/// What one takes up, with its words.
+const ROOM: Vec2 = Vec2::new(56.0, 62.0);
 /// Further off, distances go in fives, or their last digit would be a blur.
 const EXACT_WITHIN_M: u32 = 50;
 
@@ -23,7 +26,8 @@ pub struct Waypoint {
     pub at: Vec2,
     /// If it is held at the edge, which way its place lies, in radians clockwise from up.
     pub beyond: Option<f32>,
-    pub distance_m: u32,
+    /// None near the middle, which is the reticles'.
+    pub distance_m: Option<u32>,
     pub icon: Icon,
     pub colour: Colour,
     pub letter: &'static str,
@@ -48,11 +52,9 @@ impl Waypoint {
             index: 0,
             at: at / excess.max(1.0),
             beyond: (excess > 1.0).then(|| Vec2::NEG_Y.angle_to(at)),
-            distance_m: if distance_m < EXACT_WITHIN_M {
-                distance_m
-            } else {
-                (distance_m + 2) / 5 * 5
-            },
+            distance_m: (at + Vec2::Y * 27.0).abs().cmpgt(RETICLES).any().then_some(
+                if distance_m < EXACT_WITHIN_M { distance_m } else { (distance_m + 2) / 5 * 5 },
+            ),
             icon,
             colour,
             letter: "",
@@ -95,6 +97,21 @@ pub fn waypoints(model: &Model, waypoints: &mut Vec<Waypoint>) {
         };
         let plain = Waypoint::to(model, place + Vec3::Y * 10.0, icons::FLAG, colour);
         waypoints.push(Waypoint { index, order, ..plain });
+    }
+    keep_apart(waypoints);
+}
+
+/// Those that are held at the edge step along it, toward its middle.
+fn keep_apart(waypoints: &mut [Waypoint]) {
+    for index in 1..waypoints.len() {
+        let [earlier @ .., waypoint] = &mut waypoints[..=index] else { continue };
+        let along = usize::from(waypoint.at.x.abs() > waypoint.at.y.abs() * 2.0);
+        let step = -ROOM[along].copysign(waypoint.at[along]);
+        let overlaps =
+            |at: Vec2| earlier.iter().any(|other| (other.at - at).abs().cmplt(ROOM).all());
+        while waypoint.beyond.is_some() && overlaps(waypoint.at) {
+            waypoint.at[along] += step;
+        }
     }
 }
 

@@ -70,10 +70,11 @@ fn markers_that_move_lay_out_nothing_and_build_no_quad() {
     let mut model = model(&THICK_OF_IT);
     let mut screen = Screen::showing(&model);
     screen.hud.set_tracing(true);
-    model.lens.rotation *= Quat::from_rotation_x(0.0015);
+    // About the line of sight, so that each tank stays as far off, and as near to the aim.
+    model.lens.rotation *= Quat::from_rotation_z(0.01);
     screen.frame(&model);
     let of_markers = Vec::from_iter(screen.hud.trace().iter().filter(|it| it.cause == "markers"));
-    assert!(of_markers.len() >= 3, "{of_markers:?}");
+    assert!(of_markers.len() >= 10, "{of_markers:?}");
     assert!(of_markers.iter().all(|it| it.change == ui::Change::Transform), "{of_markers:?}");
 }
 

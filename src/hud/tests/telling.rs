@@ -80,7 +80,7 @@ fn a_hit_is_a_number_and_a_line_of_the_log_until_it_is_old_and_again_in_reverse(
     let mut screen = Screen::showing(&model(&frame));
     let before = frame.clone();
     hit(&mut frame, [0, 1], Vec3::NEG_Z, Some(Module::Track));
-    let line = format!("|251|to|{}|track|", frame.tanks[1].name);
+    let line = format!("|251|to|{}|(track)|", frame.tanks[1].name);
     for (age_s, numbers) in [(0.0, 2), (3.0, 1), (9.9, 0), (3.0, 1), (0.5, 2)] {
         screen.settle(&model(&later(&frame, age_s)));
         assert_eq!(screen.words().matches("|251|").count(), numbers, "after {age_s} s");
@@ -136,6 +136,10 @@ fn objectives_stay_on_the_screen_whichever_way_the_camera_looks() {
         readings::waypoints(&model, &mut waypoints);
         assert_eq!(waypoints.len(), 3);
         assert!(waypoints.iter().all(|it| it.at.abs().cmplt(Vec2::new(500.0, 260.0)).all()));
+        let mut held = waypoints.iter().enumerate().filter(|(_, it)| it.beyond.is_some());
+        assert!(held.all(|(index, it)| {
+            waypoints[..index].iter().all(|other| other.at.distance(it.at) > 50.0)
+        }));
         held_at_the_edge += waypoints.iter().filter(|it| it.beyond.is_some()).count();
     }
     assert!((64..190).contains(&held_at_the_edge));
@@ -193,10 +197,7 @@ fn a_wreck_has_its_killer_a_timer_and_a_choice_of_class() {
     frame.tanks[0].timers.destroyed = Some(now(&frame));
     let mut model = model(&later(&frame, 1.5));
     let mut screen = Screen::showing(&model);
-    screen.assert_says(&format!(
-        "|4|Destroyed by a Bulwark with {} left|{}|Scout|",
-        killer.health, killer.name
-    ));
+    screen.assert_says(&format!("|4|Destroyed by a Bulwark|{}|Scout|", killer.name));
     let before = screen.drawn();
     model.player.next_class = Some(Class::Scout);
     screen.settle(&model);
@@ -213,9 +214,11 @@ fn the_results_name_the_winner_and_always_list_the_viewer() {
     };
     frame.tanks.iter_mut().skip(1).for_each(|tank| tank.tally.kills = 3);
     let screen = Screen::showing(&model(&frame));
-    for words in
-        ["|Defeat|Team deathmatch on Quarry:|Orange|wins after 1:23|", "|and 16 more|", "|32|Ada|"]
-    {
+    for words in [
+        "|Defeat|Team deathmatch on Quarry:|Orange|wins after 1:23|",
+        "|16 more not shown|",
+        "|32|Ada|",
+    ] {
         screen.assert_says(words);
     }
 }
@@ -232,4 +235,24 @@ fn the_team_lists_follow_within_a_tenth_of_a_second_and_at_once_when_time_stops(
         }
         screen.assert_says(&format!("|Ada|{kills}|"));
     }
+}
+
+#[test]
+fn the_reticles_say_nothing_of_a_tank_that_is_not_spotted() {
+    let mut frame = quiet(Mode::Tdm, 2);
+    line_up(&mut frame, 0.0);
+    frame.tanks[1].is_spotted = false;
+    let screen = Screen::showing(&model(&frame));
+    assert!(!screen.words().contains("Rear"));
+    assert!(!screen.drawn().iter().any(|it| it.colour == GOOD && it.bounds[0].x > 500.0));
+}
+
+#[test]
+fn the_reload_stays_in_sight_while_the_gun_does_not() {
+    let mut frame = quiet(Mode::Tdm, 2);
+    let (now, timers) = (now(&frame), &mut frame.tanks[0].timers);
+    (timers.fired, timers.reloaded_at) = (Some(now), now.after(2.5));
+    let mut model = model(&frame);
+    model.lens.rotation *= Quat::from_rotation_y(3.0);
+    Screen::showing(&model).assert_says("|2.5|");
 }

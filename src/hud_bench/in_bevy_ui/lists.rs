@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use hud::{
     Model, icons,
-    readings::{self, Kill, Member, Standing, Standings},
+    readings::{self, Kill, Member, Pace, Standing, Standings},
     theme::{ACCENT, MARGIN, MUTED, PANEL, PAPER},
     words,
 };
@@ -31,6 +31,7 @@ fn line(height: f32) -> Node {
 
 pub(super) struct Sides {
     teams: [Rows<TankId, Member, 5>; 2],
+    paces: [Pace; 2],
     /// Each with its opacity.
     kills: Rows<EventId, (Kill, f32), 6>,
 }
@@ -42,11 +43,14 @@ impl Sides {
             .map(|(left, right)| kit.panel(parent, column(left, right, MARGIN, 136.0, 3.0), PANEL));
         let feed = column(auto(), px(MARGIN + 142.0), MARGIN, 300.0, 0.0);
         let feed = kit.spawn(parent, Node { align_items: AlignItems::End, row_gap: px(3), ..feed });
-        Self { teams: teams.map(Rows::new), kills: Rows::new(feed) }
+        Self { teams: teams.map(Rows::new), paces: Pace::TEAMS, kills: Rows::new(feed) }
     }
 
     pub(super) fn follow(&mut self, kit: &mut Kit, model: &Model, recent: &Recent) {
         for (list, rows) in self.teams.iter_mut().enumerate() {
+            if !self.paces[list].is_due(model) {
+                continue;
+            }
             readings::members(model, list, &mut rows.items);
             let spawn = |kit: &mut Kit, parent| {
                 let root = kit.spawn(parent, line(14.0));
@@ -63,10 +67,7 @@ impl Sides {
                 |it| it.tank,
                 spawn,
                 |kit, [_, health, icon, name, kills], member| {
-                    let (opacity, share) = (
-                        if member.is_alive { 1.0 } else { 0.22 },
-                        member.health_share.unwrap_or(0.0),
-                    );
+                    let (opacity, share) = (member.opacity(), member.health_share.unwrap_or(0.0));
                     kit.change(health, |it: &mut Node| {
                         *it = rounded(boxed(0.0, 0.0, 130.0 * share, 13.0), 2.0)
                     });

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use hud::{
     Model, icons,
-    readings::{self, Bearing, Blip, Detail, MINIMAP_SIDE, Marker, Waypoint},
+    readings::{self, Bearing, Blip, Detail, MINIMAP_SIDE, Marker, Pace, Waypoint},
     theme::{ACCENT, DARK_TRACK, INK, MARGIN, PANEL, PAPER},
     words,
 };
@@ -29,11 +29,13 @@ fn slice(start: f32, turns: f32, colour: Colour) -> Vec<Gradient> {
     ]
 }
 
+/// With its ping's id if it has one, its zoom and its opacity.
+type Shown = (Waypoint, Option<EventId>, f32, f32);
+
 pub(super) struct Markers {
     tanks: Rows<TankId, Marker, 4>,
     names: Rows<TankId, Marker, 3>,
-    /// With its ping's id if it has one, its zoom and its opacity.
-    waypoints: Rows<(usize, Option<EventId>), (Waypoint, Option<EventId>, f32, f32), 7>,
+    waypoints: Rows<(usize, Option<EventId>), Shown, 7>,
 }
 
 impl Markers {
@@ -135,11 +137,10 @@ impl Markers {
                 kit.change(ring, |it: &mut BorderGradient| it.0 = grip.unwrap_or_default());
                 kit.draw(icon, waypoint.icon, colour, true);
                 kit.write(letter, waypoint.letter, INK);
-                kit.write(
-                    distance,
-                    format_args!("{} m", waypoint.distance_m),
-                    PAPER.faded(opacity),
-                );
+                kit.show(distance, waypoint.distance_m.is_some());
+                if let Some(metres) = waypoint.distance_m {
+                    kit.write(distance, format_args!("{metres} m"), PAPER.faded(opacity));
+                }
             },
         );
     }
@@ -149,6 +150,7 @@ pub(super) struct Minimap {
     cone: Entity,
     arrow: Entity,
     bearing: Option<Bearing>,
+    pace: Pace,
     blips: Rows<(u8, u32), Blip, 1>,
     letters: Rows<(u8, u32), Blip, 1>,
     /// Each with its place, zoom and opacity.
@@ -174,6 +176,7 @@ impl Minimap {
             cone,
             arrow,
             bearing: None,
+            pace: Pace::BLIPS,
             blips: Rows::new(blips),
             letters: Rows::new(letters),
             pings: Rows::new(over),
@@ -194,6 +197,38 @@ impl Minimap {
             kit.shift(entity, bearing.at);
             kit.turn(entity, turn);
         }
+        if self.pace.is_due(model) {
+            self.follow_blips(kit, model);
+        }
+        self.pings.items.extend(recent.pings.iter().map(|ping| {
+            (
+                ping.stamp.1,
+                readings::on_minimap(model, ping.place.xz()),
+                ping.ripple(frame),
+                ping.opacity(frame),
+            )
+        }));
+        let spawn = |kit: &mut Kit, parent| {
+            [kit.spawn(
+                parent,
+                Node { border: UiRect::all(px(2)), ..rounded(centred(0.0, 0.0, 20.0), 10.0) },
+            )]
+        };
+        self.pings.sync(
+            kit,
+            |it| it.0,
+            spawn,
+            |kit, [ring], &(_, at, zoom, opacity)| {
+                kit.shift(ring, at);
+                kit.zoom(ring, zoom);
+                kit.change(ring, |it: &mut BorderColor| {
+                    *it = BorderColor::all(tint(ACCENT.faded(opacity)))
+                });
+            },
+        );
+    }
+
+    fn follow_blips(&mut self, kit: &mut Kit, model: &Model) {
         readings::blips(model, &mut self.blips.items);
         self.blips.items.retain(|blip| blip.opacity > 0.0);
         self.letters.items.extend(self.blips.items.iter().filter(|blip| !blip.letter.is_empty()));
@@ -219,32 +254,6 @@ impl Minimap {
             |kit, [letter], blip| {
                 kit.shift(letter, blip.at);
                 kit.write(letter, blip.letter, INK);
-            },
-        );
-        self.pings.items.extend(recent.pings.iter().map(|ping| {
-            (
-                ping.stamp.1,
-                readings::on_minimap(model, ping.place.xz()),
-                ping.ripple(frame),
-                ping.opacity(frame),
-            )
-        }));
-        let spawn = |kit: &mut Kit, parent| {
-            [kit.spawn(
-                parent,
-                Node { border: UiRect::all(px(2)), ..rounded(centred(0.0, 0.0, 20.0), 10.0) },
-            )]
-        };
-        self.pings.sync(
-            kit,
-            |it| it.0,
-            spawn,
-            |kit, [ring], &(_, at, zoom, opacity)| {
-                kit.shift(ring, at);
-                kit.zoom(ring, zoom);
-                kit.change(ring, |it: &mut BorderColor| {
-                    *it = BorderColor::all(tint(ACCENT.faded(opacity)))
-                });
             },
         );
     }

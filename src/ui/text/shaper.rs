@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::HashMap, sync::Arc};
 use glam::{IVec2, UVec2, Vec2};
 use parley::{
     FontContext, FontFamily, FontFamilyName, FontFeatures, FontWeight, GenericFamily, Layout,
-    LayoutContext, OverflowWrap, Run, StyleProperty,
+    LayoutContext, OverflowWrap, StyleProperty,
     fontique::{Collection, CollectionOptions, FontInfoOverride, SourceCache},
 };
 use swash::{
@@ -37,7 +37,6 @@ struct Face {
 pub(super) struct Shaper {
     fonts: FontContext,
     faces: Vec<Face>,
-    has_system_fonts: bool,
     layouts: LayoutContext<()>,
     layout: Layout<()>,
     scalers: ScaleContext,
@@ -68,7 +67,6 @@ impl Shaper {
         Self {
             fonts: FontContext { collection, source_cache: SourceCache::default() },
             faces,
-            has_system_fonts: system_fonts,
             layouts: LayoutContext::new(),
             layout: Layout::new(),
             scalers: ScaleContext::new(),
@@ -90,11 +88,11 @@ impl Shaper {
                 || matches!(letter, '\u{2028}' | '\u{2029}')
         };
         let text = text.replace(breaks_the_line, " ");
-        self.lay_out(cut, &text, &[]);
-        // Each script has one fallback. A symbol of no script needs a search through the rest.
-        if self.has_system_fonts && self.lacks_a_glyph() {
-            self.lay_out(cut, &text, &[GenericFamily::Emoji, GenericFamily::SansSerif]);
-        }
+        // A text face has plain drawings of some emoji, and a script's own fallback may be ornate.
+        let has_emoji = text.chars().any(|it| matches!(it, '\u{fe0f}' | '\u{1f000}'..='\u{1faff}'));
+        let mut others = [GenericFamily::SansSerif, GenericFamily::Emoji];
+        others.rotate_left(has_emoji.into());
+        self.lay_out(cut, &text, &others);
         self.rasterise(cut)
     }
 
@@ -114,11 +112,6 @@ impl Shaper {
         }
         builder.build_into(&mut self.layout, text);
         self.layout.break_all_lines(cut.wrap_px);
-    }
-
-    fn lacks_a_glyph(&self) -> bool {
-        let lacks = |run: Run<()>| run.clusters().any(|it| it.glyphs().any(|glyph| glyph.id == 0));
-        self.layout.lines().any(|line| line.runs().any(lacks))
     }
 
     fn rasterise(&mut self, cut: Cut) -> Piece {

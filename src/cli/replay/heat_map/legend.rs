@@ -51,7 +51,7 @@ impl<'a> Legend<'a> {
         let length = app::clock(about.duration_s() as f32);
         self.line(Type { size_px: 38.0, ..self.bold }, &arena.map.name);
         self.pen.y += 6.0;
-        self.line(self.plain, app::mode_name(mode));
+        self.line(self.plain, mode.name());
         self.line(self.plain, &format!("{} tanks · {length}", about.seats.len()));
 
         self.heading("Where tanks were");

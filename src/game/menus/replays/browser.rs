@@ -124,6 +124,7 @@ pub(super) fn show(
         }
         (Deed::Delete, ..) => browser.asking = Asking::ToDelete,
     }
+    debug!("deed={deed:?} asking={:?}", browser.asking);
     Ok(())
 }
 

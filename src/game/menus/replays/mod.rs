@@ -58,7 +58,7 @@ impl Desk {
     /// Draws its back, and gives whether it was clicked and the colour for its face.
     fn key(&self, rect: Rect, is_on: bool) -> (Response, Color32) {
         let response = self.pointer_on(rect, Sense::CLICK);
-        let plain = PAPER.gamma_multiply(if response.hovered() { 0.2 } else { 0.07 });
+        let plain = PAPER.gamma_multiply(if response.hovered() { 0.26 } else { 0.12 });
         self.pen.fill(rect, if is_on { ACCENT } else { plain });
         (response, if is_on { INK } else { PAPER })
     }

@@ -163,7 +163,7 @@ fn draw_row(pen: &Pen, line: Rect, row: &Row) {
         }
     };
     write(cells[2], PAPER, &summary.map);
-    write(cells[3], MUTED, words::mode(summary.mode));
+    write(cells[3], MUTED, summary.mode.name());
     write(cells[4], PAPER, &app::clock(summary.length_s as f32));
     let colour = match summary.result {
         MatchResult::Victory => GOOD,

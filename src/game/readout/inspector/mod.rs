@@ -42,6 +42,9 @@ pub(crate) struct Inspector {
     pub mode: Inspecting,
     /// The HUD's time in each frame, oldest first.
     times: VecDeque<Duration>,
+    /// How many of the latest were with caching as it is now.
+    alike: usize,
+    was_uncached: bool,
     stats: Stats,
     flashes: Flashes,
 }
@@ -74,6 +77,10 @@ fn switch(actions: Res<Actions>, mut inspector: ResMut<Inspector>, mut readout: 
 
 /// Of the frame before, whose uploads are done.
 fn record(mut inspector: ResMut<Inspector>, readout: Res<Readout>, time: Res<Time<Real>>) {
+    // The median is of one way or the other.
+    let is_uncached = inspector.mode == Inspecting::Uncached;
+    let is_the_same = std::mem::replace(&mut inspector.was_uncached, is_uncached) == is_uncached;
+    inspector.alike = if is_the_same { inspector.alike + 1 } else { 0 };
     if inspector.times.len() == FRAMES_KEPT {
         inspector.times.pop_front();
     }

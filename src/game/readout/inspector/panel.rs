@@ -60,7 +60,8 @@ pub(super) fn draw(pen: &Pen, inspector: &Inspector, elements: usize) {
 }
 
 fn graph(pen: &Pen, inspector: &Inspector, area: Rect) {
-    let mut sorted = Vec::from_iter(inspector.times.iter().copied());
+    let mut sorted =
+        Vec::from_iter(inspector.times.iter().rev().take(inspector.alike.max(1)).copied());
     sorted.sort();
     let (Some(&median), Some(&worst)) = (sorted.get(sorted.len() / 2), sorted.last()) else {
         return;
@@ -96,7 +97,7 @@ fn graph(pen: &Pen, inspector: &Inspector, area: Rect) {
     }
     let mut at = area.left_bottom();
     for (index, (name, colour)) in CLASSES.into_iter().enumerate() {
-        let count = sorted.iter().filter(|&&time| class(time) == index).count();
+        let count = inspector.times.iter().filter(|&&time| class(time) == index).count();
         let text = format!("{name} {count}");
         at.x = pen.text(at, Align2::LEFT_BOTTOM, Type::Small, colour, text).right() + 16.0;
     }

@@ -1,208 +1,25 @@
-//! The five parts in egui, the quickest way that it offers: straight onto a painter, with no widgets,
-//! with its cache of laid-out text, and with all the icons of a part in one mesh.
+//! Each of the five parts.
 
 use std::f32::consts::TAU;
 
-use bevy::{
-    math::Vec3Swizzles,
-    prelude::{App, Res, ResMut, Resource, Result},
-};
-use bevy_egui::{
-    EguiContexts, EguiPlugin, EguiPrimaryContextPass,
-    egui::{
-        self, Align2, Color32, ColorImage, FontFamily, FontId, Mesh, Painter, Pos2, Rect, Stroke,
-        TextureHandle, Vec2,
-        emath::Rot2,
-        pos2,
-        text::{LayoutJob, TextWrapping},
-        vec2,
-    },
+use bevy::math::Vec3Swizzles;
+use bevy_egui::egui::{
+    self, Align2, Color32, FontId, Mesh, Pos2, Rect, Stroke, TextureHandle, Vec2, pos2, vec2,
 };
 use hud::{
     Model, icons,
-    readings::{
-        self, Bearing, Blip, Detail, MINIMAP_SIDE, Marker, Member, Standing, Standings, Waypoint,
-    },
+    readings::{self, Bearing, Blip, Detail, MINIMAP_SIDE, Member, Standing, Standings, Waypoint},
     theme::{ACCENT, DARK_TRACK, INK, MARGIN, MUTED, PANEL, PAPER},
     words,
 };
-use ui::{Colour, Icon};
 
-use crate::{
-    icon_sheet::IconSheet,
-    recent::Recent,
-    rig::{Current, FontFiles},
-    scenarios::Battle,
+use super::{
+    Lists,
+    pen::{Pen, across, tint},
 };
+use crate::recent::Recent;
 
-#[derive(Resource)]
-struct State {
-    fonts: FontFiles,
-    sheet: IconSheet,
-    map: ColorImage,
-    /// The icons and the map.
-    textures: Option<[TextureHandle; 2]>,
-    heavy: FontFamily,
-    recent: Recent,
-    lists: Lists,
-}
-
-/// Kept from frame to frame for their capacity.
-#[derive(Default)]
-struct Lists {
-    markers: Vec<Marker>,
-    waypoints: Vec<Waypoint>,
-    blips: Vec<Blip>,
-    members: Vec<Member>,
-    standings: Vec<Standing>,
-}
-
-pub(crate) fn add(app: &mut App, fonts: FontFiles, battle: &Battle) {
-    let map =
-        ColorImage::from_rgba_unmultiplied([battle.map.1 as usize; 2], battle.map.0.as_flattened());
-    let (sheet, heavy) = (IconSheet::new(), FontFamily::Name("heavy".into()));
-    let state = State {
-        fonts,
-        sheet,
-        map,
-        textures: None,
-        heavy,
-        recent: Recent::default(),
-        lists: Lists::default(),
-    };
-    app.add_plugins(EguiPlugin::default())
-        .insert_resource(state)
-        .add_systems(EguiPrimaryContextPass, draw);
-}
-
-fn load(context: &egui::Context, state: &State) -> [TextureHandle; 2] {
-    let mut fonts = egui::FontDefinitions::default();
-    for (index, family) in [FontFamily::Proportional, state.heavy.clone()].into_iter().enumerate() {
-        fonts
-            .font_data
-            .insert(index.to_string(), egui::FontData::from_static(state.fonts[index]).into());
-        fonts.families.insert(family, vec![index.to_string()]);
-    }
-    context.set_fonts(fonts);
-    let size = state.sheet.size.as_usizevec2().into();
-    let sheet = ColorImage::from_rgba_unmultiplied(size, state.sheet.pixels.as_flattened());
-    [sheet, state.map.clone()]
-        .map(|image| context.load_texture("", image, egui::TextureOptions::LINEAR))
-}
-
-fn draw(mut contexts: EguiContexts, current: Res<Current>, state: ResMut<State>) -> Result {
-    let (context, state, model) = (contexts.ctx_mut()?, state.into_inner(), &current.0);
-    let Some([sheet, map]) = &state.textures else {
-        // The fonts take effect in the next pass.
-        state.textures = Some(load(context, state));
-        return Ok(());
-    };
-    state.recent.follow(model);
-    let mut pen = Pen {
-        painter: context.layer_painter(egui::LayerId::background()),
-        screen: context.viewport_rect(),
-        icons: Mesh::with_texture(sheet.id()),
-        texts: Vec::new(),
-        sheet: &state.sheet,
-        heavy: &state.heavy,
-    };
-    if model.player.wants_scoreboard {
-        (0..2).for_each(|column| scoreboard(&mut pen, model, column, &mut state.lists.standings));
-    } else {
-        markers(&mut pen, model, &state.recent, &mut state.lists);
-        pen.finish_part();
-        (0..2).for_each(|list| team(&mut pen, model, list, &mut state.lists.members));
-        kills(&mut pen, model, &state.recent);
-        pen.finish_part();
-        minimap(&mut pen, model, map, &state.recent, &mut state.lists.blips);
-    }
-    pen.finish_part();
-    Ok(())
-}
-
-struct Pen<'a> {
-    painter: Painter,
-    screen: Rect,
-    /// Both are added when a part is finished, so that textures do not alternate.
-    icons: Mesh,
-    texts: Vec<egui::Shape>,
-    sheet: &'a IconSheet,
-    heavy: &'a FontFamily,
-}
-
-fn tint(Colour([red, green, blue, alpha]): Colour) -> Color32 {
-    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
-}
-
-fn across(offset: bevy::math::Vec2) -> Vec2 {
-    vec2(offset.x, offset.y)
-}
-
-impl Pen<'_> {
-    fn finish_part(&mut self) {
-        let next = Mesh::with_texture(self.icons.texture_id);
-        self.painter.add(std::mem::replace(&mut self.icons, next));
-        self.painter.extend(self.texts.drain(..));
-    }
-
-    fn icon(&mut self, at: Pos2, side: f32, icon: Icon, colour: Colour, has_halo: bool) {
-        let (cell, size) = (self.sheet.cell(icon, has_halo), self.sheet.size.as_vec2());
-        let [min, max] = [cell.min, cell.max].map(|corner| across(corner / size).to_pos2());
-        let rect = Rect::from_center_size(at, Vec2::splat(side * IconSheet::GROWTH));
-        self.icons.add_rect_with_uv(rect, Rect::from_min_max(min, max), tint(colour));
-    }
-
-    fn turn_the_last_icon(&mut self, about: Pos2, radians: f32) {
-        let turn = Rot2::from_angle(radians);
-        for corner in self.icons.vertices.iter_mut().rev().take(4) {
-            corner.pos = about + turn * (corner.pos - about);
-        }
-    }
-
-    fn galley(
-        &self,
-        text: impl ToString,
-        font: FontId,
-        width: f32,
-    ) -> std::sync::Arc<egui::Galley> {
-        let mut job = LayoutJob::simple_singleline(text.to_string(), font, Color32::PLACEHOLDER);
-        job.wrap = TextWrapping::truncate_at_width(width);
-        self.painter.layout_job(job)
-    }
-
-    fn text(
-        &mut self,
-        at: Pos2,
-        anchor: Align2,
-        text: impl ToString,
-        (size, width): (f32, f32),
-        colour: Colour,
-    ) {
-        let galley = self.galley(text, FontId::proportional(size), width);
-        self.texts.push(egui::Shape::galley(
-            anchor.anchor_size(at, galley.size()).min,
-            galley,
-            tint(colour),
-        ));
-    }
-
-    /// egui has no outlines, so text over the scene has one shadow.
-    fn label(&mut self, at: Pos2, anchor: Align2, text: impl ToString, colour: Colour) {
-        let galley = self.galley(text, FontId::new(12.0, self.heavy.clone()), 130.0);
-        let corner = anchor.anchor_size(at, galley.size()).min;
-        if colour != INK {
-            let shadow = Color32::from_black_alpha(colour.0[3]);
-            self.texts.push(egui::Shape::galley(corner + Vec2::splat(1.0), galley.clone(), shadow));
-        }
-        self.texts.push(egui::Shape::galley(corner, galley, tint(colour)));
-    }
-
-    fn fill(&self, rect: Rect, radius: f32, colour: Colour) {
-        self.painter.rect_filled(rect, radius, tint(colour));
-    }
-}
-
-fn markers(pen: &mut Pen, model: &Model, recent: &Recent, lists: &mut Lists) {
+pub(super) fn markers(pen: &mut Pen, model: &Model, recent: &Recent, lists: &mut Lists) {
     lists.markers.clear();
     readings::markers(model, &mut lists.markers);
     for marker in lists.markers.iter().filter(|marker| marker.detail > Detail::Hidden) {
@@ -247,13 +64,13 @@ fn waypoint(pen: &mut Pen, waypoint: &Waypoint, zoom: f32, opacity: f32) {
             pen.label(at + vec2(0.0, y), Align2::CENTER_CENTER, words, colour);
         }
     }
-    let distance = format_args!("{} m", waypoint.distance_m);
-    pen.label(at + vec2(0.0, 27.0), Align2::CENTER_CENTER, distance, PAPER.faded(opacity));
+    if let Some(metres) = waypoint.distance_m {
+        let distance = format_args!("{metres} m");
+        pen.label(at + vec2(0.0, 27.0), Align2::CENTER_CENTER, distance, PAPER.faded(opacity));
+    }
 }
 
-fn team(pen: &mut Pen, model: &Model, list: usize, members: &mut Vec<Member>) {
-    members.clear();
-    readings::members(model, list, members);
+pub(super) fn team(pen: &mut Pen, list: usize, members: &[Member]) {
     let (height, size) =
         if members.iter().any(|it| it.is_compact) { (14.0, 11.0) } else { (18.0, 12.0) };
     let left = [MARGIN, pen.screen.right() - MARGIN - 136.0][list];
@@ -267,7 +84,7 @@ fn team(pen: &mut Pen, model: &Model, list: usize, members: &mut Vec<Member>) {
             pos2(left + 3.0, MARGIN + 3.0 + index as f32 * height),
             vec2(130.0, height - 1.0),
         );
-        let opacity = if member.is_alive { 1.0 } else { 0.22 };
+        let opacity = member.opacity();
         if let Some(share) = member.health_share {
             pen.fill(
                 row.with_max_x(row.left() + row.width() * share),
@@ -295,7 +112,7 @@ fn team(pen: &mut Pen, model: &Model, list: usize, members: &mut Vec<Member>) {
     }
 }
 
-fn kills(pen: &mut Pen, model: &Model, recent: &Recent) {
+pub(super) fn kills(pen: &mut Pen, model: &Model, recent: &Recent) {
     for (index, kill) in recent.kills.iter().enumerate() {
         let opacity = kill.opacity(&model.frame);
         let names = kill
@@ -323,12 +140,12 @@ fn kills(pen: &mut Pen, model: &Model, recent: &Recent) {
     }
 }
 
-fn minimap(
+pub(super) fn minimap(
     pen: &mut Pen,
     model: &Model,
     map: &TextureHandle,
     recent: &Recent,
-    blips: &mut Vec<Blip>,
+    blips: &[Blip],
 ) {
     let square = Align2::RIGHT_BOTTOM
         .anchor_size(pen.screen.max - Vec2::splat(MARGIN + 4.0), Vec2::splat(MINIMAP_SIDE));
@@ -349,8 +166,6 @@ fn minimap(
     }
     (1..=8).for_each(|step| cone.add_triangle(0, step, step + 1));
     pen.painter.add(cone);
-    blips.clear();
-    readings::blips(model, blips);
     for blip in blips.iter().filter(|blip| blip.opacity > 0.0) {
         let at = square.center() + across(blip.at);
         pen.icon(at, blip.side, blip.icon, blip.colour.faded(blip.opacity), true);
@@ -367,7 +182,7 @@ fn minimap(
     pen.turn_the_last_icon(here, bearing.hull);
 }
 
-fn scoreboard(pen: &mut Pen, model: &Model, column: usize, rows: &mut Vec<Standing>) {
+pub(super) fn scoreboard(pen: &mut Pen, model: &Model, column: usize, rows: &mut Vec<Standing>) {
     let Some(head) = Standings::of(model, column) else { return };
     rows.clear();
     readings::standings(model, column, rows);
