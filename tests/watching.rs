@@ -1,6 +1,7 @@
 //! Replays in the real window: the player, the browser and an export.
 
 use std::{
+    cell::Cell,
     fs,
     path::{Path, PathBuf},
     process::Command,
@@ -52,13 +53,25 @@ fn jumps_reverse_and_steps_come_back_to_the_very_same_picture() {
     assert!(high_up.has("replay_s=20.000") && high_up.has("camera=Free"));
     screen.input("keyup e key k");
     game.wait_for(|line| line.has("Keyframe 1 of 1"));
+    // An edit by hand meanwhile is kept.
+    let notes = folder.path().join("match.hdreplay.notes.ron");
+    game.wait_for(|_| fs::read_to_string(&notes).is_ok_and(|text| text.contains("Path 1")));
+    game.wait_for(|line| line.has("replay_s="));
+    fs::write(&notes, fs::read_to_string(&notes).unwrap().replace("Path 1", "Bridge")).unwrap();
+    screen.input("key Right");
+    game.wait_for(|line| line.has("replay_s=25.000"));
+    screen.input("key Down k 7");
+    game.wait_for(|line| line.has("Keyframe 2 of 2 in Bridge"));
+    game.wait_for(|line| {
+        line.has("speed=1 paused=false camera=Path") && line.number("replay_s") < 25.0
+    });
     screen.input("mousemove 395 650 mousedown 1");
     game.wait_for(|line| line.number("replay_s") < 1.0);
     screen.input("mouseup 1 key Escape");
     game.wait_for(|line| line.has("overlay=Pause"));
     screen.input("key Down Up Up Return");
     game.finish();
-    let notes = fs::read_to_string(folder.path().join("match.hdreplay.notes.ron")).unwrap();
+    let notes = fs::read_to_string(notes).unwrap();
     assert_eq!(notes.matches("time_s: 20").count(), 2, "{notes}");
 }
 
@@ -70,9 +83,10 @@ fn a_match_is_watched_from_its_results_and_then_found_renamed_and_deleted_in_the
     fs::write(replays.join("junk.hdreplay"), "not one").unwrap();
     let mut game = screen.open(folder.path(), "play --bots 1 --duration 2");
     game.wait_for(|line| line.has("phase=results"));
-    screen.input("mousemove 1000 626");
+    // The button comes once the file is whole, and lights only under a pointer that moves.
+    let nudge = Cell::new(0);
     screen.wait_for_picture(|picture| {
-        screen.input("mousemove 1000 627 mousemove 1000 626");
+        screen.input(&format!("mousemove {} 626", 900 + nudge.replace((nudge.get() + 1) % 100)));
         matches!(picture.colour(1000, 626), [245..=255, 190..=215, 55..=85])
     });
     screen.input("click 1");
@@ -90,7 +104,16 @@ fn a_match_is_watched_from_its_results_and_then_found_renamed_and_deleted_in_the
     screen.input("key Return");
     game.wait_for(|line| line.has("replays=2 listed=1"));
     assert!(replays.join("Duel.hdreplay").exists());
-    screen.input("key Right Return Return");
+    // A question about one replay is not answered for another that a search has selected since.
+    screen.input("key Right Return");
+    game.wait_for(|line| line.has("asking=ToDelete"));
+    screen.input("key j u n k");
+    game.wait_for(|line| line.has("listed=1"));
+    screen.input("key Return");
+    assert!(game.wait_for(|line| line.has("deed=Delete")).has("asking=ToDelete"));
+    screen.input("key ctrl+a d e a t h m a t c h");
+    game.wait_for(|line| line.has("listed=1"));
+    screen.input("key Return Return");
     game.wait_for(|line| line.has("replays=1 listed=0"));
     assert!(!replays.join("Duel.hdreplay").exists() && replays.join("junk.hdreplay").exists());
 }
@@ -127,8 +150,8 @@ fn an_export_from_the_menu_can_be_cancelled_and_leaves_nothing() {
     game.wait_for(|line| line.has("overlay=Pause"));
     screen.input("key Down Up Up Up Up Up Up Return");
     game.wait_for(|line| line.has("overlay=Export"));
-    screen.input("key Up Up Up Left Left Down Down Down Return");
-    game.wait_for(|line| line.has("exporting 600 frames of 640x360"));
+    screen.input("key Return");
+    game.wait_for(|line| line.has("frames of 1920x1080"));
     screen.input("key Escape");
     game.wait_for(|line| line.has("The export was cancelled"));
     screen.input("key Escape Escape");

@@ -191,7 +191,7 @@ fn report_outcome(
 fn send_controls(
     battle: Res<Battle>,
     actions: Res<Actions>,
-    view: Res<View>,
+    (view, viewpoint): (Res<View>, Res<Viewpoint>),
     at_the_controls: Res<AtTheControls>,
 ) {
     let Some(driver) = &battle.driver else { return };
@@ -205,8 +205,11 @@ fn send_controls(
         ..idle
     };
     driver.set_controls(if at_the_controls.0 { playing } else { idle });
-    let (eye, direction) = (view.transform.translation, view.transform.forward().into());
-    driver.set_camera(Gaze { eye, direction, is_sniping: view.is_sniping });
+    // A killcam's camera is in another time, and is not to be recorded as the player's.
+    if viewpoint.live.is_none() {
+        let (eye, direction) = (view.transform.translation, view.transform.forward().into());
+        driver.set_camera(Gaze { eye, direction, is_sniping: view.is_sniping });
+    }
 }
 
 /// While the respawn panel is up.

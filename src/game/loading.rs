@@ -40,6 +40,12 @@ pub(crate) enum Wanted {
     Replay(Box<Watch>),
 }
 
+/// What the loading screen is for.
+#[derive(Resource, Default)]
+pub(crate) struct Awaited {
+    pub is_a_replay: bool,
+}
+
 /// Puts the map that the set-up menu or the lobby has chosen behind the menus.
 #[derive(Event)]
 pub(crate) struct ShowChosenMap;
@@ -88,6 +94,7 @@ pub(crate) fn plugin(app: &mut App) {
     let compiling = ShadersAreCompiling::default();
     app.insert_resource(compiling.clone())
         .init_resource::<LoadFailure>()
+        .init_resource::<Awaited>()
         .add_observer(load_backdrop)
         .add_systems(OnEnter(Screen::Loading), load_battle)
         .add_systems(OnEnter(Screen::Title), leave_battle)
@@ -150,6 +157,7 @@ fn load_battle(
     link: Option<Res<Link>>,
 ) {
     let (library, choices) = (library.clone(), preferences.solo.clone());
+    commands.insert_resource(Awaited { is_a_replay: matches!(*wanted, Wanted::Replay(_)) });
     commands.insert_resource(Editing::new(match &*wanted {
         Wanted::Prepared(_, watch) => watch.clone(),
         _ => StageWatch::new(&choices),

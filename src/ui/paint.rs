@@ -138,7 +138,7 @@ impl Brush<'_> {
                     self.quad(Shape::Arc, corners, values, [colour, Colour::CLEAR]);
                 };
                 if halo {
-                    arc(halo_px(scale), colour.halo().faded(0.8));
+                    arc(halo_px(scale), colour.halo());
                 }
                 arc(0.0, colour);
             }

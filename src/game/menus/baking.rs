@@ -88,7 +88,7 @@ pub(super) fn show_bulletins(
     // The corner that the screen leaves free.
     let is_beside_the_hud = matches!(**screen, Screen::Battle | Screen::Replay);
     let (side, margin, mut top) = if is_beside_the_hud {
-        (Align2::LEFT_TOP, 156.0, 76.0)
+        (Align2::LEFT_TOP, 156.0, 112.0)
     } else {
         (Align2::RIGHT_TOP, 20.0, 14.0)
     };

@@ -1,12 +1,15 @@
-//! What is shown while a battle loads: the controls, for those who are about to need them.
+//! What is shown while a battle or a replay loads: the controls, for those who are about to need them.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, vec2};
 
-use super::{rows::Menu, settings::controls_card};
-use crate::kit::{ACCENT, PAPER, Type};
+use super::{replays::keys_card, rows::Menu, settings::controls_card};
+use crate::{
+    kit::{ACCENT, PAPER, Type},
+    loading::Awaited,
+};
 
-pub(super) fn show(mut menu: Menu, time: Res<Time>) -> Result {
+pub(super) fn show(mut menu: Menu, time: Res<Time>, loading: Res<Awaited>) -> Result {
     let pen = menu.pen()?;
     pen.dim(1.0);
     let middle = pen.screen.center();
@@ -19,6 +22,10 @@ pub(super) fn show(mut menu: Menu, time: Res<Time>) -> Result {
     );
     let turn = time.elapsed_secs().fract();
     pen.arc(word.left_center() - vec2(26.0, 0.0), 11.0, [turn, turn + 0.7], 4.0, ACCENT);
-    controls_card(&pen, middle - vec2(260.0, 160.0));
+    if loading.is_a_replay {
+        keys_card(&pen, middle - vec2(188.0, 180.0));
+    } else {
+        controls_card(&pen, middle - vec2(260.0, 160.0));
+    }
     Ok(())
 }

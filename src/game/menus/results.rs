@@ -29,9 +29,9 @@ pub(super) fn show(
     let Phase::Results { until, .. } = shown.phase else { return Ok(()) };
     let age_s = staged.specs.modes.results_s - shown.until_s(until);
     if age_s >= BUTTONS_AFTER_S && !actions.is_held(Action::Scoreboard) {
-        let below = vec2(-426.0, hud::RESULTS_END_BELOW_MIDDLE + 12.0);
+        let below = vec2(-485.0, hud::RESULTS_END_BELOW_MIDDLE + 12.0);
         let top_left = menu.pen()?.screen.center() + below;
-        let mut rows = menu.rows("results", 0, top_left, 420.0)?;
+        let mut rows = menu.rows("results", 0, top_left, 480.0)?;
         let (wait_s, is_in_charge) =
             (shown.until_s(until).ceil(), link.as_ref().is_none_or(|it| it.is_coordinator()));
         if !is_in_charge {
@@ -40,7 +40,7 @@ pub(super) fn show(
             battle.command(Command::Start);
         }
         next_tank(&mut rows, &mut battle, &shown);
-        rows.continue_at(top_left + vec2(432.0, 0.0), 420.0);
+        rows.continue_at(top_left + vec2(490.0, 0.0), 480.0);
         match &link {
             Some(link) if !is_in_charge => rows.button("Leave").then(|| link.leave()),
             Some(_) => {

@@ -1,5 +1,7 @@
 //! All that a viewer can ask of the player. Keys, a gamepad, the bar and the menu give the same cues.
 
+use std::ops::RangeInclusive;
+
 use bevy::{input::keyboard::KeyboardInput, prelude::*};
 use replay::Keyframe;
 use sim::TankId;
@@ -172,6 +174,7 @@ impl Theatre {
             Cue::Skip(is_onward) => return self.skip(is_onward),
             Cue::Loop => {
                 transport.mark_loop();
+                self.remark = None;
                 return transport
                     .loop_mark_s()
                     .map(|_| "The loop starts here. Press again where it ends".into());
@@ -191,10 +194,11 @@ impl Theatre {
                         .into(),
                 );
             }
+            Cue::Camera(Angle::Path) => self.fly_the_path(),
             Cue::Camera(angle) => self.angle = angle,
             Cue::NextCamera => {
                 let count = Angle::ALL.len() - usize::from(self.notebook.span_s().is_none());
-                self.angle = after(&Angle::ALL[..count], self.angle, 1)?;
+                return self.obey(Cue::Camera(after(&Angle::ALL[..count], self.angle, 1)?), shown);
             }
             Cue::Follow(tank) => {
                 self.follow = Some(tank);
@@ -208,7 +212,9 @@ impl Theatre {
             Cue::NextDressing => self.dressing = after(&Dressing::ALL, self.dressing, 1)?,
             Cue::AddKeyframe => {
                 // The speed that it is being watched at becomes the path's own there.
-                let speed = if self.angle == Angle::Path { 1.0 } else { transport.speed().abs() };
+                let speed = transport.speed().abs();
+                let speed =
+                    speed * self.path().and_then(|it| it.sample(time_s)).map_or(1.0, |it| it.speed);
                 return Some(self.notebook.add_keyframe(Keyframe {
                     time_s,
                     shot: self.shot,
@@ -218,10 +224,20 @@ impl Theatre {
             Cue::RemoveKeyframe => return Some(self.notebook.remove_keyframe(time_s)),
             Cue::Screenshot => {}
         }
-        if matches!(cue, Cue::Camera(Angle::Path)) {
-            self.transport.set_speed(self.transport.speed().signum());
-        }
         None
+    }
+
+    /// From its start, unless the time is within it already. It has its own speeds.
+    fn fly_the_path(&mut self) {
+        let Some((start_s, end_s)) = self.notebook.span_s().map(RangeInclusive::into_inner) else {
+            return;
+        };
+        self.angle = Angle::Path;
+        self.transport.set_speed(1.0);
+        if !(start_s..end_s).contains(&self.transport.time_s()) {
+            self.transport.jump_to(start_s);
+            self.transport.play();
+        }
     }
 
     fn skip(&mut self, is_onward: bool) -> Option<String> {

@@ -1,6 +1,9 @@
 //! The viewer's bookmarks and camera paths, saved beside the replay without a frame waiting for it.
 
-use std::{ops::RangeInclusive, path::Path};
+use std::{
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
 
 use app::Saying;
 use bevy::{
@@ -17,6 +20,8 @@ pub(crate) struct Notebook {
     notes: Result<Notes, String>,
     /// Which path keyframes go into. Past the last is one that does not exist yet.
     pub path_index: usize,
+    replay: PathBuf,
+    start_s: f64,
     is_unsaved: bool,
     saving: Option<Task<Result<(), ShelfError>>>,
 }
@@ -24,7 +29,14 @@ pub(crate) struct Notebook {
 impl Notebook {
     pub(super) fn of(replay: &Path, start_s: f64) -> Self {
         let notes = Notes::of(replay, start_s).map_err(|error| error.to_string());
-        Self { notes, path_index: 0, is_unsaved: false, saving: None }
+        Self {
+            notes,
+            path_index: 0,
+            replay: replay.into(),
+            start_s,
+            is_unsaved: false,
+            saving: None,
+        }
     }
 
     pub(crate) fn fault(&self) -> Option<&str> {
@@ -52,8 +64,13 @@ impl Notebook {
         &mut self,
         edit: impl FnOnce(&mut Notes, &mut usize) -> Result<String, String>,
     ) -> String {
-        let Ok(notes) = &mut self.notes else {
-            return "The notes of this replay cannot be read".into();
+        // Paths and bookmarks are named by editing the file, perhaps just now.
+        if !self.is_unsaved && self.saving.is_none() {
+            self.notes = Notes::of(&self.replay, self.start_s).map_err(|error| error.to_string());
+        }
+        let notes = match &mut self.notes {
+            Ok(notes) => notes,
+            Err(cause) => return cause.clone(),
         };
         let (mut edited, mut path_index) = (notes.clone(), self.path_index);
         let result = edit(&mut edited, &mut path_index);
@@ -91,14 +108,17 @@ impl Notebook {
 
     /// The nearest. A path goes with its last keyframe.
     pub(super) fn remove_keyframe(&mut self, time_s: f64) -> String {
-        self.edit(|notes, &mut index| {
-            let path = notes.paths.get_mut(index).ok_or("There is no keyframe to remove")?;
+        self.edit(|notes, index| {
+            let path = notes.paths.get_mut(*index).ok_or("There is no keyframe to remove")?;
             let gaps_s = path.keyframes().iter().map(|it| (it.time_s - time_s).abs()).enumerate();
             path.remove(
                 gaps_s.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(nearest, _)| nearest),
             );
             if path.keyframes().is_empty() {
-                return Ok(format!("{} removed", notes.paths.remove(index).name));
+                let name = notes.paths.remove(*index).name;
+                // One press too many must not start on the next path.
+                *index = notes.paths.len();
+                return Ok(format!("{name} removed"));
             }
             Ok("Keyframe removed".into())
         })

@@ -21,7 +21,7 @@ struct Opening(Task<Result<Watch, app::Error>>);
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(open)
         .add_systems(Update, (take_drops, finish).chain().after(Step::Input).before(Step::Load))
-        .add_systems(OnEnter(Screen::Replay), say_what_is_missing);
+        .add_systems(Update, say_what_is_missing.run_if(in_state(Screen::Replay)));
 }
 
 fn open(wish: On<OpenReplay>, mut commands: Commands) {
@@ -68,13 +68,19 @@ fn finish(
     }
 }
 
+/// In a long file, damage is found only as it is played.
 fn say_what_is_missing(
-    theatre: Res<Theatre>,
+    mut said: Local<usize>,
+    theatre: If<Res<Theatre>>,
     mut bulletins: ResMut<Bulletins>,
     time: Res<Time<Real>>,
 ) {
-    let missing = theatre.projector.replay.about().missing.join("; ");
-    let incomplete = (!missing.is_empty()).then(|| format!("this replay is incomplete: {missing}"));
+    let missing = &theatre.projector.replay.about().missing;
+    if std::mem::replace(&mut *said, missing.len()) == missing.len() && !theatre.0.is_added() {
+        return;
+    }
+    let missing = missing.join(" ");
+    let incomplete = (!missing.is_empty()).then(|| format!("This replay is incomplete. {missing}"));
     for (subject, fault) in
         [("replay", incomplete), ("notes", theatre.notebook.fault().map(String::from))]
     {

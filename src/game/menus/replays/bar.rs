@@ -120,8 +120,8 @@ pub(super) fn show(
         left += width + 3.0;
         let response = match &face {
             Face::Word(word) if word.is_empty() => {
-                let [now, all] = [transport.elapsed_s(), transport.length_s()]
-                    .map(|it| app::clock(it.floor() as f32));
+                let [now, all] =
+                    [transport.elapsed_s(), transport.length_s()].map(|it| app::clock(it as f32));
                 desk.pen.text(
                     rect.center() - vec2(3.0, 0.0),
                     Align2::RIGHT_CENTER,

@@ -1,5 +1,7 @@
 //! The list of replays. Typing searches, up and down pick a replay, and left and right what to do with it.
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Rect, vec2};
 use replay::{Query, Row};
@@ -54,6 +56,8 @@ pub(super) struct Browser {
     /// The selection that was last brought into view.
     pub scrolled_to: usize,
     asking: Asking,
+    /// The replay that was selected when it was asked.
+    asked_of: Option<PathBuf>,
 }
 
 pub(super) fn show(
@@ -73,10 +77,12 @@ pub(super) fn show(
         _ => text_field(&desk, field, "Search", &mut browser.query.search),
     }
 
-    let before = listing.selected;
     let table = Rect::from_min_size(top_left, vec2(WIDTH, table::HEIGHT));
     let clicked = table::show(&desk, table, browser, &mut listing, step);
-    if listing.selected != before {
+    let row = listing.row(listing.selected).cloned();
+    // A search or a sort moves the selection too, and an answer must never be taken for another file.
+    let selected = row.as_ref().map(|row| row.path.clone());
+    if std::mem::replace(&mut browser.asked_of, selected) != browser.asked_of {
         browser.asking = Asking::Nothing;
     }
     let sideways = isize::from(step == Some(Nav::Right)) - isize::from(step == Some(Nav::Left));
@@ -84,7 +90,6 @@ pub(super) fn show(
         browser.deed = (browser.deed as isize + sideways).rem_euclid(DEEDS.len() as isize) as usize;
         browser.asking = Asking::Nothing;
     }
-    let row = listing.row(listing.selected).cloned();
     let keys = Rect::from_min_size(table.left_bottom() + vec2(0.0, 10.0), vec2(WIDTH, 54.0));
     let pressed = buttons(&desk, keys, browser, row.as_ref());
     let deed = match step {

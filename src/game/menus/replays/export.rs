@@ -89,7 +89,8 @@ impl Draft {
             camera: Some(angle.for_export()),
             follow: follow.map(|tank| format!("#{}", tank.0)),
             path,
-            speed: transport.speed(),
+            // The speed that its keyframes were placed at is in a path already.
+            speed: if angle == theatre.angle { transport.speed() } else { 1.0 },
             has_hud: self.has_hud,
             only_highlights: part == Part::Highlights,
             ..ExportChoices::new(video)
@@ -124,11 +125,6 @@ pub(super) fn choose(
     pen.dim(0.45);
     let top_left = pen.screen.center() - vec2(280.0, 200.0);
     pen.text(top_left - vec2(0.0, 44.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, "Export");
-    let about = format!(
-        "With the {} camera, at the speed that you are watching at.",
-        theatre.angle.name().to_lowercase()
-    );
-    pen.outlined(top_left - vec2(0.0, 14.0), Align2::LEFT_BOTTOM, Type::Body, PAPER, about);
 
     let has_a_path = theatre.notebook.span_s().is_some_and(|span_s| span_s.start() < span_s.end());
     let offers = [
@@ -141,6 +137,15 @@ pub(super) fn choose(
     let parts = Vec::from_iter(offers.iter().filter(|it| it.1).map(|it| it.0));
     let usual = offers.iter().find(|it| it.1 && it.2).map_or(Part::All, |it| it.0);
     let part = draft.part.filter(|part| parts.contains(part)).unwrap_or(usual);
+
+    let about = match (part, theatre.angle) {
+        (Part::Path, _) | (_, Angle::Path) => "Along the path, at its own speeds.".into(),
+        (_, angle) => format!(
+            "With the {} camera, at the speed that you are watching at.",
+            angle.for_export().id()
+        ),
+    };
+    pen.outlined(top_left - vec2(0.0, 14.0), Align2::LEFT_BOTTOM, Type::Body, PAPER, about);
 
     let goes_back = menu.goes_back();
     let mut rows = menu.rows("export", 5, top_left, 560.0)?;

@@ -68,7 +68,10 @@ impl Listing {
             result = errand.map(|renamed| kept = renamed.or(kept.take())).and(listed);
         }
         let rows = self.rows.as_deref().unwrap_or_default();
-        self.shown = query.select(rows, |row| app::local_date(row.date));
+        self.shown = query.select(rows, |row| {
+            let mode = row.summary.as_ref().map_or("", |summary| summary.mode.name());
+            format!("{} {mode}", app::local_date(row.date))
+        });
         let place = self.shown.iter().position(|&index| Some(&rows[index].path) == kept.as_ref());
         let is_reordered = std::mem::replace(&mut self.query, query.clone()) != *query;
         self.selected = if is_reordered { 0 } else { place.unwrap_or(self.selected) }

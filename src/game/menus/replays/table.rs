@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     input::Nav,
-    kit::{ACCENT, BAD, GOOD, INK, MUTED, PAPER, Pen, Type, words},
+    kit::{ACCENT, BAD, GOOD, INK, MUTED, PAPER, Pen, Type},
 };
 
 pub(super) const HEIGHT: f32 = ROW_HEIGHT * (ROWS + 1) as f32 + 12.0;
@@ -147,7 +147,7 @@ fn draw_row(pen: &Pen, line: Rect, row: &Row) {
     star(
         pen,
         pos2(line.left() + 18.0, line.center().y),
-        if row.is_favourite { ACCENT } else { INK.lerp_to_gamma(PAPER, 0.16) },
+        if row.is_favourite { ACCENT } else { INK.lerp_to_gamma(PAPER, 0.3) },
     );
     let cells = cells(line);
     let write = |cell: Rect, colour, text: &str| {
@@ -171,6 +171,7 @@ fn draw_row(pen: &Pen, line: Rect, row: &Row) {
         _ => MUTED,
     };
     let detail = match summary.team_scores {
+        _ if summary.result == MatchResult::Unfinished => String::new(),
         _ if !summary.is_complete => ", incomplete".into(),
         Some([blue, orange]) => format!(" {blue}–{orange}"),
         None => String::new(),
