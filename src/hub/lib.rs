@@ -1,0 +1,1 @@
+//! Hulldown's HTTP server.

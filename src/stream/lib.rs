@@ -1,0 +1,1 @@
+//! What to download, how fast, and the disk cache.

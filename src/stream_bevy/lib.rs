@@ -1,0 +1,1 @@
+//! Streams textures into Bevy by what the cameras see.
