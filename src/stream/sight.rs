@@ -1,0 +1,108 @@
+//! How large things are on screen, which is what says how sharp their textures must be.
+
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
+
+/// A camera can stand inside a thing's box, and is still no nearer than this to its surface.
+const NEAREST_M: f32 = 1.0;
+
+/// One camera, at one instant. Its zoom is in its projection.
+#[derive(Debug, Clone, Copy)]
+pub struct Sight {
+    eye: Vec3,
+    forward: Vec3,
+    /// The picture's four edges, each facing inward.
+    edges: [Vec4; 4],
+    is_perspective: bool,
+    /// The size of a pixel: at a depth of one metre, if there is perspective.
+    pixel_m: f32,
+    /// The cosine of the angle from the middle of the picture to its corner.
+    corner_cosine: f32,
+    pixels: f32,
+}
+
+/// A box along the world's axes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bounds {
+    /// Its middle.
+    pub centre: Vec3,
+    /// Half of its size.
+    pub half: Vec3,
+}
+
+/// What a camera sees of one thing, or of all that share a texture.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Glimpse {
+    /// How much of its nearest surface one pixel covers.
+    pub pixel_m: f32,
+    /// About how much of the picture it fills.
+    pub share: f32,
+    /// To its nearest point.
+    pub distance_m: f32,
+}
+
+impl Sight {
+    /// The camera looks along its own -Z.
+    pub fn new(world_from_view: Affine3A, clip_from_view: Mat4, size_px: Vec2) -> Self {
+        let clip_from_world = clip_from_view * Mat4::from(world_from_view.inverse());
+        let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
+        let zoom = Vec2::new(clip_from_view.x_axis.x, clip_from_view.y_axis.y);
+        Self {
+            eye: world_from_view.translation.into(),
+            forward: world_from_view.transform_vector3(Vec3::NEG_Z).normalize(),
+            edges: [w + x, w - x, w + y, w - y],
+            is_perspective: clip_from_view.w_axis.w == 0.0,
+            pixel_m: 2.0 / (zoom.y * size_px.y),
+            corner_cosine: zoom.recip().extend(1.0).length_recip(),
+            pixels: size_px.element_product(),
+        }
+    }
+
+    /// `None` if it is out of the picture. It errs toward sharpness: slant and cover are ignored.
+    pub fn glimpse(&self, Bounds { centre, half }: Bounds) -> Option<Glimpse> {
+        let reach = |way: Vec3| half.dot(way.abs());
+        let is_beyond = |edge: &Vec4| edge.dot(centre.extend(1.0)) + reach(edge.truncate()) < 0.0;
+        let (offset, thickness_m) = (centre - self.eye, reach(self.forward));
+        let depth_m = offset.dot(self.forward);
+        if depth_m + thickness_m < 0.0 || self.edges.iter().any(is_beyond) {
+            return None;
+        }
+        let distance_m = (offset.abs() - half).max(Vec3::ZERO).length();
+        let pixel_at = |depth_m: f32| {
+            self.pixel_m * if self.is_perspective { depth_m.max(NEAREST_M) } else { 1.0 }
+        };
+        // Of a box that reaches past the camera, only what is inside the picture's corners shows.
+        let nearest_m = (depth_m - thickness_m).max(distance_m * self.corner_cosine);
+        let faces_m2 = 4.0 * Vec3::new(half.y * half.z, half.x * half.z, half.x * half.y);
+        let area_m2 = faces_m2.dot(offset.normalize_or_zero().abs());
+        let share = (area_m2 / pixel_at(depth_m).powi(2) / self.pixels).min(1.0);
+        Some(Glimpse { pixel_m: pixel_at(nearest_m), share, distance_m })
+    }
+}
+
+impl Bounds {
+    /// The least that holds them all.
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let widen = |(low, high): (Vec3, Vec3), point: Vec3| (low.min(point), high.max(point));
+        let (low, high) = points.into_iter().fold((Vec3::MAX, Vec3::MIN), widen);
+        Self { centre: low.midpoint(high), half: (high - low) / 2.0 }
+    }
+
+    /// The least that holds this one once it has been moved, turned and scaled.
+    pub fn placed(self, by: &Affine3A) -> Self {
+        Self { centre: by.transform_point3(self.centre), half: by.matrix3.abs() * self.half }
+    }
+}
+
+impl Glimpse {
+    /// Of nothing. It changes no other that it is added to.
+    pub const NONE: Self = Self { pixel_m: f32::INFINITY, share: 0.0, distance_m: f32::INFINITY };
+
+    /// Of both things.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            pixel_m: self.pixel_m.min(other.pixel_m),
+            share: self.share + other.share,
+            distance_m: self.distance_m.min(other.distance_m),
+        }
+    }
+}
