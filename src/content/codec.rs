@@ -26,6 +26,26 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Garbled> {
     }
 }
 
+/// Compressed, for what is shipped.
+pub(crate) fn pack(value: &impl Serialize) -> Vec<u8> {
+    compress(&encode(value))
+}
+
+pub(crate) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Garbled> {
+    let claimed = zstd::zstd_safe::get_frame_content_size(bytes).ok().flatten().ok_or(Garbled)?;
+    decode(&decompress(bytes, claimed.min(MOST_BYTES as u64) as usize)?)
+}
+
+/// One zstd frame. The level is low, since a bake compresses hundreds of megabytes.
+pub(crate) fn compress(bytes: &[u8]) -> Vec<u8> {
+    zstd::bulk::compress(bytes, 3).expect("any bytes can be compressed")
+}
+
+/// One frame or several. No more than `most_bytes` are ever held, whatever they claim.
+pub(crate) fn decompress(frames: &[u8], most_bytes: usize) -> Result<Vec<u8>, Garbled> {
+    zstd::bulk::decompress(frames, most_bytes).or(Err(Garbled))
+}
+
 /// Ends with its own hash, for a file that is not named by one.
 pub fn seal(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = encode(value);

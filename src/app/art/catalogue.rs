@@ -9,8 +9,8 @@ use bake::Ground;
 use content::{
     Colour,
     baked::{
-        Blob, Digest, Entry, Folder, Level, Manifest, Material, Model, Occlusion, Part, Shelf,
-        Sound,
+        Blob, Digest, Entry, Folder, Layer, Manifest, Material, Mips, Model, Occlusion, Part,
+        Shelf, Sound,
     },
 };
 use sim::Arena;
@@ -49,7 +49,7 @@ impl Catalogue {
     pub(super) fn follow(&mut self, manifest: &Manifest) {
         self.listings.retain(|id, _| manifest.0.contains_key(id));
         for (id, entry) in &manifest.0 {
-            let Entry::Built { parts, later } = entry else { continue };
+            let Entry::Built { parts, later, .. } = entry else { continue };
             let kept = self.listings.get(id).filter(|old| old.later == *later);
             let large = kept.map_or(Vec::new(), |old| old.large.clone());
             self.listings
@@ -83,7 +83,10 @@ impl Catalogue {
     fn read(&self, id: &str, shelf: Shelf, name: &str) -> Option<Vec<u8>> {
         let listing = self.listings.get(id)?;
         let parts = [&listing.parts, &listing.large][shelf as usize];
-        let blob = parts.iter().find(|part| part.name == name)?.blob;
+        self.read_blob(shelf, parts.iter().find(|part| part.name == name)?.blob)
+    }
+
+    fn read_blob(&self, shelf: Shelf, blob: Blob) -> Option<Vec<u8>> {
         let note =
             |_: &_| self.damaged.lock().unwrap_or_else(PoisonError::into_inner).push((shelf, blob));
         self.folder.part(shelf, blob).inspect_err(note).ok()
@@ -107,30 +110,37 @@ impl Catalogue {
     pub fn textures(&self, name: &str, most_side: u32, unpacks: bool) -> Option<Textures> {
         let own = name.rfind('#').filter(|_| !self.listings.contains_key(name));
         let (id, prefix) = name.split_at(own.unwrap_or(name.len()));
-        let read =
-            |shelf: Shelf, part: &str| self.read(id, shelf, &Material::part_name(prefix, part));
-        let about = Material::decode(&read(Shelf::Base, Part::MAIN)?)?;
-        let mut parts = vec![(about.small_side, read(Shelf::Base, Material::SMALL)?)];
-        let sides = std::iter::successors(Some(about.small_side * 2), |side| Some(side * 2));
-        let sides = sides.take_while(|&side| side <= about.side.min(most_side));
-        let shelf = if prefix.is_empty() { Shelf::Cdn } else { Shelf::Base };
-        parts.extend(sides.map_while(|side| Some((side, read(shelf, &side.to_string())?))));
-
-        let levels = parts.iter().rev().map(|(side, bytes)| Level::split(bytes, *side));
-        let levels: Vec<Level> = levels.collect::<Option<Vec<_>>>()?.concat();
-        let side = levels[0].side;
-        let is_chain = levels.iter().map(|it| it.side).eq((0..=side.ilog2()).map(|it| side >> it));
-        let mut textures = Textures { about, side, colour: Vec::new(), normal: Vec::new() };
-        for level in levels {
-            if unpacks {
-                textures.colour.extend(level.unpacked_colour());
-                textures.normal.extend(level.unpacked_normal());
-            } else {
-                textures.colour.extend_from_slice(level.colour);
-                textures.normal.extend_from_slice(level.normal);
+        let main = Material::part_name(prefix, Part::MAIN);
+        let about = Material::decode(&self.read(id, Shelf::Base, &main)?)?;
+        let listing = self.listings.get(id)?;
+        let parts = [&listing.parts[..], &listing.large].concat();
+        let shelf = if listing.later.is_some() { Shelf::Cdn } else { Shelf::Base };
+        let [colour, normal] = Layer::ALL.map(|layer| {
+            let mips = Mips::of(prefix, layer, &parts)?;
+            let small = self.read_blob(Shelf::Base, mips.small)?;
+            let (mut side, mut blocks) =
+                (mips.small_side, Mips::inflate_small(&small, mips.small_side)?);
+            for mip in mips.large.iter().take_while(|mip| mip.side <= most_side) {
+                let level =
+                    self.read_blob(shelf, mip.blob).and_then(|it| Mips::inflate(&it, mip.side));
+                let Some(level) = level else { break };
+                (side, blocks) = (mip.side, [level, blocks].concat());
             }
-        }
-        is_chain.then_some(textures)
+            Some((layer, side, blocks))
+        });
+        let chains = [colour?, normal?];
+        let side = chains[0].1.min(chains[1].1);
+        let [colour, normal] = chains.map(|(layer, top, blocks)| {
+            let (mut rest, mut kept) = (&blocks[..], Vec::new());
+            for own in (0..=top.ilog2()).map(|it| top >> it) {
+                let level = rest.split_off(..Mips::level_bytes(own)).unwrap_or_default();
+                if own <= side {
+                    kept.extend(if unpacks { layer.unpack(level, own) } else { level.to_vec() });
+                }
+            }
+            kept
+        });
+        Some(Textures { about, side, colour, normal })
     }
 
     /// The baked one, if any map has this ground. Otherwise it is worked out here.

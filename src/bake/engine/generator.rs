@@ -1,5 +1,7 @@
 //! What plugs into the engine: a way to turn one sort of source file into an asset.
 
+use std::collections::BTreeMap;
+
 use content::{
     Source,
     baked::{Blob, Digest, Part},
@@ -67,6 +69,8 @@ pub struct Made {
     pub product: Option<Blob>,
     /// Ids that are looked up when the asset is loaded. They rebuild nothing.
     pub references: Vec<String>,
+    /// Ids that stand in for others among those, and among theirs.
+    pub swaps: BTreeMap<String, String>,
     pub(super) later: Option<Later>,
 }
 

@@ -76,7 +76,8 @@ impl Output {
 
     pub(super) fn has_record(&self, key: Digest) -> bool {
         let is_placed = |record: Record| record.0.iter().all(|it| self.has(Shelf::Cdn, it.blob));
-        self.folder.record(key).is_some_and(is_placed)
+        let [base, cdn] = [Shelf::Base, Shelf::Cdn].map(|shelf| self.folder.record_on(shelf, key));
+        base == cdn && base.is_some_and(is_placed)
     }
 
     pub(super) fn place_record(
@@ -86,7 +87,9 @@ impl Output {
         cache: &Cache,
     ) -> Result<(), Error> {
         self.place(Shelf::Cdn, &record.0, cache)?;
-        self.drafts.write(&self.folder.record_file(key), &record.to_bytes(key))
+        let bytes = record.to_bytes(key);
+        let write = |shelf| self.drafts.write(&self.folder.record_file(shelf, key), &bytes);
+        [Shelf::Cdn, Shelf::Base].into_iter().try_for_each(write)
     }
 
     /// With `is_patch`, the entries that `manifest` lacks stay as they are, and are added to it.
@@ -110,7 +113,7 @@ impl Output {
     pub(super) fn named_by(&self, manifest: &Manifest) -> HashSet<Digest> {
         let mut named = HashSet::new();
         for entry in manifest.0.values() {
-            let Entry::Built { parts, later } = entry else { continue };
+            let Entry::Built { parts, later, .. } = entry else { continue };
             let large = later.and_then(|key| self.folder.record(key)).map_or(Vec::new(), |it| it.0);
             named.extend(parts.iter().chain(&large).map(|part| part.blob.digest).chain(*later));
         }
@@ -132,7 +135,8 @@ impl Output {
         let (named, folder) = (self.named_by(&manifest), &self.folder);
         // Records first, so that none outlives its parts.
         let folders = [
-            folder.records_folder(),
+            folder.records_folder(Shelf::Base),
+            folder.records_folder(Shelf::Cdn),
             folder.parts_folder(Shelf::Base),
             folder.parts_folder(Shelf::Cdn),
         ];

@@ -222,7 +222,12 @@ impl Pipeline {
                         generator: node.generator,
                         later,
                     }));
-                    Entry::Built { parts: made.parts.clone(), later: made.later.map(|it| it.key) }
+                    Entry::Built {
+                        parts: made.parts.clone(),
+                        later: made.later.map(|it| it.key),
+                        references: made.references.clone(),
+                        swaps: made.swaps.clone(),
+                    }
                 }
                 Err(fault) => match line.blocked_by.clone() {
                     Some(by) => Entry::Blocked { by },

@@ -17,7 +17,7 @@ pub(super) struct TankSpecs;
 
 impl Generator for TankSpecs {
     fn kind(&self) -> &'static Kind {
-        &Kind { name: "tank specs", version: 1, schedules: &[] }
+        &Kind { name: "tank specs", version: 2, schedules: &[] }
     }
 
     fn id(&self, path: &str) -> Option<String> {
@@ -27,7 +27,8 @@ impl Generator for TankSpecs {
     fn build(&self, asset: &Asset, context: &Context) -> Result<Made, Fault> {
         let source = asset.text()?;
         Specs::parse(&source)?;
-        Ok(Made::default().with_part(Part::MAIN, context.put(source.text().as_bytes())?))
+        let text = context.put(source.text().as_bytes())?;
+        Ok(Made::default().with_part(Part::MAIN, text).with_product(text))
     }
 }
 
@@ -35,7 +36,7 @@ pub(super) struct Maps;
 
 impl Generator for Maps {
     fn kind(&self) -> &'static Kind {
-        &Kind { name: "map", version: 1, schedules: &[Occlude::KIND] }
+        &Kind { name: "map", version: 2, schedules: &[Occlude::KIND] }
     }
 
     fn id(&self, path: &str) -> Option<String> {
@@ -47,11 +48,29 @@ impl Generator for Maps {
         let arena = Arena::build(&source)?;
         let ground = Ground::of(&arena);
         let name = Occlusion::part_for(Digest::of_value(&ground));
-        Ok(Made::default()
-            .with_part(Part::MAIN, context.put(source.text().as_bytes())?)
+        let text = context.put(source.text().as_bytes())?;
+        let mut made = Made::default()
+            .with_part(Part::MAIN, text)
             .with_part(name, context.run_or_stale(OCCLUSION, &Occlude(ground))?)
-            .referring_to(arena.map.references().map(String::from)))
+            .with_product(text)
+            .referring_to(drawn_with(&arena));
+        made.swaps = arena.map.look.swaps;
+        Ok(made)
     }
+}
+
+/// The ids of what the map names, and of the models of all that stands on it, before its swaps.
+fn drawn_with(arena: &Arena) -> impl Iterator<Item = String> {
+    let props = arena.props.iter().map(|prop| format!("{:?}", prop.kind));
+    let pads = arena
+        .sites
+        .pads
+        .iter()
+        .flat_map(|pad| ["pad", "pickup"].map(|sort| format!("{sort}_{:?}", pad.kind)));
+    let gates = arena.gates.iter().flat_map(|_| ["gate_post", "gate_leaf"]);
+    let names = props.chain(pads).chain(gates.chain(["flag"]).map(String::from));
+    let models = names.map(|name| format!("models/{}", name.to_lowercase()));
+    models.chain(arena.map.references().map(String::from))
 }
 
 #[derive(Serialize)]
@@ -60,10 +79,10 @@ struct Occlude(Ground);
 impl Task for Occlude {
     type Output = Blob;
     const KIND: &'static Kind =
-        &Kind { name: "occlude ground", version: 1, schedules: &[Tile::KIND] };
+        &Kind { name: "occlude ground", version: 2, schedules: &[Tile::KIND] };
 
     fn run(&self, context: &Context) -> Result<Blob, Fault> {
-        context.put_value(&self.0.assemble(&context.run_all(&self.0.tiles)?))
+        context.put(&self.0.assemble(&context.run_all(&self.0.tiles)?).to_bytes())
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     engine::{Asset, Context, Fault, Generator, Kind, Made, Task, finisher},
-    materials::{self, Image, Recipe},
+    materials::{self, Cut, Image, Recipe, SmallSides},
 };
 
 const FOLDERS: &[&str] = &["materials", "skins"];
@@ -26,7 +26,7 @@ impl Generator for Materials {
     fn kind(&self) -> &'static Kind {
         &Kind {
             name: "material",
-            version: 1,
+            version: 2,
             schedules: &[Decode::KIND, PaintSmall::KIND, PaintLarge::KIND],
         }
     }
@@ -51,11 +51,14 @@ impl Generator for Materials {
             Job::of_picture(asset.bytes, tile_m, context)?
         };
         let mut made = Made::default().with_product(context.put_value(&job)?);
-        made.parts = context.run(&PaintSmall(job.clone()))?;
-        if job.recipe.side() <= materials::SMALL_SIDE {
-            return Ok(made);
+        let (parts, large) = job.paint_small(context)?;
+        made.parts = parts;
+        match large {
+            Some(large) if job.recipe.is_streamed() => return made.postponing(&large, context),
+            Some(large) => made.parts.extend(context.run(&large)?),
+            None => {}
         }
-        made.postponing(&PaintLarge(job), context)
+        Ok(made)
     }
 
     fn finish(&self, task: Blob, context: &Context) -> Result<Vec<Part>, Fault> {
@@ -65,8 +68,10 @@ impl Generator for Materials {
 
 /// Every part of a material that a model brings with it, named for `own`, such as `#0`.
 pub(super) fn embedded(own: &str, file: &[u8], context: &Context) -> Result<Vec<Part>, Fault> {
-    let job = Job::of_picture(file, 1.0, context)?;
-    let parts = [context.run(&PaintSmall(job.clone()))?, context.run(&PaintLarge(job))?].concat();
+    let (mut parts, large) = Job::of_picture(file, 1.0, context)?.paint_small(context)?;
+    if let Some(large) = large {
+        parts.extend(context.run(&large)?);
+    }
     Ok(parts
         .into_iter()
         .map(|it| Part { name: Material::part_name(own, &it.name), ..it })
@@ -109,6 +114,13 @@ impl Job {
         Ok(Self { recipe, pictures: [(ID.into(), decoded)].into() })
     }
 
+    /// The parts that are quick to paint, and the task that paints the rest, if there are more.
+    fn paint_small(&self, context: &Context) -> Result<(Vec<Part>, Option<PaintLarge>), Fault> {
+        let (parts, small_sides) = context.run(&PaintSmall(self.clone()))?;
+        let has_more = small_sides.iter().any(|&side| side < self.recipe.side());
+        Ok((parts, has_more.then(|| PaintLarge(self.clone(), small_sides))))
+    }
+
     fn load_pictures(&self, context: &Context) -> Result<BTreeMap<String, Image>, Fault> {
         self.pictures.iter().map(|(id, picture)| Ok((id.clone(), picture.load(context)?))).collect()
     }
@@ -122,39 +134,40 @@ impl Job {
 pub(super) struct PaintSmall(Job);
 
 impl Task for PaintSmall {
-    type Output = Vec<Part>;
-    const KIND: &'static Kind = &Kind { name: "paint small mips", version: 1, schedules: &[] };
+    type Output = (Vec<Part>, SmallSides);
+    const KIND: &'static Kind = &Kind { name: "paint small mips", version: 2, schedules: &[] };
 
     fn memory_bytes(&self) -> u64 {
         (48 << 20) + self.0.picture_bytes()
     }
 
-    fn run(&self, context: &Context) -> Result<Vec<Part>, Fault> {
-        let (about, levels) =
-            materials::paint_small(&self.0.recipe, &self.0.load_pictures(context)?);
-        Ok(vec![
-            Part { name: Part::MAIN.into(), blob: context.put_value(&about)? },
-            Part { name: Material::SMALL.into(), blob: context.put(&levels)? },
-        ])
+    fn run(&self, context: &Context) -> Result<Self::Output, Fault> {
+        let small = materials::paint_small(&self.0.recipe, &self.0.load_pictures(context)?);
+        let main = Part { name: Part::MAIN.into(), blob: context.put_value(&small.about)? };
+        Ok(([vec![main], put_all(&small.parts, context)?].concat(), small.sides))
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct PaintLarge(Job);
+pub(super) struct PaintLarge(Job, SmallSides);
 
 impl Task for PaintLarge {
     type Output = Vec<Part>;
-    const KIND: &'static Kind = &Kind { name: "paint large mips", version: 1, schedules: &[] };
+    const KIND: &'static Kind = &Kind { name: "paint large mips", version: 2, schedules: &[] };
 
     fn memory_bytes(&self) -> u64 {
         materials::memory_bytes(&self.0.recipe) + self.0.picture_bytes()
     }
 
     fn run(&self, context: &Context) -> Result<Vec<Part>, Fault> {
-        let levels = materials::paint_large(&self.0.recipe, &self.0.load_pictures(context)?);
-        let part = |(side, level): &(u32, Vec<u8>)| {
-            Ok(Part { name: side.to_string(), blob: context.put(level)? })
-        };
-        levels.iter().map(part).collect()
+        let Self(job, small_sides) = self;
+        let pictures = job.load_pictures(context)?;
+        put_all(&materials::paint_large(&job.recipe, &pictures, *small_sides), context)
     }
+}
+
+fn put_all(cuts: &[Cut], context: &Context) -> Result<Vec<Part>, Fault> {
+    cuts.iter()
+        .map(|(name, bytes)| Ok(Part { name: name.clone(), blob: context.put(bytes)? }))
+        .collect()
 }

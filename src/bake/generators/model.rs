@@ -29,7 +29,7 @@ impl Generator for Models {
     fn kind(&self) -> &'static Kind {
         &Kind {
             name: "model",
-            version: 1,
+            version: 2,
             schedules: &[
                 Sculpt::KIND,
                 Import::KIND,
@@ -88,7 +88,7 @@ impl Generator for Models {
             &context.get_value::<Shading>(context.run_or_stale(OCCLUSION, &trace)?)?,
         );
         let materials = materials_of(&model).filter(|id| id.contains('/')).map(String::from);
-        Ok(made.referring_to(materials).with_part(Part::MAIN, context.put_value(&model)?))
+        Ok(made.referring_to(materials).with_part(Part::MAIN, context.put(&model.to_bytes())?))
     }
 }
 

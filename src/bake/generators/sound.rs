@@ -13,7 +13,7 @@ pub(super) struct Sounds;
 
 impl Generator for Sounds {
     fn kind(&self) -> &'static Kind {
-        &Kind { name: "sound", version: 1, schedules: &[Render::KIND] }
+        &Kind { name: "sound", version: 2, schedules: &[Render::KIND] }
     }
 
     /// The last three are claimed so that they can be refused with a sentence on what to do.
@@ -43,16 +43,17 @@ enum Render {
 
 impl Task for Render {
     type Output = Blob;
-    const KIND: &'static Kind = &Kind { name: "render sound", version: 1, schedules: &[] };
+    const KIND: &'static Kind = &Kind { name: "render sound", version: 2, schedules: &[] };
 
     fn memory_bytes(&self) -> u64 {
         (64 << 20) + if let Self::Wav(file) = self { file.bytes * 3 } else { 0 }
     }
 
     fn run(&self, context: &Context) -> Result<Blob, Fault> {
-        context.put_value(&match self {
+        let sound = match self {
             Self::Recipe(recipe) => sounds::synthesise(recipe),
             Self::Wav(file) => sounds::import_wav(&context.get(*file)?)?,
-        })
+        };
+        context.put(&sound.to_bytes())
     }
 }

@@ -1,11 +1,13 @@
 //! Turns a canvas into a chain of mips, and each of those into blocks.
 
+use content::baked::Layer;
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::{
     blocks,
     canvas::{Canvas, unit},
+    gain::Rows,
     light::Srgb,
 };
 
@@ -26,6 +28,11 @@ impl Texel {
     fn normal(&self) -> Vec3 {
         let normal = self.lean.extend(1.0);
         normal / normal.length()
+    }
+
+    /// From 0 to 255.
+    fn stored_normal(&self) -> Vec3 {
+        self.normal() * 127.5 + 127.5
     }
 
     fn average(four: [&Self; 4]) -> Self {
@@ -82,27 +89,41 @@ impl Mip {
         Self { rows: self.rows.par_chunks_exact(2).map(row).collect() }
     }
 
-    /// The bytes of a [`content::baked::Level`].
-    pub(super) fn compressed(&self, srgb: &Srgb) -> Vec<u8> {
+    /// What the layer's blocks stand for.
+    pub(super) fn rows(&self, layer: Layer, srgb: &Srgb) -> Rows {
+        let byte = |value: f32| (value + 0.5) as u8;
+        let bytes = |texel: &Texel| match layer {
+            Layer::Colour => {
+                let [red, green, blue] = texel.colour.to_array().map(|light| srgb.byte(light));
+                [red, green, blue, byte(texel.roughness * 255.0)]
+            }
+            Layer::Normal => texel.stored_normal().extend(0.0).to_array().map(byte),
+        };
+        self.rows.par_iter().map(|row| row.iter().map(bytes).collect()).collect()
+    }
+
+    /// The layer's blocks.
+    pub(super) fn compressed(&self, layer: Layer, srgb: &Srgb) -> Vec<u8> {
         let (last, blocks_a_side) = (self.rows.len() - 1, self.rows.len().div_ceil(4));
-        let row_bytes = 16 * blocks_a_side;
-        let mut bytes = vec![0; 2 * row_bytes * blocks_a_side];
-        let (colours, normals) = bytes.split_at_mut(row_bytes * blocks_a_side);
-        let rows = colours.par_chunks_mut(row_bytes).zip(normals.par_chunks_mut(row_bytes));
-        rows.enumerate().for_each(|(y, (colours, normals))| {
-            let pairs = colours.chunks_exact_mut(16).zip(normals.chunks_exact_mut(16));
-            for (x, (colour, normal)) in pairs.enumerate() {
+        let mut bytes = vec![0; 16 * blocks_a_side * blocks_a_side];
+        bytes.par_chunks_mut(16 * blocks_a_side).enumerate().for_each(|(y, row)| {
+            for (x, block) in row.chunks_exact_mut(16).enumerate() {
                 // A mip smaller than a block repeats to fill it.
                 let texels: [&Texel; 16] = std::array::from_fn(|i| {
                     &self.rows[(4 * y + i / 4) & last][(4 * x + i % 4) & last]
                 });
-                let encoded = |it: &Texel| it.colour.map(|light| f32::from(srgb.byte(light)));
-                let normals = texels.map(|it| it.normal() * 127.5 + 127.5);
-                colour[..8]
-                    .copy_from_slice(&blocks::channel(texels.map(|it| it.roughness * 255.0)));
-                colour[8..].copy_from_slice(&blocks::colour(&texels.map(encoded)));
-                normal[..8].copy_from_slice(&blocks::channel(normals.map(|it| it.x)));
-                normal[8..].copy_from_slice(&blocks::channel(normals.map(|it| it.y)));
+                let halves = match layer {
+                    Layer::Colour => {
+                        let encoded = |it: &Texel| it.colour.map(|it| f32::from(srgb.byte(it)));
+                        let roughness = texels.map(|it| it.roughness * 255.0);
+                        [blocks::channel(roughness), blocks::colour(&texels.map(encoded))]
+                    }
+                    Layer::Normal => {
+                        let normals = texels.map(Texel::stored_normal);
+                        [0, 1].map(|axis| blocks::channel(normals.map(|it| it[axis])))
+                    }
+                };
+                block.copy_from_slice(halves.as_flattened());
             }
         });
         bytes

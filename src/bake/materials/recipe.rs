@@ -29,6 +29,8 @@ pub(crate) struct Recipe {
     pub(super) tile_m: Option<f32>,
     pub(super) metallic: Option<f32>,
     pub(super) seed: Option<u32>,
+    /// `false` puts every mip in `base`.
+    pub(super) stream: Option<bool>,
     pub(super) layers: Vec<Layer>,
     /// Painted last, even over the layers of a recipe that is like this one.
     pub(super) finish: Vec<Layer>,
@@ -156,6 +158,7 @@ impl Recipe {
             tile_m: self.tile_m.or(parent.tile_m),
             metallic: self.metallic.or(parent.metallic),
             seed: self.seed.or(parent.seed),
+            stream: self.stream.or(parent.stream),
             layers: [&parent.layers[..], &self.layers].concat(),
             finish: [&parent.finish[..], &self.finish].concat(),
         };
@@ -167,6 +170,10 @@ impl Recipe {
 
     pub(crate) fn side(&self) -> u32 {
         self.side.unwrap_or(DEFAULT_SIDE)
+    }
+
+    pub(crate) fn is_streamed(&self) -> bool {
+        self.stream.unwrap_or(true)
     }
 
     pub(super) fn tile_m(&self) -> f32 {

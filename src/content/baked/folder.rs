@@ -31,19 +31,24 @@ pub struct Folder(pub PathBuf);
 
 impl Folder {
     pub fn manifest_file(&self) -> PathBuf {
-        self.0.join("base").join("manifest")
+        self.shelf_folder(Shelf::Base).join("manifest")
     }
 
-    pub fn records_folder(&self) -> PathBuf {
-        self.0.join("base").join("records")
+    fn shelf_folder(&self, shelf: Shelf) -> PathBuf {
+        self.0.join(["base", "cdn"][shelf as usize])
+    }
+
+    /// Both shelves have every record, since `base` may be shipped before `cdn` is baked.
+    pub fn records_folder(&self, shelf: Shelf) -> PathBuf {
+        self.shelf_folder(shelf).join("records")
     }
 
     pub fn parts_folder(&self, shelf: Shelf) -> PathBuf {
-        self.0.join(["base", "cdn"][shelf as usize]).join("parts")
+        self.shelf_folder(shelf).join("parts")
     }
 
-    pub fn record_file(&self, key: Digest) -> PathBuf {
-        self.records_folder().join(key.to_string())
+    pub fn record_file(&self, shelf: Shelf, key: Digest) -> PathBuf {
+        self.records_folder(shelf).join(key.to_string())
     }
 
     pub fn part_file(&self, shelf: Shelf, digest: Digest) -> PathBuf {
@@ -56,9 +61,13 @@ impl Folder {
             .map_err(|cause| Unreadable { path, cause: cause.into() })
     }
 
-    /// `None` means "not yet".
+    /// From either shelf. `None` means "not yet".
     pub fn record(&self, key: Digest) -> Option<Record> {
-        Record::from_bytes(&read(&self.record_file(key)).ok()?, key)
+        self.record_on(Shelf::Base, key).or_else(|| self.record_on(Shelf::Cdn, key))
+    }
+
+    pub fn record_on(&self, shelf: Shelf, key: Digest) -> Option<Record> {
+        Record::from_bytes(&read(&self.record_file(shelf, key)).ok()?, key)
     }
 
     pub fn part(&self, shelf: Shelf, blob: Blob) -> Result<Vec<u8>, Unreadable> {

@@ -5,13 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Colour, codec};
 
-/// The main part of a material or a skin. Each of the asset's other parts is a [`Level`], named by
-/// its side, except that the part `small` holds every level from `small_side` down to 1.
+/// The main part of a material or a skin. Its other parts are the [`Mips`](super::Mips) of each
+/// [`Layer`].
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Material {
-    /// Of the largest level.
+    /// As it was painted. A layer's largest mip is smaller where the rest add nothing visible.
     pub side: u32,
-    pub small_side: u32,
     /// How much of the world one repeat covers.
     pub tile_m: f32,
     pub metallic: f32,
@@ -20,19 +19,20 @@ pub struct Material {
 }
 
 impl Material {
-    pub const SMALL: &str = "small";
     pub const MAX_SIDE: u32 = 4096;
 
     /// `None` if the bytes are not a sound material.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         codec::decode(bytes).ok().filter(|it: &Self| {
-            let is_a_side = |side: u32| side.is_power_of_two() && side >= 4;
-            is_a_side(it.side)
-                && is_a_side(it.small_side)
-                && (it.small_side..=Self::MAX_SIDE).contains(&it.side)
+            Self::is_a_side(it.side)
                 && (0.01..=1000.0).contains(&it.tile_m)
                 && (0.0..=1.0).contains(&it.metallic)
         })
+    }
+
+    /// A texture's largest mip must be whole blocks.
+    pub(super) fn is_a_side(side: u32) -> bool {
+        side.is_power_of_two() && (4..=Self::MAX_SIDE).contains(&side)
     }
 
     /// `own` is empty, or names one of a model's own materials, as `#0` does.
@@ -45,45 +45,37 @@ impl Material {
     }
 }
 
-/// One mip, square. As bytes it is `colour` and then `normal`, which are equally long.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Level<'a> {
-    pub side: u32,
+/// One of a material's textures. In both, a block of 4 by 4 texels is 16 bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Layer {
     /// BC3: sRGB colour, with roughness in alpha.
-    pub colour: &'a [u8],
+    Colour,
     /// BC5: the normal's lean toward +u (right) and +v (down the picture), with 0.5 for none.
-    pub normal: &'a [u8],
+    Normal,
 }
 
-impl<'a> Level<'a> {
-    /// The levels in `bytes`, halving from `side`. `None` unless they fill it exactly.
-    pub fn split(mut bytes: &'a [u8], mut side: u32) -> Option<Vec<Self>> {
-        let mut levels = Vec::new();
-        while !bytes.is_empty() {
-            let length = (side.div_ceil(4) as usize).pow(2) * 16;
-            let (colour, rest) = bytes.split_at_checked(length).filter(|_| side > 0)?;
-            let (normal, rest) = rest.split_at_checked(length)?;
-            levels.push(Self { side, colour, normal });
-            (bytes, side) = (rest, side / 2);
+impl Layer {
+    pub const ALL: [Self; 2] = [Self::Colour, Self::Normal];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Colour => "colour",
+            Self::Normal => "normal",
         }
-        Some(levels).filter(|levels| !levels.is_empty())
     }
 
-    /// Four bytes a texel, for what cannot read blocks.
-    pub fn unpacked_colour(&self) -> Vec<u8> {
-        unpack(self.colour, self.side, Format::BC3_UNORM)
+    /// The level that `blocks` begins with, at four bytes a texel, for what cannot read blocks.
+    /// Texels that have no block are zero.
+    pub fn unpack(self, mut blocks: &[u8], side: u32) -> Vec<u8> {
+        let format = match self {
+            Self::Colour => Format::BC3_UNORM,
+            Self::Normal => Format::BC5_UNORM,
+        };
+        let mut texels = vec![0; (side as usize).pow(2) * 4];
+        let view = ImageViewMut::new(&mut texels, Size::new(side, side), ColorFormat::RGBA_U8)
+            .expect("the buffer was made to fit");
+        // Any bytes are blocks, so it can fail only by running out of them.
+        let _ = dds::decode(&mut blocks, view, format, &DecodeOptions::default());
+        texels
     }
-
-    pub fn unpacked_normal(&self) -> Vec<u8> {
-        unpack(self.normal, self.side, Format::BC5_UNORM)
-    }
-}
-
-fn unpack(mut blocks: &[u8], side: u32, format: Format) -> Vec<u8> {
-    let mut texels = vec![0; (side as usize).pow(2) * 4];
-    let view = ImageViewMut::new(&mut texels, Size::new(side, side), ColorFormat::RGBA_U8)
-        .expect("the buffer was made to fit");
-    dds::decode(&mut blocks, view, format, &DecodeOptions::default())
-        .expect("any bytes are blocks, and `split` measured them");
-    texels
 }

@@ -81,9 +81,13 @@ impl Vertex {
 }
 
 impl Model {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        codec::pack(self)
+    }
+
     /// `None` if the bytes are not a sound model.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        codec::decode(bytes).ok().filter(|model: &Self| model.pieces.iter().all(Piece::is_sound))
+        codec::unpack(bytes).ok().filter(|model: &Self| model.pieces.iter().all(Piece::is_sound))
     }
 
     pub fn piece(&self, name: &str) -> Option<&Piece> {

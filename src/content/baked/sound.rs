@@ -14,13 +14,48 @@ pub struct Sound {
 }
 
 impl Sound {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let takes = Vec::from_iter(self.takes.iter().map(|take| Steps::of(take)));
+        codec::pack(&(self.rate_hz, takes, self.gain))
+    }
+
     /// `None` if the bytes are not a playable sound.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        codec::decode(bytes).ok().filter(|sound: &Self| {
+        let (rate_hz, takes, gain): (u32, Vec<Steps>, f32) = codec::unpack(bytes).ok()?;
+        let takes = takes.iter().map(Steps::samples).collect();
+        Some(Self { rate_hz, takes, gain }).filter(|sound| {
             (1000..=384_000).contains(&sound.rate_hz)
                 && (0.0..=16.0).contains(&sound.gain)
                 && !sound.takes.is_empty()
                 && sound.takes.iter().all(|take| !take.is_empty())
         })
+    }
+}
+
+/// A take as the steps from each sample to the next, which are small. Their high bytes are kept
+/// apart from the low ones, since only those compress.
+#[derive(Serialize, Deserialize)]
+struct Steps {
+    low: Vec<u8>,
+    high: Vec<u8>,
+}
+
+impl Steps {
+    fn of(samples: &[i16]) -> Self {
+        let steps = samples.iter().zip([0].iter().chain(samples));
+        let steps =
+            steps.map(|(sample, &last)| <(u8, u8)>::from(sample.wrapping_sub(last).to_le_bytes()));
+        let (low, high) = steps.unzip();
+        Self { low, high }
+    }
+
+    fn samples(&self) -> Vec<i16> {
+        let steps =
+            self.low.iter().zip(&self.high).map(|(&low, &high)| i16::from_le_bytes([low, high]));
+        let add = |sample: &mut i16, step| {
+            *sample = sample.wrapping_add(step);
+            Some(*sample)
+        };
+        steps.scan(0, add).collect()
     }
 }

@@ -18,9 +18,13 @@ impl Occlusion {
         format!("occlusion of {ground}")
     }
 
+    pub fn to_bytes(&self) -> Vec<u8> {
+        codec::pack(self)
+    }
+
     /// `None` if the bytes are not a square of texels.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        codec::decode(bytes).ok().filter(|it: &Self| {
+        codec::unpack(bytes).ok().filter(|it: &Self| {
             (1..=4096).contains(&it.side) && it.openness.len() == (it.side as usize).pow(2)
         })
     }
