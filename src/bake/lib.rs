@@ -1,8 +1,9 @@
 //! The asset pipeline: an [`engine`] that knows nothing of tanks, and Hulldown's [`GENERATORS`].
 //!
-//! Materials, models, sounds and occlusion are each a module of pure functions from a recipe to
-//! baked data. `generators` wraps those in tasks, and says what each asset needs.
+//! Materials, models, sounds, occlusion and briefings are each a module of pure functions from a
+//! recipe to baked data. `generators` wraps those in tasks, and says what each asset needs.
 
+mod briefings;
 pub mod engine;
 mod generators;
 mod materials;

@@ -1,5 +1,6 @@
 //! Hulldown's sorts of asset, each as the tasks that make it.
 
+mod briefing;
 mod map;
 mod material;
 mod model;
@@ -10,6 +11,7 @@ use crate::engine::{Asset, Generator};
 
 /// The first that claims a file has it.
 pub static GENERATORS: &[&dyn Generator] = &[
+    &briefing::Briefings,
     &map::Maps,
     &map::TankSpecs,
     &material::Materials,

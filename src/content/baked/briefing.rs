@@ -23,7 +23,7 @@ pub struct Caption {
 impl Briefing {
     /// The name of the part that is a replay file.
     pub const MOVIE: &str = "movie";
-    /// The name of the part that is the camera's path through that replay.
+    /// The name of the part that is that replay's notes file, whose one path is the camera's.
     pub const PATH: &str = "path";
     pub const MOST_DURATION_S: f32 = 120.0;
     pub const MOST_CAPTIONS: usize = 16;
