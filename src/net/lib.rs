@@ -17,6 +17,7 @@
 mod io;
 mod lineup;
 mod node;
+mod offer;
 mod play;
 mod roster;
 mod setup;
@@ -25,10 +26,11 @@ mod wire;
 
 pub use io::{Gone, Input, Lane, LinkId, Output, PACKET_OVERHEAD_BYTES, Purpose, Uplink};
 pub use node::{Applicant, Command, Contact, Ending, Node, Status};
+pub use offer::Offer;
 pub use play::{Feed, Game, Gaze, Heard, Sharing, Verdict};
 pub use roster::{Choice, Dismissal, Fingerprint, Line, Member, News, Role, Roster};
 pub use setup::{PackedStage, Setup, Stages};
 pub use text::{MAX_CHAT_CHARS, MAX_NAME_CHARS, is_line, to_line};
 
 /// Peers play together only if theirs are equal. It changes with the wire format and with the rules.
-pub const PROTOCOL: u32 = 2;
+pub const PROTOCOL: u32 = 3;

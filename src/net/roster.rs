@@ -5,11 +5,11 @@ use std::{
     net::SocketAddr,
 };
 
-use content::Class;
+use content::{Class, baked::Blob};
 use serde::{Deserialize, Serialize};
-use sim::{PeerId, Rules, Ruling, TankId, Team, Tick};
+use sim::{PeerId, Rules, Ruling, Skin, TankId, Team, Tick};
 
-use crate::{MAX_CHAT_CHARS, MAX_NAME_CHARS, PackedStage, Setup, is_line};
+use crate::{MAX_CHAT_CHARS, MAX_NAME_CHARS, Offer, PackedStage, Setup, is_line};
 
 pub(crate) const MOST_ADDRESSES: usize = 4;
 const MOST_LINES: usize = 50;
@@ -42,6 +42,7 @@ pub struct Member {
     pub name: String,
     pub role: Role,
     pub choice: Choice,
+    pub skin: Option<Skin>,
     /// It has opened its links to those who came before it.
     pub is_linked: bool,
     pub(crate) fingerprint: Fingerprint,
@@ -160,6 +161,14 @@ pub(crate) enum Entry {
         bots: u32,
     },
     BackToLobby,
+    Wore {
+        peer: PeerId,
+        skin: Option<Skin>,
+    },
+    Offered {
+        peer: PeerId,
+        offer: Offer,
+    },
 }
 
 impl Entry {
@@ -170,6 +179,7 @@ impl Entry {
             Self::Joined { member, .. } => member.is_sound(),
             Self::Said { text, .. } => is_line(text, MAX_CHAT_CHARS),
             Self::SetUp(setup) => setup.is_sound(),
+            Self::Offered { offer, .. } => offer.is_sound(),
             Self::Began { rules, .. } => rules.is_sound(),
             _ => true,
         }
@@ -189,6 +199,10 @@ pub struct Roster {
     pub(crate) next_peer: PeerId,
     pub(crate) absentees: VecDeque<Absentee>,
     members: BTreeMap<PeerId, Member>,
+    /// With `match_id`, which is its instance, this tells the founder when it comes back.
+    founder: Fingerprint,
+    /// The last to be taken, and whose it is. It outlasts that member.
+    offer: Option<(PeerId, Offer)>,
 }
 
 impl Roster {
@@ -201,6 +215,8 @@ impl Roster {
             reign: Reign { term: 0, coordinator: founder.id },
             next_peer: PeerId(founder.id.0 + 1),
             absentees: VecDeque::new(),
+            founder: founder.fingerprint,
+            offer: None,
             members: BTreeMap::from([(founder.id, founder)]),
         }
     }
@@ -227,6 +243,28 @@ impl Roster {
         self.members().filter(|member| member.role == Role::Player)
     }
 
+    /// The offer in force and whose it is, for as long as that peer is a member.
+    pub fn offer(&self) -> Option<(PeerId, Offer)> {
+        self.offer.filter(|(peer, _)| self.members.contains_key(peer))
+    }
+
+    /// The last that was offered, even if nobody serves it now.
+    pub fn catalogue(&self) -> Option<Blob> {
+        self.offer.map(|(_, offer)| offer.catalogue)
+    }
+
+    /// Whether this offer is to take the place of the one in force. The founder's comes before the
+    /// coordinator's, or the two would replace each other for ever.
+    pub(crate) fn would_take(&self, peer: PeerId, offer: Offer) -> bool {
+        let is_founder = |peer| {
+            self.member(peer)
+                .is_some_and(|it| (it.fingerprint, it.instance) == (self.founder, self.match_id))
+        };
+        let founder_offers = self.offer.is_some_and(|(holder, _)| is_founder(holder));
+        self.offer != Some((peer, offer))
+            && (is_founder(peer) || peer == self.coordinator() && !founder_offers)
+    }
+
     /// Puts first an address at which this peer has reached a member.
     pub(crate) fn note_address(&mut self, peer: PeerId, address: SocketAddr) {
         if let Some(member) = self.members.get_mut(&peer) {
@@ -242,6 +280,7 @@ impl Roster {
         self.setup.is_sound()
             && self.members.iter().all(|(&id, member)| id == member.id && member.is_sound())
             && self.absentees.iter().all(|absentee| absentee.member.is_sound())
+            && self.offer.is_none_or(|(_, offer)| offer.is_sound())
             && self.lines.iter().all(is_sound_line)
             && [self.games, self.reign.term, self.next_peer.0].iter().all(|&n| n < u32::MAX / 2)
     }
@@ -271,6 +310,12 @@ impl Roster {
                 self.members.entry(peer).and_modify(|it| it.said = it.said.wrapping_add(1));
                 self.note(tick, peer, News::Said(text.clone()));
             }
+            Entry::Wore { peer, skin } => {
+                self.members.entry(peer).and_modify(|member| member.skin = skin);
+            }
+            Entry::Offered { peer, offer } if self.members.contains_key(&peer) => {
+                self.offer = Some((peer, offer));
+            }
             Entry::Crowned(coordinator) => {
                 self.reign = Reign { term: self.reign.term + 1, coordinator };
                 self.note(tick, coordinator, News::TookOver);
@@ -283,7 +328,7 @@ impl Roster {
             Entry::BackToLobby => {
                 self.members.values_mut().for_each(|member| member.choice.is_ready = false);
             }
-            Entry::Ruled(_) | Entry::Staged(_) => {}
+            Entry::Ruled(_) | Entry::Staged(_) | Entry::Offered { .. } => {}
         }
     }
 

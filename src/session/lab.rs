@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, time::Duration};
 
 use content::{FileError, Skill};
 use net::{Choice, Command, Gaze, Node, PackedStage, Setup, Sharing, Stages};
-use sim::{Controls, Random, Team, call_signs};
+use sim::{Controls, Random, Skin, Team, call_signs};
 use transport::Conditions;
 
 use crate::{Carrier, Netcode, Newcomer, Player, Simulation, netcode::Gauge};
@@ -124,6 +124,10 @@ impl Lab {
 
     pub(crate) fn restart(&mut self) {
         self.simulation.hosts().for_each(|host| self.simulation.command(host, Command::Start));
+    }
+
+    pub(crate) fn wear(&mut self, skin: Option<Skin>) {
+        self.simulation.command(PLAYER, Command::Wear(skin));
     }
 
     /// Runs every peer for one tick of the player's.

@@ -22,7 +22,7 @@ mod solo;
 mod statistics;
 mod wiring;
 
-pub use driver::{Driver, LinkReport, Party, Playable};
+pub use driver::{Driver, LinkReport, Party, Playable, Remote};
 pub use lab::{Lab, LabSettings};
 pub use lan::{Browser, DEFAULT_PORT, Lan, LanError, LanOptions, Listing};
 pub use lineup::{Lineup, Player};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use net::Gaze;
-use sim::{Controls, Frame, Order, Peer, PeerId, Rules, Stage, World};
+use sim::{Controls, Frame, Order, Peer, PeerId, Rules, Skin, Stage, World};
 
 use crate::{Archive, Lineup, Outcome, Recording};
 
@@ -48,6 +48,14 @@ impl Session {
 
     pub fn open_round(&mut self) {
         self.order(Order::OpenRound);
+    }
+
+    /// Paints the player's tank, if there is one.
+    pub fn wear(&mut self, skin: Option<Skin>) {
+        let seat = self.peer.player().and_then(|tank| self.world().ledger().seat(tank));
+        if let Some(tank) = seat.filter(|seat| seat.skin != skin).map(|seat| seat.id) {
+            self.order(Order::Dress { tank, skin });
+        }
     }
 
     /// Plays on with an edited map or edited specs. The clock and the scores stay.

@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    EventId, FlagState, Module, PeerId, Phase, PointState, Surface, TankId, TankState, Team, Tick,
-    Zone,
+    EventId, FlagState, Module, PeerId, Phase, PointState, Skin, Surface, TankId, TankState, Team,
+    Tick, Zone,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -154,6 +154,10 @@ pub enum Ruling {
     PropBroken {
         prop: usize,
         falls_toward: Vec2,
+    },
+    Dressed {
+        tank: TankId,
+        skin: Option<Skin>,
     },
 }
 

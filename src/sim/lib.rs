@@ -32,6 +32,7 @@ mod replica;
 mod report;
 mod rules;
 mod shared;
+mod skin;
 mod tank;
 mod time;
 mod world;
@@ -52,6 +53,7 @@ pub use referee::Order;
 pub use replica::Replication;
 pub use report::{Guidance, Motion, Report, Vitals};
 pub use rules::{Mode, Rules, Stage};
+pub use skin::{Skin, SkinError};
 pub use tank::{
     Body, Controls, Drive, Module, Plate, Pose, Section, TankState, Timers, Zone, gun::Trajectory,
 };

@@ -38,6 +38,7 @@ impl Node {
             self.dismiss(peer, why);
         }
         self.begin_if_due();
+        self.dress_tanks();
         self.look_for_absentees();
     }
 
@@ -132,6 +133,7 @@ impl Node {
             ),
             role: knock.role,
             choice: knock.choice,
+            skin: knock.skin,
             is_linked: false,
             fingerprint: *fingerprint,
             instance: knock.instance,
@@ -168,6 +170,10 @@ impl Node {
                 Entry::Chose { peer, choice, is_linked }
             }
             Wish::Say { earlier, text } if earlier == member.said => Entry::Said { peer, text },
+            Wish::Wear(skin) if skin != member.skin => Entry::Wore { peer, skin },
+            Wish::Offer(offer) if self.roster.would_take(peer, offer) => {
+                Entry::Offered { peer, offer }
+            }
             _ => return,
         };
         if let Some(contact) = self.post.contacts.get_mut(&peer) {

@@ -29,6 +29,7 @@ impl Node {
             name: applicant.name.clone(),
             role: applicant.role,
             choice: applicant.choice,
+            skin: self.wishes.skin,
             instance: applicant.instance,
             addresses: applicant.addresses.iter().copied().take(MOST_ADDRESSES).collect(),
         };

@@ -116,9 +116,11 @@ impl Node {
             addresses: member.addresses.clone(),
         });
         self.hang_up(peer, Farewell::NotNow);
+        let address = self.post.stranger(link).and_then(|stranger| stranger.address);
         let before = self.post.links.insert(link, Link::Member(peer));
         if let Some(contact) = self.post.contacts.get_mut(&peer) {
             (contact.link, contact.call_at, contact.was_tried) = (Some(link), None, true);
+            contact.address = address.or(contact.address);
             contact.heard_at = self.post.now;
         }
         self.game.iter_mut().for_each(|game| game.note_link(peer, true));

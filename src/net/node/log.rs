@@ -187,23 +187,35 @@ impl Node {
                 let (_, stage) = self.stage.clone().ok_or(Garbled)?;
                 self.open_game(World::new(stage, rules, self.roster.coordinator()));
                 for (tank, entrant) in (0..).map(TankId).zip(lineup(&self.roster, &rules, bots)) {
-                    let ruling = Ruling::Seated { tank, entrant };
-                    self.game
-                        .iter_mut()
-                        .for_each(|game| game.peer.handle_ruling(tick, ruling.clone()));
+                    self.presume(tick, Ruling::Seated { tank, entrant });
+                }
+                for (tank, skin) in self.changes_of_skin() {
+                    self.presume(tick, Ruling::Dressed { tank, skin });
                 }
             }
             Entry::BackToLobby => {
                 self.game = None;
                 self.applicant.choice.is_ready = self.applicant.autopilot.is_some();
             }
-            Entry::Chose { .. } | Entry::Said { .. } | Entry::Crowned(_) | Entry::SetUp(_) => {}
+            Entry::Chose { .. }
+            | Entry::Said { .. }
+            | Entry::Wore { .. }
+            | Entry::Offered { .. }
+            | Entry::Crowned(_)
+            | Entry::SetUp(_) => {}
         }
         if !matches!(entry, Entry::Ruled(_)) {
             self.revision += 1;
         }
         self.log.push(logged, self.roster.reign);
         Ok(())
+    }
+
+    /// Applies a ruling that follows from the roster, and so is never sent.
+    fn presume(&mut self, tick: Tick, ruling: Ruling) {
+        if let Some(game) = &mut self.game {
+            game.peer.handle_ruling(tick, ruling);
+        }
     }
 
     fn follow_ruling(&mut self, ruling: &Ruling) {

@@ -17,16 +17,16 @@ mod wishes;
 
 use std::{collections::VecDeque, net::SocketAddr, time::Duration};
 
-use content::{FileError, Skill};
+use content::{FileError, Skill, baked::Blob};
 pub use post::Contact;
-use sim::{Controls, Peer, PeerId, Stage, Tick, World};
+use sim::{Controls, Peer, PeerId, Skin, Stage, Tick, World};
 
 use self::{
     clock::Clock, election::Election, log::Log, parcels::Parcels, post::Post, sleep::Sleep,
     wishes::Wishes,
 };
 use crate::{
-    Choice, Dismissal, Fingerprint, Game, Gaze, MAX_NAME_CHARS, Member, Output, PackedStage,
+    Choice, Dismissal, Fingerprint, Game, Gaze, MAX_NAME_CHARS, Member, Offer, Output, PackedStage,
     Purpose, Role, Roster, Setup, Sharing, Stages, Uplink, Verdict,
     roster::{Entry, MOST_ADDRESSES},
     to_line,
@@ -89,11 +89,16 @@ pub enum Ending {
     BadStage(FileError),
 }
 
-/// What the player asks for. All but the first three are for the coordinator, and ignored elsewhere.
+/// What the player asks for. All but the first five are for the coordinator, and ignored elsewhere.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Command {
     Choose(Choice),
     Say(String),
+    /// At any time, even before this peer is let in.
+    Wear(Option<Skin>),
+    /// The match takes its founder's, or else its coordinator's. Anyone else's waits until that
+    /// member takes over. It must be [sound](Offer::is_sound).
+    Offer(Offer),
     Leave,
     /// Begins a match, whatever is going on.
     Start,
@@ -155,6 +160,7 @@ impl Node {
             name: applicant.name.clone(),
             role: applicant.role,
             choice: applicant.choice,
+            skin: None,
             is_linked: true,
             fingerprint: applicant.fingerprint,
             instance: applicant.instance,
@@ -284,6 +290,8 @@ impl Node {
         match command {
             Command::Choose(choice) => self.applicant.choice = choice,
             Command::Say(text) => self.wishes.say(&text),
+            Command::Wear(skin) => self.wishes.skin = skin,
+            Command::Offer(offer) if offer.is_sound() => self.wishes.offer = Some(offer),
             Command::Leave => self.end(Ending::Left, Farewell::Leaving),
             _ if self.status != Status::Joined || !self.is_coordinator() => {}
             Command::Start => self.begin(),
@@ -366,6 +374,18 @@ impl Node {
 
     pub fn contact(&self, peer: PeerId) -> Option<&Contact> {
         self.post.contacts.get(&peer)
+    }
+
+    /// Where this peer finds the hub that is offered, and its catalogue. There is none until it has
+    /// had a straight link to that member.
+    pub fn hub(&self) -> Option<(SocketAddr, Blob)> {
+        let (peer, offer) = self.roster.offer()?;
+        let mut address = match peer == self.me {
+            true => *self.applicant.addresses.first()?,
+            false => self.contact(peer)?.address?,
+        };
+        address.set_port(offer.port);
+        Some((address, offer.catalogue))
     }
 
     pub fn tick(&self) -> Tick {

@@ -25,6 +25,8 @@ const OTHER_TRAFFIC_SETTLES_S: f32 = 1.5;
 #[derive(Debug, Default)]
 pub struct Contact {
     pub round_trip: Option<Duration>,
+    /// Where it last proved its key on a straight link. The roster has only what it claims.
+    pub address: Option<SocketAddr>,
     /// The link goes through a third peer.
     pub is_relayed: bool,
     /// How many impossible things it has said.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sim::{Order, Phase, Pilot, Seat, TankId, Team};
+use sim::{Order, Phase, Pilot, Seat, Skin, TankId, Team};
 
 use super::Node;
 use crate::{
@@ -60,6 +60,22 @@ impl Node {
 
     fn seats(&self) -> impl Iterator<Item = &Seat> + Clone {
         self.game.iter().flat_map(|game| game.world().ledger().seats()).filter(|seat| seat.present)
+    }
+
+    /// The players' tanks that do not wear what the roster says, each with what it should.
+    pub(super) fn changes_of_skin(&self) -> Vec<(TankId, Option<Skin>)> {
+        let driven = self.seats().filter(|seat| seat.entrant.pilot == Pilot::Player);
+        let changes = driven.filter_map(|seat| {
+            let skin = self.roster.member(seat.entrant.owner)?.skin;
+            (skin != seat.skin).then_some((seat.id, skin))
+        });
+        changes.collect()
+    }
+
+    pub(super) fn dress_tanks(&mut self) {
+        for (tank, skin) in self.changes_of_skin() {
+            self.order(Order::Dress { tank, skin });
+        }
     }
 
     /// The seats then stay as the whistle left them, so that a late arrival reads the same results.

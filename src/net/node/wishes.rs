@@ -1,11 +1,13 @@
-//! What this member wants in the log: its choices and its chat. Each is asked for until the log shows
-//! it, so none is lost with a coordinator.
+//! What this member wants in the log: its choices, skin, offer and chat. Each is asked for until the
+//! log shows it, so none is lost with a coordinator.
 
 use std::{collections::VecDeque, time::Duration};
 
+use sim::Skin;
+
 use super::Node;
 use crate::{
-    MAX_CHAT_CHARS, to_line,
+    MAX_CHAT_CHARS, Offer, to_line,
     wire::{Message, Wish},
 };
 
@@ -14,6 +16,9 @@ const MOST_UNSAID: usize = 8;
 
 #[derive(Debug, Default)]
 pub(super) struct Wishes {
+    pub skin: Option<Skin>,
+    /// It waits until this member is one whose offer is taken.
+    pub offer: Option<Offer>,
     unsaid: VecDeque<String>,
     /// How many of this member's lines came before those.
     said: u32,
@@ -46,6 +51,10 @@ impl Node {
         let choice = self.applicant.choice;
         let wish = if (choice, is_linked) != (member.choice, member.is_linked) {
             Wish::Choose { choice, is_linked }
+        } else if wishes.skin != member.skin {
+            Wish::Wear(wishes.skin)
+        } else if let Some(offer) = wishes.offer.filter(|&it| self.roster.would_take(self.me, it)) {
+            Wish::Offer(offer)
         } else if let Some(text) = wishes.unsaid.front() {
             Wish::Say { earlier: member.said, text: text.clone() }
         } else {

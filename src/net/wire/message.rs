@@ -4,11 +4,12 @@ use std::{net::SocketAddr, time::Duration};
 
 use content::codec;
 use serde::{Deserialize, Serialize};
-use sim::{Ledger, PeerId, Refusal, Request, Rules, TankId, Tick};
+use sim::{Ledger, PeerId, Refusal, Request, Rules, Skin, TankId, Tick};
 
 use super::{Garbled, deflate, inflate};
 use crate::{
-    Choice, Fingerprint, Lane, MAX_CHAT_CHARS, MAX_NAME_CHARS, PackedStage, Role, Roster, is_line,
+    Choice, Fingerprint, Lane, MAX_CHAT_CHARS, MAX_NAME_CHARS, Offer, PackedStage, Role, Roster,
+    is_line,
     roster::{MOST_ADDRESSES, Reign},
 };
 
@@ -101,6 +102,7 @@ impl Message {
                 is_line(&knock.name, MAX_NAME_CHARS) && knock.addresses.len() <= MOST_ADDRESSES
             }
             Self::Wish(Wish::Say { text, .. }) => is_line(text, MAX_CHAT_CHARS),
+            Self::Wish(Wish::Offer(offer)) => offer.is_sound(),
             _ => true,
         };
         if is_sound { Ok(message) } else { Err(Garbled) }
@@ -119,6 +121,8 @@ pub(crate) enum Wish {
         earlier: u32,
         text: String,
     },
+    Wear(Option<Skin>),
+    Offer(Offer),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -126,6 +130,7 @@ pub(crate) struct Knock {
     pub name: String,
     pub role: Role,
     pub choice: Choice,
+    pub skin: Option<Skin>,
     pub instance: u64,
     pub addresses: Vec<SocketAddr>,
 }

@@ -1,8 +1,10 @@
 //! A change of the score, the seats or the map. Each gives the new value and not its cause, so that
 //! playing one needs none of the rules.
 
+use content::baked::Blob;
 use sim::{
-    Breakage, Entrant, FlagState, GateState, Phase, PointState, Remark, Tally, TankId, Team, Tick,
+    Breakage, Entrant, FlagState, GateState, Phase, PointState, Remark, Skin, Tally, TankId, Team,
+    Tick,
 };
 
 use super::field::choice;
@@ -51,6 +53,12 @@ pub enum Change {
         broken: Option<Breakage>,
     },
     Said(Remark),
+    Skin {
+        tank: TankId,
+        skin: Option<Skin>,
+    },
+    /// Of the art that the host offered.
+    Catalogue(Blob),
 }
 
 choice!(Change {
@@ -66,4 +74,6 @@ choice!(Change {
     9 => Pad { pad, ready_at },
     10 => Prop { prop, broken },
     11 => Said(remark),
+    12 => Skin { tank, skin },
+    13 => Catalogue(catalogue),
 });

@@ -2,10 +2,11 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use content::baked::Blob;
 use glam::Vec2;
 use sim::{
-    Arena, Breakage, Entrant, Fixtures, FlagState, Phase, PointState, Remark, Side, Tally, TankId,
-    Team, World,
+    Arena, Breakage, Entrant, Fixtures, FlagState, Phase, PointState, Remark, Side, Skin, Tally,
+    TankId, Team, World,
 };
 
 use super::Change;
@@ -24,6 +25,7 @@ pub(crate) struct Standing {
     pub points: [PointState; 3],
     pub fixtures: Fixtures,
     pub chat: Arc<[Remark]>,
+    pub catalogue: Option<Blob>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -31,6 +33,7 @@ pub(crate) struct Seat {
     pub entrant: Entrant,
     pub is_present: bool,
     pub tally: Tally,
+    pub skin: Option<Skin>,
 }
 
 impl Standing {
@@ -47,14 +50,20 @@ impl Standing {
             points: Default::default(),
             fixtures: arena.map_or(bare, Fixtures::new),
             chat: Arc::default(),
+            catalogue: None,
         }
     }
 
-    pub(crate) fn of(world: &World, own: Option<TankId>, chat: Arc<[Remark]>) -> Self {
+    pub(crate) fn of(
+        world: &World,
+        own: Option<TankId>,
+        chat: Arc<[Remark]>,
+        catalogue: Option<Blob>,
+    ) -> Self {
         let ledger = world.ledger();
         let seats = ledger.seats().iter().map(|seat| {
             let (entrant, is_present) = (seat.entrant.clone(), seat.present);
-            (seat.id, Seat { entrant, is_present, tally: seat.tally })
+            (seat.id, Seat { entrant, is_present, tally: seat.tally, skin: seat.skin })
         });
         Self {
             phase: ledger.phase,
@@ -65,6 +74,7 @@ impl Standing {
             points: ledger.points,
             fixtures: ledger.fixtures.clone(),
             chat,
+            catalogue,
         }
     }
 
@@ -82,16 +92,20 @@ impl Standing {
             Change::Phase(phase) => self.phase = phase,
             Change::Scores(scores) => self.team_scores = scores,
             Change::Seat { tank, ref entrant, is_present } => {
-                let known = self.seats.get(&tank).map(|seat| seat.tally);
+                let known = self.seats.get(&tank).map(|seat| (seat.tally, seat.skin));
                 if known.is_some() || self.seats.len() < MOST_SEATS {
-                    let (entrant, tally) = (entrant.clone(), known.unwrap_or_default());
-                    self.seats.insert(tank, Seat { entrant, is_present, tally });
+                    let (entrant, (tally, skin)) = (entrant.clone(), known.unwrap_or_default());
+                    self.seats.insert(tank, Seat { entrant, is_present, tally, skin });
                 }
             }
             Change::SeatForgotten { tank } => drop(self.seats.remove(&tank)),
             Change::Tally { tank, tally } => {
                 self.seats.entry(tank).and_modify(|seat| seat.tally = tally);
             }
+            Change::Skin { tank, skin } => {
+                self.seats.entry(tank).and_modify(|seat| seat.skin = skin);
+            }
+            Change::Catalogue(catalogue) => self.catalogue = Some(catalogue),
             Change::Own { tank } => self.own = tank,
             Change::Flag { team, state } => self.flags[team as usize] = state,
             Change::Point { point, state } => set(&mut self.points, point, state),
@@ -112,13 +126,16 @@ impl Standing {
     pub(crate) fn changes_since(&self, earlier: &Self) -> Vec<Change> {
         let forgotten = earlier.seats.keys().filter(|tank| !self.seats.contains_key(tank));
         let mut changes = Vec::from_iter(forgotten.map(|&tank| Change::SeatForgotten { tank }));
-        for (&tank, &Seat { ref entrant, is_present, tally }) in &self.seats {
+        for (&tank, &Seat { ref entrant, is_present, tally, skin }) in &self.seats {
             let before = earlier.seats.get(&tank);
             if before.is_none_or(|it| (&it.entrant, it.is_present) != (entrant, is_present)) {
                 changes.push(Change::Seat { tank, entrant: entrant.clone(), is_present });
             }
             if before.map(|it| it.tally).unwrap_or_default() != tally {
                 changes.push(Change::Tally { tank, tally });
+            }
+            if before.and_then(|it| it.skin) != skin {
+                changes.push(Change::Skin { tank, skin });
             }
         }
         let (now, before) = (&self.fixtures, &earlier.fixtures);
@@ -139,6 +156,8 @@ impl Standing {
             changes.extend(said.cloned().map(Change::Said));
         }
         changes.extend((self.own != earlier.own).then_some(Change::Own { tank: self.own }));
+        let catalogue = self.catalogue.filter(|_| self.catalogue != earlier.catalogue);
+        changes.extend(catalogue.map(Change::Catalogue));
         let scores = self.team_scores;
         changes.extend((scores != earlier.team_scores).then_some(Change::Scores(scores)));
         changes.extend((self.phase != earlier.phase).then_some(Change::Phase(self.phase)));

@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive, path::Path, sync::Arc};
 
-use content::Class;
-use sim::{Phase, Pilot, Rules, Side, Tally, TankId, Tick};
+use content::{Class, baked::Blob};
+use sim::{Phase, Pilot, Rules, Side, Skin, Tally, TankId, Tick};
 
 use super::Volume;
 use crate::{
@@ -23,6 +23,8 @@ pub struct About {
     pub recorded_at: u64,
     /// The name of the content's manifest. It is empty if nothing had been baked.
     pub manifest: String,
+    /// Of the art that the host last offered, up to the whistle.
+    pub catalogue: Option<Blob>,
     /// The `Frame::time_s` of the first frame and of the last.
     pub span_s: RangeInclusive<f64>,
     pub is_complete: bool,
@@ -46,6 +48,7 @@ pub struct SeatSummary {
     pub name: Arc<str>,
     pub side: Side,
     pub is_bot: bool,
+    pub skin: Option<Skin>,
     /// The class that it was seated with.
     pub class: Class,
     pub tally: Tally,
@@ -82,6 +85,7 @@ impl About {
             name: seat.entrant.name.clone(),
             side: seat.entrant.team.map_or(Side::Alone(id), Side::Team),
             is_bot: seat.entrant.pilot != Pilot::Player,
+            skin: seat.skin,
             class: seat.entrant.class,
             tally: seat.tally,
             is_exact: !estimated.contains_key(&id),
@@ -93,6 +97,7 @@ impl About {
             rules: heading.rules,
             recorded_at: heading.recorded_at,
             manifest: heading.manifest.to_string(),
+            catalogue: standing.catalogue,
             span_s: span.start().as_seconds()..=span.end().as_seconds(),
             is_complete: missing.is_empty(),
             missing,

@@ -163,6 +163,7 @@ impl<'a> Window<'a> {
             name: seat.entrant.name.clone(),
             side,
             is_bot: seat.entrant.pilot != Pilot::Player,
+            skin: seat.skin,
             tally: seat.tally,
             class: state.class,
             life: state.life,

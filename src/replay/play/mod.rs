@@ -15,6 +15,7 @@ use std::{
 };
 
 pub use about::{About, SeatSummary};
+use content::baked::Blob;
 pub(crate) use frame::SIGHTINGS_KEPT_TICKS;
 use sim::{Frame, Stage, TankId, Tick};
 pub(crate) use stretch::{Stretch, keep_the_last};
@@ -85,6 +86,11 @@ impl Replay {
 
     pub fn about(&self) -> &About {
         &self.about
+    }
+
+    /// Of the art that the host last offered, up to the whistle.
+    pub fn catalogue(&self) -> Option<Blob> {
+        self.about.catalogue
     }
 
     /// In order of time.

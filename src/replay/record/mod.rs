@@ -16,6 +16,7 @@ use std::{
     sync::Arc,
 };
 
+use content::baked::Blob;
 pub use recent::Recent;
 pub use scribe::Scribe;
 use sim::{
@@ -63,6 +64,7 @@ pub struct Recorder {
     heading: Heading,
     stage: Stage,
     standing: Standing,
+    catalogue: Option<Blob>,
     first: Tick,
     /// The last tick that was observed, and the second that it is in.
     last: Tick,
@@ -89,6 +91,7 @@ impl Recorder {
         let mut recorder = Self {
             recent: Recent::new(heading.clone(), stage.clone()),
             standing: Standing::new(Some(&stage.arena)),
+            catalogue: None,
             heading,
             stage,
             first: now,
@@ -120,6 +123,11 @@ impl Recorder {
 
     pub fn first_tick(&self) -> Tick {
         self.first
+    }
+
+    /// Names the art that the host offers, from the next tick that is observed.
+    pub fn set_catalogue(&mut self, catalogue: Blob) {
+        self.catalogue = Some(catalogue);
     }
 
     /// Whether the clock has not leapt so far that another recording should begin.
@@ -217,7 +225,7 @@ impl Recorder {
 
     fn note_changes(&mut self, world: &World, witness: Witness) {
         let (now, own) = (world.now(), world.ledger().player_of(witness.peer));
-        let standing = Standing::of(world, own, witness.chat.clone());
+        let standing = Standing::of(world, own, witness.chat.clone(), self.catalogue);
         for change in standing.changes_since(&self.standing) {
             self.chronicle.note_change(now, &change, &self.standing, &mut self.pending);
             self.pending.push(Record::change(now, change));

@@ -6,6 +6,7 @@ mod herald;
 mod networked;
 mod offline;
 mod party;
+mod remote;
 
 use std::{
     path::PathBuf,
@@ -16,6 +17,7 @@ use std::{
 
 use net::{Command, Gaze};
 pub use party::{LinkReport, Party};
+pub use remote::Remote;
 use replay::Replay;
 use sim::{Controls, Frame, Stage, TICKS_PER_S, TankId};
 
@@ -79,9 +81,14 @@ impl Driver {
         self.desk.ask(|asked| asked.is_running = !is_paused);
     }
 
-    /// A solo match and the lab heed only [`Command::Start`].
+    /// A solo match and the lab heed only [`Command::Start`] and [`Command::Wear`], paused or not. A
+    /// solo match also names the catalogue of a [`Command::Offer`] in its replay.
     pub fn command(&self, command: Command) {
         self.desk.ask(|asked| asked.commands.push(command));
+    }
+
+    pub fn remote(&self) -> Remote {
+        Remote(Arc::downgrade(&self.desk))
     }
 
     /// Has a solo match go on with an edited map or edited specs, and waits until it does.

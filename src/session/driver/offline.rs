@@ -20,7 +20,7 @@ use crate::{Lab, Netcode, Outcome, Session};
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(500);
 
 pub(super) trait Offline: Send + 'static {
-    fn restart(&mut self);
+    fn command(&mut self, command: Command);
     fn restage(&mut self, _stage: Stage) {}
     fn step(&mut self, asked: &Asked) -> Option<Netcode>;
     fn scene(&self) -> Option<(&Stage, Frame)>;
@@ -29,8 +29,15 @@ pub(super) trait Offline: Send + 'static {
 }
 
 impl Offline for Session {
-    fn restart(&mut self) {
-        self.open_round();
+    fn command(&mut self, command: Command) {
+        match command {
+            Command::Start => self.open_round(),
+            Command::Wear(skin) => self.wear(skin),
+            Command::Offer(offer) if offer.is_sound() => {
+                self.recording().inspect(|it| it.set_catalogue(offer.catalogue));
+            }
+            _ => {}
+        }
     }
 
     fn restage(&mut self, stage: Stage) {
@@ -52,8 +59,12 @@ impl Offline for Session {
 }
 
 impl Offline for Lab {
-    fn restart(&mut self) {
-        self.restart();
+    fn command(&mut self, command: Command) {
+        match command {
+            Command::Start => self.restart(),
+            Command::Wear(skin) => self.wear(skin),
+            _ => {}
+        }
     }
 
     fn step(&mut self, asked: &Asked) -> Option<Netcode> {
@@ -96,16 +107,20 @@ fn run(mut game: impl Offline, desk: &Desk, herald: &mut Herald) {
         if asked.wants_to_stop {
             return;
         }
-        if asked.commands.contains(&Command::Start) {
-            game.restart();
-        }
-        // It shows at once, paused or not. Dropping the sender tells whoever asked.
-        if let Some((stage, _done)) = asked.stage.take() {
+        let is_dressed = asked.commands.iter().any(|it| matches!(it, Command::Wear(_)));
+        asked.commands.drain(..).for_each(|command| game.command(command));
+        let restaged = asked.stage.take().map(|(stage, done)| {
             game.restage(stage);
-            game.scene()
-                .into_iter()
-                .for_each(|(stage, frame)| desk.show(stage, frame, stepped_at, None));
+            done
+        });
+        // Both show at once, paused or not.
+        if (is_dressed || restaged.is_some())
+            && let Some((stage, frame)) = game.scene()
+        {
+            desk.show(stage, frame, stepped_at, None);
         }
+        // This tells whoever asked.
+        drop(restaged);
         if !asked.is_running {
             continue;
         }

@@ -1,7 +1,12 @@
 //! A LAN match's people, as menus and logs show them.
 
-use std::{collections::BTreeMap, net::SocketAddr, time::Duration};
+use std::{
+    collections::{BTreeMap, HashSet},
+    net::{IpAddr, SocketAddr},
+    time::Duration,
+};
 
+use content::baked::Blob;
 use net::{Member, Node, Roster, Status};
 use sim::{PeerId, Stage, Tick};
 
@@ -31,6 +36,13 @@ pub struct Party {
     /// Where others can join through this peer, the likeliest first.
     pub addresses: Vec<SocketAddr>,
     pub links: BTreeMap<PeerId, LinkReport>,
+    /// This peer's own, and each at which another member has proved its key to it.
+    pub member_ips: HashSet<IpAddr>,
+    /// Where this peer reaches the hub that is offered, and its catalogue. `None` once that member has
+    /// left, and for a peer that has reached it only through a third.
+    pub hub: Option<(SocketAddr, Blob)>,
+    /// The last that was offered. It stays when its hub has gone.
+    pub catalogue: Option<Blob>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,6 +64,9 @@ impl Party {
             let &net::Contact { round_trip, is_relayed, refused, .. } = node.contact(member.id)?;
             Some((member.id, LinkReport { round_trip, is_relayed, refused }))
         });
+        let others = node.roster().members().filter_map(|member| node.contact(member.id)?.address);
+        let everyone = addresses.iter().copied().chain(others);
+        let member_ips = everyone.map(|address| address.ip().to_canonical()).collect();
         Self {
             failure,
             has_joined: *node.status() == Status::Joined,
@@ -67,6 +82,9 @@ impl Party {
             has_shared_the_tracks: has_recorded && node.has_exchanged_parcels(),
             addresses,
             links: links.collect(),
+            member_ips,
+            hub: node.hub(),
+            catalogue: node.roster().catalogue(),
         }
     }
 

@@ -14,6 +14,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
+use content::baked::Blob;
 use net::{Gaze, Line, Node};
 use replay::{Heading, Look, Recorder, Replay, Witness};
 use sim::{Controls, PeerId, Phase, Remark, World};
@@ -36,6 +37,12 @@ pub trait Archive: fmt::Debug + Send + Sync {
         String::new()
     }
 
+    /// What it gives is held while a file is being finished or compacted, so that other work can keep
+    /// off the disk.
+    fn saving(&self) -> Box<dyn Send> {
+        Box::new(())
+    }
+
     /// Nothing more will be written to this file.
     fn close(&self, _path: &Path) {}
 }
@@ -50,6 +57,7 @@ struct Studio {
     notices: Notices,
     solo_id: u64,
     chat: (u32, Arc<[Remark]>),
+    catalogue: Option<Blob>,
     current: Option<Take>,
     /// It stays open through the next match, for owners' tracks that are still on their way.
     previous: Option<Take>,
@@ -70,6 +78,7 @@ impl Recording {
             notices: Notices::default(),
             solo_id: RandomState::new().hash_one(std::process::id()),
             chat: Default::default(),
+            catalogue: None,
             current: None,
             previous: None,
             retired: Vec::new(),
@@ -111,6 +120,11 @@ impl Recording {
         self.studio().finish();
     }
 
+    /// For a solo match, which has no roster to say.
+    pub(crate) fn set_catalogue(&self, catalogue: Blob) {
+        self.studio().catalogue = Some(catalogue);
+    }
+
     pub(crate) fn follow_solo(&self, world: &World, controls: &Controls, camera: Option<Gaze>) {
         let mut studio = self.studio();
         let is_restaged = studio.current.as_ref().is_some_and(|take| !take.is_on(world));
@@ -128,6 +142,7 @@ impl Recording {
         if studio.chat.0 != node.revision() {
             studio.chat = (node.revision(), node.roster().lines.iter().map(Line::remark).collect());
         }
+        studio.catalogue = node.roster().catalogue();
         match node.game().map(|game| game.world()) {
             Some(world) => {
                 let games = u64::from(node.roster().games);
@@ -175,6 +190,9 @@ impl Studio {
             let heading = take.recorder.heading();
             let is_same = (heading.match_id, heading.round) == (match_id, ledger.round);
             if is_same && take.is_on(world) && take.recorder.can_reach(world.now()) {
+                if let Some(catalogue) = self.catalogue {
+                    take.recorder.set_catalogue(catalogue);
+                }
                 return take.recorder.observe(world, witness);
             }
             take.end();

@@ -146,6 +146,7 @@ impl Job {
                 self.progress.path.get_or_init(|| path.clone());
                 self.progress.written.fetch_add(1, Ordering::Release);
             }
+            let _saving = self.archive.saving();
             let (is_wasteful, file) = (scribe.is_wasteful(), scribe.finish()?);
             if is_wasteful {
                 compact(&path, file);

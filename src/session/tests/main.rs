@@ -1,5 +1,6 @@
 //! Solo and networked matches on the built-in maps, with the built-in numbers.
 
+mod art;
 mod driver;
 mod editing;
 mod faults;

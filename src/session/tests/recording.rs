@@ -154,6 +154,43 @@ fn a_match_that_never_ran_leaves_no_file() {
 }
 
 #[test]
+fn the_archive_is_told_for_just_as_long_as_a_file_is_being_finished() {
+    /// Notes whether the file is whole, as each guard is taken and as it is dropped.
+    #[derive(Debug, Clone)]
+    struct Watcher(Arc<Folder>, Arc<Mutex<Vec<bool>>>);
+    struct Guard(Watcher);
+
+    impl Watcher {
+        fn look(&self) {
+            self.1.lock().unwrap().push(About::read(&self.0.path(0)).unwrap().is_complete);
+        }
+    }
+
+    impl Archive for Watcher {
+        fn create(&self, heading: &Heading, player: &str) -> io::Result<Option<(PathBuf, File)>> {
+            self.0.create(heading, player)
+        }
+
+        fn saving(&self) -> Box<dyn Send> {
+            self.look();
+            Box::new(Guard(self.clone()))
+        }
+    }
+
+    impl Drop for Guard {
+        fn drop(&mut self) {
+            self.0.look();
+        }
+    }
+
+    let watcher = Arc::new(Watcher(Folder::new(), Arc::default()));
+    let mut session = session(stage("quarry"), Mode::Tdm, 60.0).recorded_in(watcher.clone());
+    (0..2 * TICKS_PER_S).for_each(|_| session.step(&Controls::default()));
+    drop(session);
+    assert_eq!(*watcher.1.lock().unwrap(), [false, true]);
+}
+
+#[test]
 fn the_file_is_never_more_than_a_second_behind_the_match() {
     let folder = Folder::new();
     let mut session = session(stage("quarry"), Mode::Tdm, 60.0).recorded_in(folder.clone());

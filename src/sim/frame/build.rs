@@ -47,6 +47,7 @@ impl World {
             name: seat.entrant.name.clone(),
             side: tank.side,
             is_bot: seat.entrant.pilot != Pilot::Player,
+            skin: seat.skin,
             tally: seat.tally,
             class: state.class,
             life: state.life,

@@ -13,8 +13,8 @@ use glam::{Vec2, Vec3};
 pub use queries::ShellView;
 
 use crate::{
-    Event, Fixtures, FlagState, Mark, Phase, PointState, Pose, Rules, Side, Tally, TankId, Team,
-    Tick, Timers, Trail,
+    Event, Fixtures, FlagState, Mark, Phase, PointState, Pose, Rules, Side, Skin, Tally, TankId,
+    Team, Tick, Timers, Trail,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -60,6 +60,8 @@ pub struct TankView {
     pub name: Arc<str>,
     pub side: Side,
     pub is_bot: bool,
+    /// Its player's choice, which a bot that takes the tank over keeps.
+    pub skin: Option<Skin>,
     pub tally: Tally,
     pub class: Class,
     pub life: u32,

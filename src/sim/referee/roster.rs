@@ -1,7 +1,7 @@
 //! Who is in the match, and who simulates them.
 
 use super::rounds;
-use crate::{Entrant, PeerId, Pilot, Refusal, Ruling, TankId, Team, World, peer::Voice};
+use crate::{Entrant, PeerId, Pilot, Refusal, Ruling, Skin, TankId, Team, World, peer::Voice};
 
 /// A decision of whoever runs the match.
 #[derive(Debug, Clone, PartialEq)]
@@ -12,6 +12,10 @@ pub enum Order {
         tank: TankId,
         owner: PeerId,
         pilot: Pilot,
+    },
+    Dress {
+        tank: TankId,
+        skin: Option<Skin>,
     },
     /// Starts the countdown to a new round, whatever is going on.
     OpenRound,
@@ -24,7 +28,7 @@ pub(crate) fn carry_out(order: Order, voice: &mut Voice) -> Result<(), Refusal> 
     let ruling = match order {
         Order::TakeOver => Ruling::CoordinatorChanged { peer: voice.id },
         _ if !voice.is_coordinator() => return Err(Refusal::NotMine),
-        Order::Unseat(tank) | Order::HandOver { tank, .. }
+        Order::Unseat(tank) | Order::HandOver { tank, .. } | Order::Dress { tank, .. }
             if world.ledger().owner_of(tank).is_none() =>
         {
             return Err(Refusal::Outdated);
@@ -39,6 +43,7 @@ pub(crate) fn carry_out(order: Order, voice: &mut Voice) -> Result<(), Refusal> 
         }
         Order::Unseat(tank) => Ruling::Unseated { tank },
         Order::HandOver { tank, owner, pilot } => Ruling::HandedOver { tank, owner, pilot },
+        Order::Dress { tank, skin } => Ruling::Dressed { tank, skin },
         Order::OpenRound => Ruling::PhaseChanged(rounds::countdown(world)),
     };
     voice.rule(ruling);

@@ -11,5 +11,6 @@ mod objects;
 mod peers;
 mod properties;
 mod replicas;
+mod skins;
 mod spotting;
 mod table;

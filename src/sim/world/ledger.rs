@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Breakage, Entrant, Fixtures, FlagChange, GateState, Mode, PeerId, Pilot, Ruling, Score, Side,
-    Stage, TankId, Team, Tick,
+    Skin, Stage, TankId, Team, Tick,
 };
 
 /// A shot older than this can no longer score, so the ledger need not remember it.
@@ -89,6 +89,7 @@ pub struct Seat {
     pub present: bool,
     pub epoch: u32,
     pub tally: Tally,
+    pub skin: Option<Skin>,
     pub(crate) pickup: Option<Pickup>,
     /// Its last owner but one, and when that gave it up.
     former_owner: Option<(PeerId, Tick)>,
@@ -206,6 +207,7 @@ impl Ledger {
                     present: true,
                     epoch: 0,
                     tally: Tally::default(),
+                    skin: None,
                     pickup: None,
                     former_owner: None,
                 });
@@ -219,6 +221,7 @@ impl Ledger {
                 (seat.entrant.owner, seat.entrant.pilot) = (owner, pilot);
                 seat.epoch += 1;
             }),
+            Ruling::Dressed { tank, skin } => self.change_seat(tank, |seat| seat.skin = skin),
             Ruling::CoordinatorChanged { peer } => self.coordinator = peer,
             Ruling::PhaseChanged(phase) => {
                 if let Phase::Countdown { .. } = phase {

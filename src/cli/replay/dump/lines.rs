@@ -215,6 +215,12 @@ impl<'a> Describer<'a> {
                     .word("is", kind)
                     .with("broken", broken.is_some())
             }
+            Change::Skin { tank, skin } => {
+                self.draft("skin").tank("tank", tank).with("skin", skin.map(|it| it.to_string()))
+            }
+            Change::Catalogue(catalogue) => (self.draft("catalogue"))
+                .with("digest", catalogue.digest.to_string())
+                .with("bytes", catalogue.bytes),
             Change::Said(ref remark) => {
                 let kind = if remark.is_spoken { "chat" } else { "news" };
                 self.draft(kind).with("name", &*remark.name).with("text", &*remark.text)

@@ -1,0 +1,21 @@
+//! The host's art, as the match knows it: where it is served, and the name of its catalogue.
+
+use content::baked::Blob;
+use serde::{Deserialize, Serialize};
+
+/// A member's hub, and the catalogue of what it serves.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Offer {
+    /// TCP. It has no address, so that an offer can point only at the machine that makes it.
+    pub port: u16,
+    pub catalogue: Blob,
+}
+
+impl Offer {
+    pub const MOST_CATALOGUE_BYTES: u64 = 16 << 20;
+
+    /// A match takes no other.
+    pub fn is_sound(&self) -> bool {
+        self.port != 0 && (1..=Self::MOST_CATALOGUE_BYTES).contains(&self.catalogue.bytes)
+    }
+}
