@@ -1,1 +1,5 @@
 //! What to download, how fast, and the disk cache.
+
+mod throttle;
+
+pub use throttle::{Echo, Grain, Health, Pacer, Throttle, ThrottleReport, ThrottleState, Turn};
