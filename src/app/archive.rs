@@ -6,11 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use content::baked::{Digest, Folder};
+use content::baked::Digest;
 use replay::Heading;
 use session::Archive;
 
-use crate::{Library, Origin, Settings, recording_title};
+use crate::{Library, Settings, recording_title};
 
 /// The settings are read for each file, so a change in the menu counts from the next match.
 impl Archive for Library {
@@ -30,11 +30,12 @@ impl Archive for Library {
     }
 
     fn manifest(&self) -> String {
-        let folder = match &self.origin {
-            Origin::Baked(folder) => folder.clone(),
-            _ => Folder(self.data_dir.content_folder()),
-        };
-        fs::read(folder.manifest_file()).map(|it| Digest::of(&it).to_string()).unwrap_or_default()
+        let manifest = fs::read(self.content_folder().manifest_file());
+        manifest.map(|it| Digest::of(&it).to_string()).unwrap_or_default()
+    }
+
+    fn saving(&self) -> Box<dyn Send> {
+        Box::new(self.hold_downloads("a replay is being saved"))
     }
 
     fn close(&self, _path: &Path) {

@@ -35,6 +35,24 @@ impl DataDir {
         self.0.join("cache").join("bake")
     }
 
+    /// The parts that have been downloaded.
+    pub fn part_cache(&self) -> PathBuf {
+        self.0.join("cache").join("parts")
+    }
+
+    pub(crate) fn lab_cache(&self) -> PathBuf {
+        self.0.join("cache").join("lab")
+    }
+
+    pub(crate) fn kept_records(&self) -> PathBuf {
+        self.0.join("cache").join("records")
+    }
+
+    /// What has been downloaded today. It is no cache, or clearing one would lift the cap.
+    pub(crate) fn data_ledger(&self) -> PathBuf {
+        self.0.join("data-used")
+    }
+
     pub(crate) fn settings_file(&self) -> PathBuf {
         self.0.join("settings.toml")
     }

@@ -41,6 +41,10 @@ pub enum Error {
     Shelf(#[from] replay::ShelfError),
     #[error(transparent)]
     Film(#[from] crate::FilmError),
+    #[error("a thread cannot be started: {0}")]
+    Thread(io::Error),
+    #[error(transparent)]
+    Hub(#[from] hub::HubError),
     #[error("cannot save {}: {source}; name a writable folder with --data-dir", .path.display())]
     Save { path: PathBuf, source: io::Error },
 }

@@ -7,6 +7,7 @@ mod assets;
 mod choices;
 mod clock;
 mod data_dir;
+mod downloads;
 mod error;
 mod film;
 mod hud_trial;
@@ -15,15 +16,18 @@ mod library;
 mod origin;
 mod replays;
 mod settings;
+mod soil;
 mod stage_watch;
+mod streaming_lab;
 mod watch;
 mod wording;
 
-pub use art::{Bulletin, Catalogue, Feed, Saying, Textures};
+pub use art::{Bulletin, Catalogue, Coating, Feed, Lender, Loan, Saying, WORN, hub_url};
 pub use assets::Assets;
 pub use choices::{Choices, MAX_BOTS, clean_name};
 pub use clock::{clock, exact_clock};
 pub use data_dir::DataDir;
+pub use downloads::{Downloads, MB};
 pub use error::Error;
 pub use film::{
     Encoder, Export, ExportChoices, ExportPlan, Exposure, FilmError, Soundtrack, Video,
@@ -34,6 +38,8 @@ pub use library::Library;
 pub use origin::Origin;
 pub use replays::{local_date, recording_title, show_in_folder};
 pub use settings::{Graphics, Settings};
+pub use soil::{cover, layers_at};
+pub use streaming_lab::StreamingLab;
 pub use stage_watch::{Edit, StageWatch};
 pub use watch::{
     CameraMode, Watch, local_file, match_span_s, match_time_s, open_replay, tank_named,

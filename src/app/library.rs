@@ -9,9 +9,11 @@ use std::{
 use content::{Source, Specs};
 use net::{PackedStage, Stages};
 use sim::{Arena, Stage};
+use stream::Url;
 
 use crate::{
     Assets, DataDir, Error, Origin,
+    downloads::Traffic,
     origin::{is_ron, ron_files},
 };
 
@@ -22,7 +24,11 @@ pub struct Library {
     pub origin: Origin,
     /// The file to record to, in place of the replays folder.
     pub record: Option<PathBuf>,
+    /// From `--cdn` and `--cache-limit`, in place of the settings'.
+    pub cdn: Option<Url>,
+    pub cache_limit_mb: Option<u32>,
     pub(crate) stages: Stages,
+    pub(crate) traffic: Traffic,
 }
 
 enum Shelf {
@@ -33,7 +39,16 @@ enum Shelf {
 
 impl Library {
     pub fn new(assets: Assets, data_dir: DataDir) -> Self {
-        Self { assets, data_dir, origin: Origin::BuiltIn, record: None, stages: Stages::default() }
+        Self {
+            assets,
+            data_dir,
+            origin: Origin::BuiltIn,
+            record: None,
+            cdn: None,
+            cache_limit_mb: None,
+            stages: Stages::default(),
+            traffic: Traffic::default(),
+        }
     }
 
     /// The built-in maps, then those in the data folder.

@@ -87,6 +87,14 @@ pub(crate) fn is_ron(path: &Path) -> bool {
 }
 
 impl Library {
+    /// Where the baked content is, or is going to be.
+    pub fn content_folder(&self) -> Folder {
+        match &self.origin {
+            Origin::Baked(folder) => folder.clone(),
+            _ => Folder(self.data_dir.content_folder()),
+        }
+    }
+
     /// For a bake into `out`, or into the game's own content. Only that takes the data folder's own
     /// files, so that content which is meant for others follows from its sources alone.
     pub fn bake_options(&self, out: Option<PathBuf>) -> Options {

@@ -5,7 +5,7 @@ use std::{fs, io, ops::RangeInclusive, path::Path};
 use serde::{Deserialize, de::DeserializeOwned};
 use toml::{Table, Value};
 
-use crate::{Choices, DataDir, Error, MAX_BOTS, UPLINK_KBIT, clean_name};
+use crate::{Choices, DataDir, Downloads, Error, MAX_BOTS, UPLINK_KBIT, clean_name};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
@@ -25,6 +25,7 @@ pub struct Settings {
     /// The room for automatic recordings. With none, no more are made, and those there stay.
     pub replays_mb: u32,
     pub killcam: bool,
+    pub downloads: Downloads,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -58,6 +59,7 @@ impl Default for Settings {
             volume: 0.8,
             replays_mb: 500,
             killcam: true,
+            downloads: Downloads::default(),
         }
     }
 }
@@ -90,7 +92,7 @@ impl Settings {
     }
 
     fn set(&mut self, key: &str, value: Value) -> Result<(), String> {
-        let solo = &mut self.solo;
+        let (solo, downloads) = (&mut self.solo, &mut self.downloads);
         match key {
             "name" => solo.name = clean_name(&typed::<String>(value)?)?,
             "class" => solo.class = typed(value)?,
@@ -110,6 +112,17 @@ impl Settings {
             "volume" => self.volume = within(typed(value)?, 0.0..=1.0)?,
             "replays_mb" => self.replays_mb = within(typed(value)?, Self::REPLAYS_MB)?,
             "killcam" => self.killcam = typed(value)?,
+            "downloads" => downloads.is_on = typed(value)?,
+            "cdn" => {
+                let text: String = typed(value)?;
+                let url = (!text.trim().is_empty()).then(|| text.parse::<stream::Url>());
+                downloads.cdn = url.transpose().map_err(|error| error.to_string())?;
+            }
+            "download_mbit" => downloads.speed_mbit = within(typed(value)?, Downloads::LIMIT)?,
+            "daily_mb" => downloads.daily_mb = within(typed(value)?, Downloads::LIMIT)?,
+            "disk_write_mb" => downloads.write_mb_s = within(typed(value)?, Downloads::LIMIT)?,
+            "cache_mb" => downloads.cache_mb = within(typed(value)?, Downloads::CACHE_MB)?,
+            "gpu_mb" => downloads.gpu_mb = within(typed(value)?, Downloads::GPU_MB)?,
             _ => return Err("there is no such setting".into()),
         }
         Ok(())
@@ -125,7 +138,7 @@ impl Settings {
         let mut table = read_table(path).or_else(|_| {
             fs::rename(path, path.with_extension("toml.unreadable")).map(|()| Table::new())
         })?;
-        let solo = &self.solo;
+        let (solo, downloads) = (&self.solo, &self.downloads);
         let values: [(&str, Option<Value>); _] = [
             ("name", clean_name(&solo.name).ok().map(Value::from)),
             ("class", Some(solo.class.id().into())),
@@ -143,6 +156,12 @@ impl Settings {
             ("volume", Some(hundredths(self.volume))),
             ("replays_mb", Some(self.replays_mb.into())),
             ("killcam", Some(self.killcam.into())),
+            ("downloads", Some(downloads.is_on.into())),
+            ("download_mbit", Some(downloads.speed_mbit.into())),
+            ("daily_mb", Some(downloads.daily_mb.into())),
+            ("disk_write_mb", Some(downloads.write_mb_s.into())),
+            ("cache_mb", Some(downloads.cache_mb.into())),
+            ("gpu_mb", Some(downloads.gpu_mb.into())),
         ];
         for (key, value) in values {
             match value {

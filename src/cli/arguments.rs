@@ -2,7 +2,7 @@
 
 use std::{net::IpAddr, path::PathBuf};
 
-use app::{Choices, Connection, MAX_BOTS, Settings, UPLINK_KBIT, clean_name, split_address};
+use app::{Choices, Connection, Downloads, MAX_BOTS, Settings, UPLINK_KBIT, clean_name, split_address};
 use clap::{
     Args, CommandFactory, FromArgMatches, Parser, Subcommand,
     builder::{PossibleValue, PossibleValuesParser, RangedI64ValueParser, TypedValueParser},
@@ -13,6 +13,7 @@ use sim::Mode;
 use crate::{
     bake,
     bench::Bench,
+    cache, serve,
     replay::{ExportFlags, Tool, WatchFlags},
     time,
 };
@@ -48,6 +49,10 @@ Examples:
   bake --assets assets --out content --remote-cache http://cache.local:8080
   bake --assets assets --out content --only materials/rust
   bake --assets assets --out content --watch --relax ao,audio";
+const CACHE_EXAMPLES: &str = "\
+Examples:
+  cache prime --content content --cdn http://192.168.1.20:47810
+  cache prime --map village --cdn https://example.com/hulldown/cdn/";
 
 #[derive(Debug, Parser)]
 #[command(version)]
@@ -73,6 +78,12 @@ pub(crate) struct Arguments {
     /// Play with what `bake --out DIR` wrote, and bake nothing
     #[arg(long, global = true, value_name = "DIR", help_heading = "Everywhere")]
     pub content: Option<PathBuf>,
+    /// Where the content's `cdn` folder is served, for the parts that this machine lacks
+    #[arg(long, global = true, value_name = "URL", env = "HULLDOWN_CDN", help_heading = "Everywhere")]
+    pub cdn: Option<stream::Url>,
+    /// The most that downloaded parts may take on disk [default: the settings', at first 2000]
+    #[arg(long, global = true, value_name = "MB", value_parser = cache_mb(), help_heading = "Everywhere")]
+    pub cache_limit: Option<u32>,
     /// Print the result as one JSON document
     #[arg(long, global = true, help_heading = "Everywhere")]
     pub json: bool,
@@ -112,6 +123,11 @@ pub(crate) enum Command {
     /// Turn recipes into the models, textures and sounds that the game loads
     #[command(after_help = BAKE_EXAMPLES)]
     Bake(bake::Flags),
+    /// Serve the content's parts over HTTP, for other games' --cdn
+    Serve(serve::Flags),
+    /// Fill, check and empty the cache of downloaded parts
+    #[command(subcommand, after_help = CACHE_EXAMPLES)]
+    Cache(cache::Tool),
     /// Measure the game on this machine
     #[command(subcommand)]
     Bench(Bench),
@@ -255,6 +271,7 @@ impl Arguments {
         if let Some(
             Command::Host(HostFlags { net: NetFlags { bind, .. }, .. })
             | Command::Join(JoinFlags { net: NetFlags { bind, .. }, .. })
+            | Command::Serve(serve::Flags { bind, .. })
             | Command::Find { bind },
         ) = &mut arguments.command
         {
@@ -295,6 +312,11 @@ impl MatchFlags {
 
 fn seat_count() -> RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(1..=i64::from(MAX_SEATS))
+}
+
+fn cache_mb() -> RangedI64ValueParser<u32> {
+    let limits = Downloads::CACHE_MB;
+    clap::value_parser!(u32).range(i64::from(*limits.start())..=i64::from(*limits.end()))
 }
 
 pub(crate) fn uplink_kbit() -> RangedI64ValueParser<u32> {

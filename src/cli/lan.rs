@@ -23,7 +23,7 @@ use crate::{
 
 const LISTENS_FOR: Duration = Duration::from_millis(1200);
 const LINES_REMEMBERED: usize = 100;
-const LOOKS_EVERY: Duration = Duration::from_millis(25);
+pub(crate) const LOOKS_EVERY: Duration = Duration::from_millis(25);
 /// A coordinator stays this long after the whistle for a peer that has not had the results.
 const WAITS_FOR_STRAGGLERS: Duration = Duration::from_secs(8);
 /// And any peer this long to exchange the last exact tracks. The next match begins after 20 s.

@@ -3,17 +3,19 @@
 mod arguments;
 mod bake;
 mod bench;
+mod cache;
 mod lan;
 mod output;
 mod play;
 mod replay;
+mod serve;
 mod sheets;
 mod time;
 
-use std::{error::Error, process::ExitCode};
+use std::{error::Error, process::ExitCode, sync::Arc};
 
 use app::{
-    Assets, Choices, Connection, DataDir, Guest, Launch, Library, Opening, Origin, Settings,
+    Assets, Choices, Connection, DataDir, Feed, Guest, Launch, Lender, Library, Opening, Origin, Settings,
     StageWatch,
 };
 use content::Skill;
@@ -61,10 +63,13 @@ fn carry_out(
     let mut library = Library::new(assets, DataDir::locate(arguments.data_dir)?);
     library.origin = Origin::new(arguments.assets, arguments.content)?;
     library.record = arguments.command.as_ref().and_then(Command::record);
+    (library.cdn, library.cache_limit_mb) = (arguments.cdn, arguments.cache_limit);
     let output = Output { json: arguments.json };
     let command = match arguments.command {
         Some(Command::Bake(flags)) => return flags.run(&library, output),
         Some(Command::Bench(bench)) => return bench.run(&library, engine, output),
+        Some(Command::Cache(tool)) => return tool.run(&library, output),
+        Some(Command::Serve(flags)) => return flags.run(&library, output),
         Some(Command::Find { bind }) => return lan::find(bind, output),
         Some(Command::Replay(tool)) => return tool.run(assets, output),
         Some(Command::Watch(_) | Command::Export(_)) if window.is_none() => {
@@ -135,6 +140,8 @@ fn carry_out(
     };
     let driver = Driver::start(Playable::Lan(Box::new(peer)))?;
     let Some(window) = window else {
+        let (feed, bind) = (Arc::new(Feed::following(&library)?), net.connection().bind);
+        let _lender = Lender::start(&library, feed, driver.remote(), bind, &settings.skin)?;
         return lan::headless(&driver, door.as_deref(), net.matches, output);
     };
     lan::wait_to_be_let_in(&driver, door.as_deref())?;

@@ -1,153 +1,186 @@
 //! The content at one moment. Reading from it waits for the disk, so no frame should.
 
 use std::{
-    collections::BTreeMap,
+    collections::BTreeSet,
+    path::PathBuf,
     sync::{Arc, Mutex, PoisonError},
 };
 
 use bake::Ground;
 use content::{
-    Colour,
+    Class, Colour, Source,
     baked::{
-        Blob, Digest, Entry, Folder, Layer, Manifest, Material, Mips, Model, Occlusion, Part,
+        Blob, Briefing, Digest, Entry, Folder, Layer, Material, Mips, Model, Occlusion, Part,
         Shelf, Sound,
     },
 };
 use sim::Arena;
+use stream::Streamer;
 
-#[derive(Debug, Clone)]
+use super::{bundle::Bundle, records::Records};
+
+/// The folder of the ids of other players' own skins, each named by its bundle's hash.
+pub const WORN: &str = "worn/";
+
+#[derive(Clone)]
 pub struct Catalogue {
     pub(super) folder: Folder,
-    listings: BTreeMap<String, Listing>,
-    /// The parts that were missing or not whole when they were read.
-    pub(super) damaged: Arc<Mutex<Vec<(Shelf, Blob)>>>,
+    streamer: Streamer,
+    /// This game's assets, each in its last good version.
+    pub(super) own: Bundle,
+    /// Other games' assets, as far as their base parts have come.
+    borrowed: Bundle,
+    /// Both, the borrowed laid over the own.
+    listed: Bundle,
+    /// The files of `base` that were missing or not whole when they were read.
+    pub(super) damaged: Arc<Mutex<Vec<PathBuf>>>,
 }
 
+/// A material or a skin, as far as it is known without reading its mips.
 #[derive(Debug, Clone, PartialEq)]
-struct Listing {
-    parts: Vec<Part>,
-    later: Option<Digest>,
-    /// Empty until they are baked.
-    large: Vec<Part>,
-}
-
-/// A material's two chains of mips, each from `side` down to 1.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Textures {
+pub struct Coating {
     pub about: Material,
-    pub side: u32,
-    pub colour: Vec<u8>,
-    pub normal: Vec<u8>,
+    /// In the order of [`Layer::ALL`].
+    pub layers: [Mips; 2],
+    /// Whether the large mips are named yet. They are not until they are baked.
+    pub is_listed: bool,
+    /// All of it is in `base`.
+    pub is_pinned: bool,
 }
 
 impl Catalogue {
-    pub(super) fn empty(folder: Folder) -> Self {
-        Self { folder, listings: BTreeMap::new(), damaged: Arc::default() }
+    pub(super) fn empty(folder: Folder, streamer: Streamer) -> Self {
+        let [own, borrowed, listed] = Default::default();
+        Self { folder, streamer, own, borrowed, listed, damaged: Arc::default() }
     }
 
     /// An asset that has failed keeps its last good version.
-    pub(super) fn follow(&mut self, manifest: &Manifest) {
-        self.listings.retain(|id, _| manifest.0.contains_key(id));
+    pub(super) fn follow(&mut self, manifest: &content::baked::Manifest, records: &Records) {
+        let before = std::mem::take(&mut self.own);
         for (id, entry) in &manifest.0 {
-            let Entry::Built { parts, later, .. } = entry else { continue };
-            let kept = self.listings.get(id).filter(|old| old.later == *later);
-            let large = kept.map_or(Vec::new(), |old| old.large.clone());
-            self.listings
-                .insert(id.clone(), Listing { parts: parts.clone(), later: *later, large });
+            let built = Some(entry).filter(|entry| matches!(entry, Entry::Built { .. }));
+            if let Some(entry) = built.or(before.manifest.0.get(id)) {
+                self.own.adopt(id, entry, &before);
+            }
         }
-        self.find_large_parts();
+        self.find_records(records);
     }
 
-    /// Says whether any have come.
-    pub(super) fn find_large_parts(&mut self) -> bool {
-        let mut has_found = false;
-        for listing in self.listings.values_mut().filter(|listing| listing.large.is_empty()) {
-            listing.large =
-                listing.later.and_then(|key| self.folder.record(key)).map_or(Vec::new(), |it| it.0);
-            has_found |= !listing.large.is_empty();
+    /// Takes those that have come to the disk.
+    pub(super) fn find_records(&mut self, records: &Records) {
+        for key in self.own.unlisted() {
+            self.own.records.extend(records.on_disk(key).map(|record| (key, record)));
         }
-        has_found
+        self.lay_out();
+    }
+
+    pub(super) fn borrow(&mut self, borrowed: Bundle) {
+        self.borrowed = borrowed;
+        self.lay_out();
+    }
+
+    fn lay_out(&mut self) {
+        self.listed = self.own.clone();
+        for (id, entry) in &self.borrowed.manifest.0 {
+            self.listed.adopt(id, entry, &self.borrowed);
+        }
+    }
+
+    pub(crate) fn listed(&self) -> &Bundle {
+        &self.listed
     }
 
     /// The assets in a folder such as `skins/`, each with what changes whenever it does.
     pub fn under<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = (&'a str, Digest)> {
-        let listings = self.listings.range(folder.to_owned()..);
-        (listings.take_while(move |(id, _)| id.starts_with(folder)))
-            .map(|(id, it)| (id.as_str(), Digest::of_value(&(&it.parts, it.later))))
+        let entries = self.listed.manifest.0.range(folder.to_owned()..);
+        (entries.take_while(move |(id, _)| id.starts_with(folder)))
+            .map(|(id, entry)| (id.as_str(), Digest::of_value(entry)))
     }
 
-    pub fn has_large_parts(&self, id: &str) -> bool {
-        self.listings.get(id).is_some_and(|listing| !listing.large.is_empty())
+    /// An asset's parts in `cdn`. `None` if it has some, and it is not known yet what they are.
+    pub fn large_parts(&self, id: &str) -> Option<&[Part]> {
+        match self.listed.manifest.0.get(id) {
+            Some(Entry::Built { later: Some(key), .. }) => Some(&self.listed.records.get(key)?.0),
+            _ => Some(&[]),
+        }
     }
 
-    fn read(&self, id: &str, shelf: Shelf, name: &str) -> Option<Vec<u8>> {
-        let listing = self.listings.get(id)?;
-        let parts = [&listing.parts, &listing.large][shelf as usize];
-        self.read_blob(shelf, parts.iter().find(|part| part.name == name)?.blob)
+    /// All that a match on this map can draw, with its briefing. Any tank may wear any skin.
+    pub fn needed_on(&self, map: &str) -> BTreeSet<&str> {
+        let tanks = Class::ALL.map(|class| format!("models/{}", class.id()));
+        let roots = [format!("maps/{map}"), format!("briefings/{map}")].into_iter().chain(tanks);
+        let drawn = roots.flat_map(|id| self.listed.manifest.drawn_with(&id));
+        drawn.chain(self.under("skins/").map(|(id, _)| id)).collect()
     }
 
-    fn read_blob(&self, shelf: Shelf, blob: Blob) -> Option<Vec<u8>> {
-        let note =
-            |_: &_| self.damaged.lock().unwrap_or_else(PoisonError::into_inner).push((shelf, blob));
-        self.folder.part(shelf, blob).inspect_err(note).ok()
+    /// The materials and models of this map alone.
+    pub fn drawn_on(&self, map: &str) -> BTreeSet<&str> {
+        self.listed.manifest.drawn_with(&format!("maps/{map}"))
+    }
+
+    pub fn map_names(&self) -> impl Iterator<Item = &str> {
+        self.under("maps/").filter_map(|(id, _)| id.strip_prefix("maps/"))
+    }
+
+    /// The name that this arena's map is listed under, if it is.
+    pub fn map_name(&self, arena: &Arena) -> Option<&str> {
+        self.map_names().find(|name| {
+            let bytes = self.read(&format!("maps/{name}"), Part::MAIN).unwrap_or_default();
+            Source::decode(String::new(), &bytes).is_ok_and(|it| it.text() == &*arena.text)
+        })
+    }
+
+    /// A part of `base`: this game's, or another's that has been fetched.
+    pub fn base_part(&self, blob: Blob) -> Option<Vec<u8>> {
+        if !self.own.base_blobs().any(|own| own == blob) {
+            return self.streamer.read(blob);
+        }
+        let note = |fault: content::baked::Unreadable| {
+            self.damaged.lock().unwrap_or_else(PoisonError::into_inner).push(fault.path)
+        };
+        self.folder.part(Shelf::Base, blob).map_err(note).ok()
+    }
+
+    fn read(&self, id: &str, name: &str) -> Option<Vec<u8>> {
+        self.base_part(self.listed.manifest.0.get(id)?.part(name)?)
     }
 
     pub fn model(&self, id: &str) -> Option<Model> {
-        Model::decode(&self.read(id, Shelf::Base, Part::MAIN)?)
+        Model::decode(&self.read(id, Part::MAIN)?)
     }
 
     pub fn sound(&self, id: &str) -> Option<Sound> {
-        Sound::decode(&self.read(id, Shelf::Base, Part::MAIN)?)
+        Sound::decode(&self.read(id, Part::MAIN)?)
+    }
+
+    pub fn briefing(&self, id: &str) -> Option<Briefing> {
+        Briefing::decode(&self.read(id, Part::MAIN)?)
     }
 
     /// What a material averages to.
     pub fn colour(&self, id: &str) -> Option<Colour> {
-        Material::decode(&self.read(id, Shelf::Base, Part::MAIN)?).map(|about| about.colour())
+        Material::decode(&self.read(id, Part::MAIN)?).map(|about| about.colour())
     }
 
-    /// As sharp as there are whole parts for, up to `most_side`. A model's own material is named as in
-    /// `models/lorry#0`. With `unpacks`, a texel is four bytes and not part of a block.
-    pub fn textures(&self, name: &str, most_side: u32, unpacks: bool) -> Option<Textures> {
-        let own = name.rfind('#').filter(|_| !self.listings.contains_key(name));
-        let (id, prefix) = name.split_at(own.unwrap_or(name.len()));
-        let main = Material::part_name(prefix, Part::MAIN);
-        let about = Material::decode(&self.read(id, Shelf::Base, &main)?)?;
-        let listing = self.listings.get(id)?;
-        let parts = [&listing.parts[..], &listing.large].concat();
-        let shelf = if listing.later.is_some() { Shelf::Cdn } else { Shelf::Base };
-        let [colour, normal] = Layer::ALL.map(|layer| {
-            let mips = Mips::of(prefix, layer, &parts)?;
-            let small = self.read_blob(Shelf::Base, mips.small)?;
-            let (mut side, mut blocks) =
-                (mips.small_side, Mips::inflate_small(&small, mips.small_side)?);
-            for mip in mips.large.iter().take_while(|mip| mip.side <= most_side) {
-                let level =
-                    self.read_blob(shelf, mip.blob).and_then(|it| Mips::inflate(&it, mip.side));
-                let Some(level) = level else { break };
-                (side, blocks) = (mip.side, [level, blocks].concat());
-            }
-            Some((layer, side, blocks))
-        });
-        let chains = [colour?, normal?];
-        let side = chains[0].1.min(chains[1].1);
-        let [colour, normal] = chains.map(|(layer, top, blocks)| {
-            let (mut rest, mut kept) = (&blocks[..], Vec::new());
-            for own in (0..=top.ilog2()).map(|it| top >> it) {
-                let level = rest.split_off(..Mips::level_bytes(own)).unwrap_or_default();
-                if own <= side {
-                    kept.extend(if unpacks { layer.unpack(level, own) } else { level.to_vec() });
-                }
-            }
-            kept
-        });
-        Some(Textures { about, side, colour, normal })
+    /// A model's own material is named as in `models/lorry#0`.
+    pub fn coating(&self, name: &str) -> Option<Coating> {
+        let entries = &self.listed.manifest.0;
+        let own = name.rfind('#').filter(|_| !entries.contains_key(name));
+        let (id, own) = name.split_at(own.unwrap_or(name.len()));
+        let Entry::Built { parts, later, .. } = entries.get(id)? else { return None };
+        let about = Material::decode(&self.read(id, &Material::part_name(own, Part::MAIN))?)?;
+        let large = self.large_parts(id);
+        let parts = [parts, large.unwrap_or_default()].concat();
+        let [colour, normal] = Layer::ALL.map(|layer| Mips::of(own, layer, &parts));
+        let (is_listed, is_pinned) = (large.is_some(), later.is_none());
+        Some(Coating { about, layers: [colour?, normal?], is_listed, is_pinned })
     }
 
     /// The baked one, if any map has this ground. Otherwise it is worked out here.
     pub fn occlusion(&self, arena: &Arena) -> Occlusion {
         let ground = Ground::of(arena);
         let name = Occlusion::part_for(Digest::of_value(&ground));
-        let baked = self.under("maps/").find_map(|(id, _)| self.read(id, Shelf::Base, &name));
+        let baked = self.under("maps/").find_map(|(id, _)| self.read(id, &name));
         baked.and_then(|bytes| Occlusion::decode(&bytes)).unwrap_or_else(|| ground.occlusion())
     }
 }

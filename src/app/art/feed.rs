@@ -1,33 +1,39 @@
 //! Keeps the catalogue up to date: by baking, or by following a folder that another bake fills.
 
 use std::{
-    fs,
+    fs, io,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak},
     thread,
     time::Duration,
 };
 
 use bake::engine::{News, Options, Pipeline, Status, Watcher};
-use content::baked::{Folder, Manifest};
+use content::baked::Manifest;
+use stream::Streamer;
 
-use super::{Bulletin, Catalogue, Saying, bulletins::Board};
-use crate::{Library, Origin};
+use super::{Bulletin, Catalogue, Loan, Saying, bulletins::Board, errands, records::Records};
+use crate::{Error, Library, Origin};
 
 const POLL: Duration = Duration::from_millis(200);
+/// A CDN that lacks this many records in a row is taken to lack the rest.
+const MOST_RECORDS_MISSED: usize = 3;
 
-#[derive(Debug)]
-struct State {
+pub(super) struct State {
     catalogue: Arc<Catalogue>,
     /// The share of the first bake that is done, until it ends.
     baking: Option<f32>,
     large_to_come: usize,
     board: Board,
+    pub loan: Loan,
 }
 
-#[derive(Debug)]
-struct Shared {
+pub(super) struct Shared {
     state: Mutex<State>,
     is_ready: Condvar,
+    /// Held while a new catalogue is made from the last, so that no change is lost.
+    changing: Mutex<()>,
+    records: Records,
+    pub streamer: Streamer,
 }
 
 pub struct Feed {
@@ -36,31 +42,48 @@ pub struct Feed {
 }
 
 impl Feed {
-    /// It cannot fail. Where nothing can be baked, a bulletin says why.
-    pub fn start(library: &Library) -> Self {
-        let folder = match &library.origin {
-            Origin::Baked(folder) => folder.clone(),
-            _ => Folder(library.data_dir.content_folder()),
+    /// Where nothing can be baked, it starts all the same, and a bulletin says why.
+    pub fn start(library: &Library) -> Result<Self, Error> {
+        Self::open(library, !matches!(library.origin, Origin::Baked(_)))
+    }
+
+    /// Bakes nothing: it has what `--content` or an earlier bake left, if anything.
+    pub fn following(library: &Library) -> Result<Self, Error> {
+        Self::open(library, false)
+    }
+
+    fn open(library: &Library, bakes: bool) -> Result<Self, Error> {
+        let (folder, streamer) = (library.content_folder(), library.streamer()?);
+        let state = State {
+            catalogue: Arc::new(Catalogue::empty(folder.clone(), streamer.clone())),
+            baking: Some(0.0),
+            large_to_come: 0,
+            board: Board::default(),
+            loan: Loan::default(),
         };
-        let catalogue = Arc::new(Catalogue::empty(folder.clone()));
-        let state =
-            State { catalogue, baking: Some(0.0), large_to_come: 0, board: Board::default() };
-        let shared = Arc::new(Shared { state: Mutex::new(state), is_ready: Condvar::new() });
-        let started = match library.origin {
-            Origin::Baked(_) => follow(folder, Arc::downgrade(&shared)).map(|()| None),
-            _ => bake(library.bake_options(None), shared.clone()).map(Some),
-        };
-        let watcher = started.unwrap_or_else(|cause| {
-            shared.fail(&cause);
-            None
+        let shared = Arc::new(Shared {
+            state: Mutex::new(state),
+            is_ready: Condvar::new(),
+            changing: Mutex::default(),
+            records: Records { content: folder, kept: library.data_dir.kept_records() },
+            streamer,
         });
-        Self { shared, watcher }
+        let watcher = if bakes {
+            let started = bake(library.bake_options(None), shared.clone());
+            started.inspect_err(|cause| shared.fail(cause)).ok()
+        } else {
+            follow(Arc::downgrade(&shared)).map_err(Error::Thread)?;
+            None
+        };
+        let (weak, sources) = (Arc::downgrade(&shared), library.sources());
+        let errands = move || errands::run(&weak, &sources);
+        thread::Builder::new().name("errands".into()).spawn(errands).map_err(Error::Thread)?;
+        Ok(Self { shared, watcher })
     }
 
     /// `Err` is the share of the first bake that is done. It is a new `Arc` after every change.
     pub fn catalogue(&self) -> Result<Arc<Catalogue>, f32> {
-        let state = self.shared.lock();
-        state.baking.map_or_else(|| Ok(state.catalogue.clone()), Err)
+        self.shared.catalogue()
     }
 
     pub fn wait_for_catalogue(&self) -> Arc<Catalogue> {
@@ -68,7 +91,23 @@ impl Feed {
         ready.unwrap_or_else(PoisonError::into_inner).catalogue.clone()
     }
 
-    /// How many materials are still to be baked at full size.
+    /// The same, once the CDN has been asked for the records that the content lacks.
+    pub fn wait_for_records(&self) -> Arc<Catalogue> {
+        self.wait_for_catalogue();
+        self.shared.fetch_records();
+        self.wait_for_catalogue()
+    }
+
+    pub fn streamer(&self) -> &Streamer {
+        &self.shared.streamer
+    }
+
+    /// Lays other games' assets over this one's as they come, in place of those of the last loan.
+    pub fn borrow(&self, loan: Loan) {
+        self.shared.lock().loan = loan;
+    }
+
+    /// How many assets are still to be baked at full size.
     pub fn large_to_come(&self) -> usize {
         self.shared.lock().large_to_come
     }
@@ -77,7 +116,11 @@ impl Feed {
         std::mem::take(&mut self.shared.lock().board.unread)
     }
 
-    /// These materials are on screen, so they are baked at full size before the others.
+    pub(crate) fn say_once(&self, subject: &str, says: Saying) {
+        self.shared.lock().board.say_once(subject, says);
+    }
+
+    /// These assets are on screen, so they are baked at full size before the others.
     pub fn prefer(&self, ids: &[String]) {
         self.watcher.iter().for_each(|watcher| watcher.prefer(ids));
     }
@@ -85,11 +128,8 @@ impl Feed {
     /// Has the parts that could not be read baked again, where this game does the baking.
     pub fn mend(&self) {
         let catalogue = self.shared.lock().catalogue.clone();
-        let damaged =
-            std::mem::take(&mut *catalogue.damaged.lock().unwrap_or_else(PoisonError::into_inner));
-        let paths = Vec::from_iter(
-            damaged.iter().map(|&(shelf, it)| catalogue.folder.part_file(shelf, it.digest)),
-        );
+        let mut paths = self.shared.streamer.take_damaged();
+        paths.append(&mut catalogue.damaged.lock().unwrap_or_else(PoisonError::into_inner));
         match (&self.watcher, paths.first()) {
             (_, None) => {}
             (Some(watcher), _) => {
@@ -104,12 +144,18 @@ impl Feed {
 }
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, State> {
+    pub(super) fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn change(&self, change: impl FnOnce(&mut Catalogue)) {
-        // Outside the lock, which a frame takes, as a change reads the disk.
+    pub(super) fn catalogue(&self) -> Result<Arc<Catalogue>, f32> {
+        let state = self.lock();
+        state.baking.map_or_else(|| Ok(state.catalogue.clone()), Err)
+    }
+
+    pub(super) fn change(&self, change: impl FnOnce(&mut Catalogue)) {
+        let _turn = self.changing.lock();
+        // Outside the lock that a frame takes, as a change reads the disk.
         let mut catalogue = Catalogue::clone(&self.lock().catalogue.clone());
         change(&mut catalogue);
         let mut state = self.lock();
@@ -117,13 +163,33 @@ impl Shared {
         self.is_ready.notify_all();
     }
 
+    pub(super) fn fetch_records(&self) {
+        let (unlisted, mut missed) = (self.lock().catalogue.own.unlisted(), 0);
+        for key in unlisted {
+            let Some(record) = self.records.fetch(key, &self.streamer) else {
+                missed += 1;
+                if missed == MOST_RECORDS_MISSED {
+                    return;
+                }
+                continue;
+            };
+            missed = 0;
+            self.change(|catalogue| {
+                catalogue.own.records.entry(key).or_insert(record);
+                catalogue.find_records(&self.records);
+            });
+        }
+    }
+
+    fn follow(&self, manifest: &Manifest) {
+        self.change(|catalogue| catalogue.follow(manifest, &self.records));
+    }
+
     /// The game goes on with what it has, or at the start with what an earlier bake left.
     fn fail(&self, cause: &str) {
         self.lock().board.say_once("", Saying::Fault(cause.into()));
         if self.lock().baking.is_some() {
-            self.change(|catalogue| {
-                catalogue.follow(&catalogue.folder.manifest().unwrap_or_default())
-            });
+            self.follow(&self.records.content.manifest().unwrap_or_default());
         }
     }
 }
@@ -139,14 +205,14 @@ fn bake(options: Options, shared: Arc<Shared>) -> Result<Watcher, String> {
             let is_first = shared.lock().baking.is_some();
             shared.lock().board.post_report(report, is_first);
             shared.lock().large_to_come = waiting;
-            shared.change(|catalogue| catalogue.follow(manifest));
+            shared.follow(manifest);
         }
         News::Finished { asset, waiting } => {
             if asset.status == Status::Failed {
                 shared.lock().board.post_asset(asset, false);
             }
             shared.lock().large_to_come = waiting;
-            shared.change(|catalogue| _ = catalogue.find_large_parts());
+            shared.change(|catalogue| catalogue.find_records(&shared.records));
         }
         News::Failed(error) => {
             shared.lock().large_to_come = 0;
@@ -156,19 +222,19 @@ fn bake(options: Options, shared: Arc<Shared>) -> Result<Watcher, String> {
     Watcher::start(pipeline, true, tell).map_err(|error| error.to_string())
 }
 
-fn follow(folder: Folder, shared: Weak<Shared>) -> Result<(), String> {
+fn follow(shared: Weak<Shared>) -> io::Result<()> {
     let mut followed: Option<Manifest> = None;
-    let mut look = move |shared: Arc<Shared>| match folder.manifest() {
+    let mut look = move |shared: Arc<Shared>| match shared.records.content.manifest() {
         Ok(manifest) if followed.as_ref() != Some(&manifest) => {
             shared.lock().board.post_manifest(&manifest, followed.as_ref());
-            shared.change(|catalogue| catalogue.follow(&manifest));
+            shared.follow(&manifest);
             followed = Some(manifest);
         }
         Err(error) if shared.lock().baking.is_some() => shared.fail(&error.to_string()),
         _ => {
-            let mut catalogue = Catalogue::clone(&shared.lock().catalogue.clone());
-            if catalogue.find_large_parts() {
-                shared.change(|old| *old = catalogue);
+            let unlisted = shared.lock().catalogue.own.unlisted();
+            if unlisted.into_iter().any(|key| shared.records.on_disk(key).is_some()) {
+                shared.change(|catalogue| catalogue.find_records(&shared.records));
             }
         }
     };
@@ -177,6 +243,5 @@ fn follow(folder: Folder, shared: Weak<Shared>) -> Result<(), String> {
             thread::sleep(POLL);
         }
     };
-    let spawned = thread::Builder::new().name("content".into()).spawn(run);
-    spawned.map(drop).map_err(|error| format!("a thread cannot be started: {error}"))
+    thread::Builder::new().name("content".into()).spawn(run).map(drop)
 }

@@ -1,9 +1,16 @@
 //! Baked content for a running game: where it comes from, and what there is of it just now.
 
+mod borrowing;
 mod bulletins;
+mod bundle;
 mod catalogue;
+mod errands;
 mod feed;
+mod lending;
+mod records;
 
+pub use borrowing::Loan;
 pub use bulletins::{Bulletin, Saying};
-pub use catalogue::{Catalogue, Textures};
+pub use catalogue::{Catalogue, Coating, WORN};
 pub use feed::Feed;
+pub use lending::{Lender, hub_url};

@@ -1,0 +1,47 @@
+//! The thread that brings the catalogue what only the network has: records, and borrowed assets.
+
+use std::{
+    sync::Weak,
+    thread,
+    time::{Duration, Instant},
+};
+
+use stream::Sources;
+
+use super::{
+    borrowing::{Borrower, Loan},
+    bundle::Bundle,
+    feed::Shared,
+};
+
+const POLL: Duration = Duration::from_millis(100);
+/// A CDN that lacks a record is asked again after this, and then twice as long each time.
+const ASKS_AGAIN_AFTER: Duration = Duration::from_secs(10);
+
+/// Ends when the feed has been dropped. `sources` are those that there are outside a match.
+pub(super) fn run(shared: &Weak<Shared>, sources: &Sources) {
+    let (mut borrower, mut borrowed, mut lent) =
+        (Borrower::default(), Bundle::default(), Loan::default());
+    let (mut asks_at, mut patience) = (Instant::now(), ASKS_AGAIN_AFTER);
+    while let Some(shared) = shared.upgrade() {
+        let (loan, catalogue) = (shared.lock().loan.clone(), shared.catalogue());
+        if loan.hub != lent.hub {
+            shared.streamer.set_sources(Sources { host: loan.hub.clone(), ..sources.clone() });
+        }
+        lent = loan;
+        if let Ok(catalogue) = catalogue {
+            let gathered = borrower.gather(&lent, &catalogue.own, &shared.streamer);
+            if gathered != borrowed {
+                borrowed = gathered;
+                shared.change(|catalogue| catalogue.borrow(borrowed.clone()));
+            }
+            // A record cannot be checked against its key, so none that a host might give is kept.
+            if sources.cdn.is_some() && lent.hub.is_none() && Instant::now() >= asks_at {
+                shared.fetch_records();
+                (asks_at, patience) = (Instant::now() + patience, patience * 2);
+            }
+        }
+        drop(shared);
+        thread::sleep(POLL);
+    }
+}
