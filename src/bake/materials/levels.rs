@@ -19,6 +19,7 @@ pub(crate) type Cut = (String, Vec<u8>);
 /// The side of the largest small mip of each of [`Layer::ALL`].
 pub(crate) type SmallSides = [u32; 2];
 
+#[derive(PartialEq)]
 pub(crate) struct Small {
     pub about: Material,
     pub sides: SmallSides,

@@ -6,7 +6,10 @@ mod recipes;
 
 use std::{collections::BTreeMap, path::Path};
 
-use content::{Source, baked::Level};
+use content::{
+    Source,
+    baked::{Layer, Mips},
+};
 
 use super::{Image, Recipe, paint_small};
 
@@ -33,9 +36,9 @@ struct Texels {
 }
 
 impl Texels {
-    fn of(level: &Level) -> Self {
-        let (colour, normal) = (level.unpacked_colour(), level.unpacked_normal());
-        Self { side: level.side as usize, colour, normal }
+    fn of(side: u32, blocks: impl Fn(Layer) -> Vec<u8>) -> Self {
+        let [colour, normal] = Layer::ALL.map(|layer| layer.unpack(&blocks(layer), side));
+        Self { side: side as usize, colour, normal }
     }
 
     /// Red, green, blue, roughness, and the lean toward +u and +v.
@@ -46,9 +49,17 @@ impl Texels {
     }
 }
 
+/// Those that both layers have, largest first.
 fn small_levels(recipe: &Recipe, pictures: &BTreeMap<String, Image>) -> Vec<Texels> {
-    let (material, bytes) = paint_small(recipe, pictures);
-    Level::split(&bytes, material.small_side).unwrap().iter().map(Texels::of).collect()
+    let small = paint_small(recipe, pictures);
+    let level = |side: u32| {
+        Texels::of(side, |layer| {
+            let (top, (_, part)) = (small.sides[layer as usize], &small.parts[layer as usize]);
+            let above = (side.ilog2() + 1..=top.ilog2()).map(|power| Mips::level_bytes(1 << power));
+            Mips::inflate_small(part, top).unwrap().split_off(above.sum())
+        })
+    };
+    (0..=small.sides[0].min(small.sides[1]).ilog2()).rev().map(|power| level(1 << power)).collect()
 }
 
 #[track_caller]

@@ -22,5 +22,5 @@ fn finest(model: &Model) -> impl Iterator<Item = &Vertex> {
 }
 
 fn is_sound(model: &Model) -> bool {
-    Model::decode(&content::codec::encode(model)).as_ref() == Some(model)
+    Model::decode(&model.to_bytes()).as_ref() == Some(model)
 }

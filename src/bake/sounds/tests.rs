@@ -63,9 +63,9 @@ fn strongest_hz(sound: &Sound) -> f32 {
 fn shipped_sounds_are_small_and_survive_the_codec() {
     for (name, recipe, sound) in SHIPPED.iter() {
         assert_eq!(codec::decode(&codec::encode(recipe)).as_ref(), Ok(recipe), "{name}");
-        assert!(Sound::decode(&codec::encode(sound)).as_ref() == Some(sound), "{name}");
+        assert!(Sound::decode(&sound.to_bytes()).as_ref() == Some(sound), "{name}");
     }
-    let bytes: usize = SHIPPED.iter().map(|(_, _, sound)| codec::encode(sound).len()).sum();
+    let bytes: usize = SHIPPED.iter().map(|(_, _, sound)| sound.to_bytes().len()).sum();
     println!("{bytes} bytes");
     assert!(bytes < 6_000_000);
 }
@@ -199,7 +199,7 @@ fn recipes_at_their_limits_are_playable() {
         let text: String =
             template.replace("VOICE", voice).split(['<', '>']).enumerate().map(choose).collect();
         let sound = synthesise(&parse(&text).unwrap());
-        assert!(Sound::decode(&codec::encode(&sound)).is_some(), "{text}");
+        assert!(Sound::decode(&sound.to_bytes()).is_some(), "{text}");
     }
 }
 
@@ -322,7 +322,7 @@ fn a_damaged_wav_is_refused_or_playable() {
             bytes[at] = [0, 1, 3, 0xff, random.index(256) as u8][random.index(5)];
         }
         if let Ok(sound) = import_wav(&bytes) {
-            assert!(Sound::decode(&codec::encode(&sound)).is_some());
+            assert!(Sound::decode(&sound.to_bytes()).is_some());
         }
     }
 }

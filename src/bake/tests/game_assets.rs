@@ -8,11 +8,12 @@ use content::baked::{Digest, Entry, Material, Model, Occlusion, Part, Sound};
 
 use crate::notes::*;
 
-const MAP: &str = r##"(name: "Field", size_m: 400, tanks: 2, mirrored: true,
+pub(crate) const MAP: &str = r##"(name: "Field", size_m: 400, tanks: 2, mirrored: true,
 look: (sky: "#3a7fd6", ground: (low: "materials/soil")),
 roughness: [(height_m: 1, wavelength_m: 50)],
 props: [(kind: Barn, at: (-140, -140), facing_deg: 20)],
 blue: (flag: (0, 40), spawns: [(0, 70)]), points: [(-50, 0), (0, 0), (50, 0)])"##;
+pub(crate) const TANKS: &str = include_str!("../../../assets/tanks.ron");
 const SOIL: &str = r##"(side: 512, layers: [
 (pattern: Noise(size_m: 0.5, octaves: 3), paint: ["#604020", "#806040"], height_m: 0.03),
 (pattern: Bricks(count: (4, 8), gap_m: 0.02), glaze: ["#707070", "#909090"], height_m: 0.01),
@@ -24,7 +25,7 @@ const GATE: &str =
 const BANG: &str =
     "(length_s: 0.2, loudness_db: -20, reverb: (decay_s: 0.1, db: -12, below_hz: 2000),
 layers: [(voice: Noise(Pink), decay_s: 0.1), (voice: Tone(hz: [200, 60]), decay_s: 0.1)])";
-const FILES: [(&str, &str); 5] = [
+pub(crate) const FILES: [(&str, &str); 5] = [
     ("maps/field.ron", MAP),
     ("materials/soil.ron", SOIL),
     ("models/parts/post.ron", POST),
@@ -32,7 +33,7 @@ const FILES: [(&str, &str); 5] = [
     ("sounds/bang.ron", BANG),
 ];
 
-fn workshop(files: &[(&str, &str)]) -> Workshop {
+pub(crate) fn workshop(files: &[(&str, &str)]) -> Workshop {
     let mut shop = Workshop::with(&[]);
     shop.generators = GENERATORS;
     files.iter().for_each(|(file, text)| shop.write(file, text));
@@ -40,13 +41,13 @@ fn workshop(files: &[(&str, &str)]) -> Workshop {
 }
 
 #[track_caller]
-fn baked(shop: &Workshop) -> Report {
+pub(crate) fn baked(shop: &Workshop) -> Report {
     let report = shop.bake();
     assert_eq!(report.assets.iter().find(|it| it.status == Status::Failed), None);
     report
 }
 
-fn tasks<'a>(report: &'a Report, id: &str) -> &'a [&'static str] {
+pub(crate) fn tasks<'a>(report: &'a Report, id: &str) -> &'a [&'static str] {
     &report.asset(id).unwrap().tasks
 }
 
@@ -210,8 +211,11 @@ fn a_recipe_that_needs_the_wrong_sort_of_thing_says_so() {
 #[test]
 fn a_generator_whose_output_changes_must_raise_its_version() {
     let shop = workshop(&FILES);
+    shop.write("tanks.ron", TANKS);
+    shop.write("briefings/field.ron", r#"(duration_s: 5, captions: [(text: "A field.")])"#);
     baked(&shop);
     let pins = [
+        ("briefings/field", "", ""),
         ("maps/field", "64d14dcdea65", "d6688fdf842a"),
         ("materials/soil", "4455addbed67", "66fbe5019501"),
         ("models/gate", "c3e001a67871", "1b6683f63823"),
@@ -219,7 +223,7 @@ fn a_generator_whose_output_changes_must_raise_its_version() {
     ];
     let found = pins.map(|(id, ..)| {
         let generator = GENERATORS.iter().find(|it| it.id(&format!("{id}.ron")).is_some()).unwrap();
-        let Entry::Built { parts, later } = shop.entry(id) else { panic!() };
+        let Entry::Built { parts, later, .. } = shop.entry(id) else { panic!() };
         let output = Digest::of_value(&(parts, later.map(|key| shop.out().record(key))));
         (id, format!("{:?}", Digest::of_value(generator.kind())), format!("{output:?}"))
     });

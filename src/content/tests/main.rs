@@ -1,5 +1,7 @@
 //! Reading authored files: every ordinary way of saving one, and every way of getting one wrong.
+//! Then reading baked parts.
 
+mod parts;
 mod refusals;
 mod saving;
 

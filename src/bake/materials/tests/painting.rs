@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use content::{
     Source,
-    baked::{Level, Material},
+    baked::{Layer, Material, Mips},
     codec,
 };
 
@@ -16,20 +16,18 @@ fn levels_of(layers: &str) -> Vec<Texels> {
 }
 
 #[test]
-fn the_levels_run_from_the_side_down_to_one() {
+fn the_small_levels_run_down_to_one() {
     let recipe = recipe(r##"(side: 1024, layers: [(paint: ["#c86432"], roughness: 0.4)])"##);
-    let (material, small) = paint_small(&recipe, &BTreeMap::new());
+    let material = paint_small(&recipe, &BTreeMap::new()).about;
     assert_eq!(Material::decode(&codec::encode(&material)), Some(material));
-    assert_eq!((material.side, material.small_side, material.mean), (1024, 256, [200, 100, 50]));
-    let large = paint_large(&recipe, &BTreeMap::new());
-    let mut levels: Vec<_> =
-        large.iter().flat_map(|(side, it)| Level::split(it, *side).unwrap()).collect();
-    levels.extend(Level::split(&small, 256).unwrap());
-    assert!(levels.iter().map(|it| it.side).eq((0..=10).rev().map(|power| 1 << power)));
+    assert_eq!((material.side, material.mean), (1024, [200, 100, 50]));
+    let levels = small_levels(&recipe, &BTreeMap::new());
+    assert!(levels.iter().map(|it| it.side).eq((0..=7).rev().map(|power| 1 << power)));
     for level in &levels {
-        assert_near(&Texels::of(level).at(0, 0), &[200, 100, 50, 102, 128, 128], 3);
+        assert_near(&level.at(0, 0), &[200, 100, 50, 102, 128, 128], 3);
     }
-    assert_eq!(swatch(&material, &levels[10], 9).pixels.len(), 81);
+    let unlike = [(1, levels[7].colour.clone()), (4, levels[5].normal.clone())];
+    assert_eq!(swatch(&material, &unlike, 9).pixels.len(), 81);
 }
 
 #[test]
@@ -82,14 +80,15 @@ fn small_levels_look_like_the_large_ones_filtered() {
         let recipe = shipped(id);
         let small = &small_levels(&recipe, &BTreeMap::new())[0];
         let mut mip = Mip::of(&layers::paint(&recipe, &BTreeMap::new(), recipe.side()));
-        while mip.side() > 256 {
+        while mip.side() as usize > small.side {
             mip = mip.halved();
         }
-        let filtered = Texels::of(&Level::split(&mip.compressed(&Srgb::new()), 256).unwrap()[0]);
+        let filtered = Texels::of(mip.side(), |layer| mip.compressed(layer, &Srgb::new()));
+        let count = small.side.pow(2);
         for channel in 0..6 {
-            let errors = (0..1 << 16).map(|index| {
-                let [a, b] = [small, &filtered].map(|it| it.at(index, index / 256)[channel]);
-                (f32::from(a) - f32::from(b)) / 65_536.0
+            let errors = (0..count).map(|index| {
+                let [a, b] = [small, &filtered].map(|it| it.at(index, index / it.side)[channel]);
+                (f32::from(a) - f32::from(b)) / count as f32
             });
             let (bias, error) = errors.fold((0.0, 0.0), |sum, it| (sum.0 + it, sum.1 + it.abs()));
             let (most_bias, most_error) = match channel {
@@ -112,10 +111,18 @@ fn the_first_large_level_agrees_with_the_small_ones() {
     let recipe = recipe(r#"(like: "materials/brick", side: 1024)"#)
         .over(&shipped("materials/brick"))
         .unwrap();
-    let (material, small) = paint_small(&recipe, &BTreeMap::new());
-    let (side, large) = paint_large(&recipe, &BTreeMap::new()).pop().unwrap();
-    let [small, large] = [(&small, 256), (&large, side)]
-        .map(|(bytes, side)| swatch(&material, &Level::split(bytes, side).unwrap()[0], 80).pixels);
+    let small = paint_small(&recipe, &BTreeMap::new());
+    let large = paint_large(&recipe, &BTreeMap::new(), small.sides);
+    let shipped = Layer::ALL.map(|layer| {
+        let (side, (_, part)) = (small.sides[layer as usize], &small.parts[layer as usize]);
+        (side, layer.unpack(&Mips::inflate_small(part, side).unwrap(), side))
+    });
+    let streamed = Layer::ALL.map(|layer| {
+        let side = 2 * small.sides[layer as usize];
+        let (_, part) = large.iter().rfind(|(name, _)| name.starts_with(layer.name())).unwrap();
+        (side, layer.unpack(&Mips::inflate(part, side).unwrap(), side))
+    });
+    let [small, large] = [shipped, streamed].map(|levels| swatch(&small.about, &levels, 80).pixels);
     let pairs = small.as_flattened().iter().zip(large.as_flattened());
     let error = pairs.map(|(a, &b)| f32::from(a.abs_diff(b))).sum::<f32>() / (80.0 * 80.0 * 3.0);
     assert!(error < 4.0, "{error}");
