@@ -1,13 +1,17 @@
 //! Players' skins and the host's offer, from a command to every peer and its replay.
 
-use std::{collections::BTreeSet, net::SocketAddr, thread};
+use std::{
+    collections::{BTreeSet, HashSet},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    thread,
+};
 
 use content::{Class, Skill, baked::Blob};
-use net::{Command, Offer};
+use net::{Applicant, Choice, Command, Offer, Role, Setup, Stages};
 use replay::Replay;
-use session::{Driver, Lineup, Playable, Player, Session};
+use session::{Driver, Lan, LanOptions, Lineup, Playable, Player, Session};
 use sim::{Frame, Mode, Rules, Skin, TankId};
-use transport::Network;
+use transport::{Identity, Network, Password};
 
 use crate::{driver::wait_until, gathering::*, recording::Folder, stage};
 
@@ -171,4 +175,43 @@ fn a_solo_match_is_dressed_from_another_thread_even_while_paused() {
     let mut replay = folder.replays().remove(0);
     assert_eq!(worn(&replay.frame(f64::MAX, None)), worn(&frame));
     assert_eq!(replay.catalogue(), Some(offer(0).catalogue));
+}
+
+#[test]
+fn a_lobby_on_real_sockets_knows_the_hub_and_the_skins_and_keeps_the_catalogue() {
+    let loopback = IpAddr::from(Ipv4Addr::LOCALHOST);
+    let options = |number: u8| LanOptions {
+        identity: Identity::from_secret([number; 32]),
+        password: Password::default(),
+        bind: Some(loopback),
+        port: Some(0),
+        uplink_kbit: None,
+    };
+    let applicant = |instance: u64| Applicant {
+        name: "Ada".into(),
+        role: Role::Player,
+        choice: Choice::default(),
+        autopilot: None,
+        fingerprint: Default::default(),
+        instance,
+        addresses: Vec::new(),
+    };
+    let stages = Stages::default();
+    let host =
+        Lan::host(options(0), applicant(0), Setup::default(), packed(QUARRY), stages.clone());
+    let host = host.unwrap();
+    let guest = Lan::join(options(1), applicant(1), host.addresses(), stages).unwrap();
+    let [host, guest] = [host, guest].map(|lan| Driver::start(Playable::Lan(lan.into())).unwrap());
+    let (Offer { port, catalogue }, skin) = (offer(0), painted("own"));
+    host.command(Command::Offer(offer(0)));
+    guest.command(Command::Wear(Some(skin)));
+    for remote in [host.remote(), guest.remote()] {
+        let hub = Some((SocketAddr::new(loopback, port), catalogue));
+        wait_until(|| remote.party().is_some_and(|party| party.hub == hub));
+        wait_until(|| remote.skins() == BTreeSet::from([skin]));
+        assert_eq!(remote.party().unwrap().member_ips, HashSet::from([loopback]));
+    }
+    drop(host);
+    wait_until(|| guest.party().unwrap().hub.is_none());
+    assert_eq!(guest.party().unwrap().catalogue, Some(catalogue));
 }
