@@ -63,6 +63,8 @@ pub struct Batch {
 pub struct Recorder {
     heading: Heading,
     stage: Stage,
+    /// Who last observed. A peer that rejoins is a new one, in another world.
+    observer: PeerId,
     standing: Standing,
     catalogue: Option<Blob>,
     first: Tick,
@@ -91,6 +93,7 @@ impl Recorder {
         let mut recorder = Self {
             recent: Recent::new(heading.clone(), stage.clone()),
             standing: Standing::new(Some(&stage.arena)),
+            observer: witness.peer,
             catalogue: None,
             heading,
             stage,
@@ -147,7 +150,11 @@ impl Recorder {
             return self.wait(now);
         }
         self.note_events(world, witness.peer);
-        if now > self.last + TICKS_PER_S {
+        let has_rejoined = std::mem::replace(&mut self.observer, witness.peer) != witness.peer;
+        if has_rejoined {
+            self.pens.values_mut().for_each(|pen| pen.disown(self.last));
+        }
+        if has_rejoined || now > self.last + TICKS_PER_S {
             self.hold_until(Tick(now.0 - 1), witness.peer);
         }
         self.note_tanks(world, witness);

@@ -14,7 +14,7 @@ pub(super) struct Pen {
     samples: Vec<Sample>,
     sights: Vec<(Tick, Vec<TankId>)>,
     looked: Tick,
-    /// The last tick at which another peer owned it.
+    /// The last tick at which another peer owned it, or it was only held in place.
     estimated_at: Option<Tick>,
 }
 
@@ -53,6 +53,11 @@ impl Pen {
             self.samples.resize((tick.0 + 1 - self.first.0) as usize, last);
             self.estimated_at = Some(tick);
         }
+    }
+
+    /// What it has drawn was in a part of a divided match that gave way, so it is not the true track.
+    pub(super) fn disown(&mut self, last: Tick) {
+        self.estimated_at = Some(last);
     }
 
     /// As much of `second` as it has, and whether that reaches its end.

@@ -209,6 +209,28 @@ fn files_outlast_a_lost_host_a_peer_that_slept_and_the_next_match() {
 }
 
 #[test]
+fn one_who_comes_back_from_a_split_brings_nothing_of_it_into_the_others_files() {
+    let mut filmed = Filmed::new(3, 0, 60.0, LAN);
+    let tank = filmed.gathering.tank(2);
+    filmed.gathering.cut(&[2], true);
+    filmed.run(12.0);
+    filmed.gathering.cut(&[2], false);
+    filmed.gathering.run_until(15.0, Gathering::is_whole);
+    filmed.run(4.0);
+    let replay = filmed.replay(0);
+    let states = Vec::from_iter(replay.walk().filter_map(|(_, entry)| match entry {
+        Entry::State { state, is_exact } if state.id == tank => Some((state, is_exact)),
+        _ => None,
+    }));
+    for pair in states.windows(2) {
+        let ((last, _), (next, is_exact)) = (pair[0], pair[1]);
+        let moved_m = last.body.at.distance(next.body.at);
+        assert!(!is_exact || last.life < next.life || moved_m < 8.0, "{last:?}\n{next:?}");
+    }
+    assert!(replay.is_exact(replay.about().span_s.end() - 2.0, tank));
+}
+
+#[test]
 fn a_track_is_taken_only_from_its_owner_and_nonsense_from_nobody() {
     let mut gathering = Gathering::in_battle(setup(3, 0, 60.0), LAN);
     let world = gathering.game(0).world();
