@@ -1,5 +1,7 @@
 //! What to download, how fast, and the disk cache.
 
+mod shaped;
 mod throttle;
 
+pub use shaped::{LinkShape, ShapedLink};
 pub use throttle::{Echo, Grain, Health, Pacer, Throttle, ThrottleReport, ThrottleState, Turn};
