@@ -5,3 +5,6 @@ mod throttle;
 
 pub use shaped::{LinkShape, ShapedLink};
 pub use throttle::{Echo, Grain, Health, Pacer, Throttle, ThrottleReport, ThrottleState, Turn};
+mod cache;
+
+pub use cache::{Cache, CacheError, CacheStatus, SliceStatus, Verified};
