@@ -1,13 +1,16 @@
 // Terrain: six baked materials, each covering those before it. A vertex's colour says how much of
 // the high ground, patches, shore and road there is; the slope says how much cliff.
 #import bevy_pbr::forward_io::VertexOutput
-#import hulldown::light::{Spot, hazed, lit}
+#import hulldown::light::{Spot, hazed, lit, missing_mips, tinted}
 
 struct Sizes {
     // Repeats in a metre, of the first four materials.
     first: vec4<f32>,
     // The same of the road and the cliff, and the distance from the map's middle to its edge.
     rest: vec4<f32>,
+    // For the mip tint, the top side of each. They are 0 while it is off.
+    first_tops: vec4<f32>,
+    other_tops: vec4<f32>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> sizes: Sizes;
@@ -41,6 +44,7 @@ struct Pile {
     texel: vec4<f32>,
     lean: vec3<f32>,
     left: f32,
+    missing: f32,
 }
 
 fn sheet(at: vec3<f32>, u: vec3<f32>, v: vec3<f32>, shift: vec2<f32>) -> Sheet {
@@ -54,11 +58,14 @@ fn sheet(at: vec3<f32>, u: vec3<f32>, v: vec3<f32>, shift: vec2<f32>) -> Sheet {
 }
 
 // Most pixels show one layer, and read no other.
-fn add(pile: ptr<function, Pile>, cover: f32, on: Sheet, per_m: f32, colours: texture_2d<f32>, normals: texture_2d<f32>) {
+fn add(pile: ptr<function, Pile>, cover: f32, on: Sheet, per_m: f32, top_side: f32, colours: texture_2d<f32>, normals: texture_2d<f32>) {
     let share = cover * (*pile).left;
     if share > 0.002 {
         (*pile).left -= share;
         (*pile).texel += textureSampleGrad(colours, tiling, on.at * per_m, on.across * per_m, on.down * per_m) * share;
+        if top_side > 0.0 {
+            (*pile).missing += missing_mips(colours, top_side, on.across * per_m, on.across * per_m) * share;
+        }
 #ifdef FINE
         let lean = textureSampleGrad(normals, tiling, on.at * per_m, on.across * per_m, on.down * per_m).xy * 2.0 - 1.0;
         (*pile).lean += (on.u * lean.x + on.v * lean.y) * share;
@@ -89,14 +96,14 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let cover = in.color + vec4(broad.b * 0.7 + ragged, broad.a * 0.6 + ragged * 0.9, ragged * 0.5, broad.a * 0.35 + ragged * 0.45);
     let covered = smoothstep(vec4(0.25, 0.35, 0.35, 0.4), vec4(0.75, 0.75, 0.65, 0.58), cover);
 
-    var pile = Pile(vec4(0.0), vec3(0.0), 1.0);
-    add(&pile, rock * eastward, east, sizes.rest.y, cliff, cliff_normals);
-    add(&pile, rock * (1.0 - eastward) / max(pile.left, 0.002), south, sizes.rest.y, cliff, cliff_normals);
-    add(&pile, covered.w, top, sizes.rest.x, road, road_normals);
-    add(&pile, covered.z, top, sizes.first.w, shore, shore_normals);
-    add(&pile, covered.y, top, sizes.first.z, patches, patches_normals);
-    add(&pile, covered.x, top, sizes.first.y, high, high_normals);
-    add(&pile, 1.0, top, sizes.first.x, low, low_normals);
+    var pile = Pile(vec4(0.0), vec3(0.0), 1.0, 0.0);
+    add(&pile, rock * eastward, east, sizes.rest.y, sizes.other_tops.y, cliff, cliff_normals);
+    add(&pile, rock * (1.0 - eastward) / max(pile.left, 0.002), south, sizes.rest.y, sizes.other_tops.y, cliff, cliff_normals);
+    add(&pile, covered.w, top, sizes.rest.x, sizes.other_tops.x, road, road_normals);
+    add(&pile, covered.z, top, sizes.first.w, sizes.first_tops.w, shore, shore_normals);
+    add(&pile, covered.y, top, sizes.first.z, sizes.first_tops.z, patches, patches_normals);
+    add(&pile, covered.x, top, sizes.first.y, sizes.first_tops.y, high, high_normals);
+    add(&pile, 1.0, top, sizes.first.x, sizes.first_tops.x, low, low_normals);
 
     let on_map = at.xz / sizes.rest.z;
     let edge = max(abs(on_map.x), abs(on_map.y));
@@ -108,5 +115,9 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let albedo = pile.texel.rgb * (1.04 + broad.r * 0.3 + broad.b * 0.22 + fine.r * 0.16 - verge);
     let swell = vec3(broad.a + fine.r * 0.6, 0.0, broad.b + fine.g * 0.6) * 0.16;
     let spot = Spot(albedo, pile.texel.a, 0.0, openness, normalize(level + swell + pile.lean));
-    return vec4(hazed(lit(spot, level, at, in.position.xy), at), 1.0);
+    var colour = lit(spot, level, at, in.position.xy);
+    if sizes.first_tops.x > 0.0 {
+        colour = tinted(colour, pile.missing);
+    }
+    return vec4(hazed(colour, at), 1.0);
 }

@@ -78,3 +78,17 @@ fn lit(spot: Spot, level: vec3<f32>, at: vec3<f32>, pixel: vec2<f32>) -> vec3<f3
     let matt = spot.albedo * (1.0 - spot.metallic * 0.55);
     return matt * (sun + skylight(spot.normal) * spot.openness * 1.1) + sun * mirror * shine + sky * (1.0 - spot.roughness * 0.6);
 }
+
+// How many mips a texture lacks here. `across` and `down` are a pixel's steps in repeats of it.
+fn missing_mips(colours: texture_2d<f32>, top_side: f32, across: vec2<f32>, down: vec2<f32>) -> f32 {
+    let needed_side = min(top_side, inverseSqrt(min(dot(across, across), dot(down, down))));
+    return max(ceil(log2(needed_side / f32(textureDimensions(colours).x)) - 0.01), 0.0);
+}
+
+// Green for none, then yellow, orange and red, as the streaming panel's legend has them.
+fn tinted(colour: vec3<f32>, missing: f32) -> vec3<f32> {
+    var tint = mix(vec3(0.05, 0.58, 0.1), vec3(0.87, 0.72, 0.03), saturate(missing));
+    tint = mix(tint, vec3(0.96, 0.26, 0.01), saturate(missing - 1.0));
+    tint = mix(tint, vec3(0.83, 0.03, 0.03), saturate(missing - 2.0));
+    return mix(colour, tint * (0.12 + dot(colour, vec3(0.6))), 0.75);
+}

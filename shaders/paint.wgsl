@@ -4,9 +4,9 @@
     mesh_view_bindings::view,
     view_transformations::position_world_to_clip,
 }
-#import hulldown::light::{Spot, hazed, lit}
+#import hulldown::light::{Spot, hazed, lit, missing_mips, tinted}
 
-// Repeats in a metre, metalness, and whether it is a tank's skin.
+// Repeats in a metre, metalness, whether it is a tank's skin, and for the mip tint its top side.
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> material: vec4<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var noise: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var tiling: sampler;
@@ -98,6 +98,7 @@ fn fragment(in: Point) -> @location(0) vec4<f32> {
     let finish = (in.tag >> 15u) & 7u;
     let texel = textureSample(colours, tiling, in.uv);
     let level = normalize(in.normal);
+    let steps = mat2x2(dpdx(in.uv), dpdy(in.uv));
     var spot = Spot(texel.rgb * in.colour.rgb, texel.a, material.y, in.colour.a, level);
 #ifdef FINE
     spot.normal = bumped(level, in.at, in.uv);
@@ -130,6 +131,9 @@ fn fragment(in: Point) -> @location(0) vec4<f32> {
     var colour = lit(spot, level, in.at, in.pixel.xy);
     if finish == LAMP && !is_burnt {
         colour = colour * 0.5 + spot.albedo * 0.85;
+    }
+    if material.w > 0.0 {
+        colour = tinted(colour, missing_mips(colours, material.w, steps[0], steps[1]));
     }
     return vec4(hazed(colour, in.at), 1.0);
 }

@@ -53,6 +53,10 @@ impl Default for Choices {
 impl Choices {
     /// With `autopilot`, a bot drives the player's tank.
     pub fn start(&self, library: &Library, autopilot: bool) -> Result<Session, Error> {
+        Ok(self.unrecorded(library, autopilot)?.recorded_in(Arc::new(library.clone())))
+    }
+
+    fn unrecorded(&self, library: &Library, autopilot: bool) -> Result<Session, Error> {
         let stage = library.stage(&self.map, self.tanks.as_deref())?;
         let player = Player {
             name: self.clean_name(),
@@ -69,20 +73,31 @@ impl Choices {
             score_limit: (score_limit > 0).then_some(score_limit),
             seed: self.seed_or_new(),
         };
-        Ok(Session::solo(stage, rules, &lineup).recorded_in(Arc::new(library.clone())))
+        Ok(Session::solo(stage, rules, &lineup))
     }
 
     /// The lab keeps its own map and mode, which put its 32 tanks in one another's sight.
     pub fn lab(&self, library: &Library) -> Result<Lab, Error> {
         let stage = library.packed_stage("village".as_ref(), None)?;
         let player = Player { name: self.clean_name(), class: self.class, autopilot: None };
-        let lasting = Self {
+        Ok(Lab::new(&player, Self::default().lasting().setup(None), stage, library.stages.clone())?)
+    }
+
+    /// The Streaming lab's match, on the map with the most kinds of surface.
+    pub fn streaming_lab(&self, library: &Library) -> Result<Session, Error> {
+        let choices = Self { map: "village".into(), bots: Some(11), ..self.lasting() };
+        Ok(choices.unrecorded(library, false)?.with_stand_in())
+    }
+
+    fn lasting(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            class: self.class,
             mode: Mode::Control,
             duration_s: 3600.0,
             score_limit: Some(0),
             ..Self::default()
-        };
-        Ok(Lab::new(&player, lasting.setup(None), stage, library.stages.clone())?)
+        }
     }
 
     pub fn clean_name(&self) -> String {

@@ -22,7 +22,7 @@ mod streaming_lab;
 mod watch;
 mod wording;
 
-pub use art::{Bulletin, Catalogue, Coating, Feed, Lender, Loan, Saying, WORN, hub_url};
+pub use art::{Bulletin, Catalogue, Coating, Feed, Lender, Loan, Outlook, Saying, hub_url, is_a_skin, skin_id};
 pub use assets::Assets;
 pub use choices::{Choices, MAX_BOTS, clean_name};
 pub use clock::{clock, exact_clock};

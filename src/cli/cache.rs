@@ -117,7 +117,7 @@ fn prime(map: Option<&str>, library: &Library, output: Output) -> Result<(), Box
 }
 
 fn assets<'a>(map: Option<&str>, catalogue: &'a Catalogue) -> Result<BTreeSet<&'a str>, String> {
-    let Some(map) = map else { return Ok(catalogue.under("").map(|(id, _)| id).collect()) };
+    let Some(map) = map else { return Ok(catalogue.ids().collect()) };
     let wanted = map.strip_suffix(".ron").unwrap_or(map);
     match catalogue.map_names().find(|name| name.eq_ignore_ascii_case(wanted)) {
         Some(name) => Ok(catalogue.needed_on(name)),

@@ -1,6 +1,6 @@
 //! `serve`: the hub by itself.
 
-use std::{error::Error, net::IpAddr, sync::mpsc};
+use std::{error::Error, net::{IpAddr, SocketAddr}, sync::mpsc};
 
 use app::{Feed, Library, Saying};
 use clap::Args;
@@ -20,7 +20,7 @@ pub(crate) struct Flags {
     pub bind: Option<IpAddr>,
     /// The TCP port; 0 for any
     #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
-    pub port: u16,
+    port: u16,
 }
 
 impl Flags {
@@ -37,7 +37,8 @@ impl Flags {
             cache: Some(streamer.cache().clone()),
         })?;
         let feed = Feed::start(library)?;
-        let urls = Vec::from_iter(transport::reachable_at(hub.address()).map(|it| format!("http://{it}/")));
+        let url = |ip: IpAddr| format!("http://{}/", SocketAddr::new(ip, hub.address().port()));
+        let urls = Vec::from_iter(transport::own_ips(self.bind).into_iter().map(url));
         let text = format!("Serving at {}\nGive it to --cdn. Ctrl-C stops it.", urls.join(" and "));
         let result = json!({ "url": urls.first(), "urls": urls, "port": hub.address().port() });
         output.print_line(&result, text)?;

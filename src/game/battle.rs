@@ -23,6 +23,7 @@ pub(crate) enum Kind {
     Backdrop,
     Solo,
     Lab,
+    StreamingLab,
     Lan,
     Replay,
 }
@@ -63,7 +64,7 @@ impl Battle {
 
     /// What Esc opens.
     pub(crate) fn menu(&self) -> Overlay {
-        if self.kind == Kind::Lab { Overlay::Lab } else { Overlay::Pause }
+        if matches!(self.kind, Kind::Lab | Kind::StreamingLab) { Overlay::Lab } else { Overlay::Pause }
     }
 }
 

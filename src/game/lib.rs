@@ -29,13 +29,14 @@ mod preflight;
 mod readout;
 mod scene;
 mod sound;
+mod streaming;
 mod theatre;
 mod window;
 
 pub use preflight::find_adapter;
 
 use app::{Launch, Opening};
-use bevy::{log::LogPlugin, prelude::*, render::pipelined_rendering::PipelinedRenderingPlugin};
+use bevy::{log::LogPlugin, prelude::*, render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin}};
 
 #[derive(States, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Screen {
@@ -58,6 +59,7 @@ enum Overlay {
     None,
     Pause,
     Settings,
+    Downloads,
     Players,
     Chat,
     Lab,
@@ -97,9 +99,12 @@ pub fn run(launch: Launch) -> Result<(), String> {
     let fonts = ui::Fonts::new(library.fonts().map(|(_, bytes)| bytes));
     let readout = readout::build(fonts.map_err(|error| error.to_string())?);
     let mut app = App::new();
-    app.insert_resource(art::start_baking(&library));
+    // Before the engine is built, so that the first bake runs meanwhile.
+    let feed = app::Feed::start(&library).map_err(|error| error.to_string())?;
+    app.insert_resource(art::Art(feed.into()));
     let engine = DefaultPlugins
         .set(window::engine_plugin(&settings))
+        .set(RenderPlugin { render_creation: streaming::gpu_settings().into(), ..default() })
         // It would show the mouse's answer a frame later, and there is little here to overlap.
         .disable::<PipelinedRenderingPlugin>()
         // These are compiled in for the baseline of `bench hud` alone.
@@ -147,6 +152,7 @@ pub fn run(launch: Launch) -> Result<(), String> {
         window::plugin,
         preferences::plugin,
         graphics::plugin,
+        streaming::plugin,
         art::plugin,
         input::plugin,
         lan::plugin,

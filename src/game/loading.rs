@@ -37,6 +37,7 @@ pub(crate) enum Wanted {
     /// The command line has set it up already.
     Prepared(Box<Session>, StageWatch),
     Lab,
+    StreamingLab,
     Replay(Box<Watch>),
 }
 
@@ -171,6 +172,9 @@ fn load_battle(
             (None, Wanted::Lab) => load(Kind::Lab, move || {
                 Ok((drive(Playable::Lab(Box::new(choices.lab(&library)?)))?, None))
             }),
+            (None, Wanted::StreamingLab) => load(Kind::StreamingLab, move || {
+                Ok((drive(Playable::Solo(Box::new(choices.streaming_lab(&library)?)))?, None))
+            }),
             (None, wanted) => load(Kind::Solo, move || {
                 let session = match wanted {
                     Wanted::Prepared(session, _) => session,
@@ -268,7 +272,7 @@ fn begin_when_drawn(
     *quiet_frames = if is_quiet { *quiet_frames + 1 } else { 0 };
     if *quiet_frames == QUIET_FRAMES {
         next.set(if battle.kind == Kind::Replay { Screen::Replay } else { Screen::Battle });
-        // The lab opens on its explanation.
-        overlay.set(if battle.kind == Kind::Lab { Overlay::Lab } else { Overlay::None });
+        // A lab opens on its explanation.
+        overlay.set(if battle.menu() == Overlay::Lab { Overlay::Lab } else { Overlay::None });
     }
 }

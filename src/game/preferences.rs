@@ -43,10 +43,14 @@ fn save(
         return;
     }
     saver.saved = Some(preferences.clone());
-    let (settings, data_dir) = (preferences.clone(), library.data_dir.clone());
+    let (settings, library) = (preferences.clone(), library.clone());
+    let save = move || {
+        let _hold = library.hold_downloads("the settings are being saved");
+        settings.save(&library.data_dir)
+    };
     if is_leaving {
-        report(settings.save(&data_dir));
+        report(save());
     } else {
-        saver.writing = Some(IoTaskPool::get().spawn(async move { settings.save(&data_dir) }));
+        saver.writing = Some(IoTaskPool::get().spawn(async move { save() }));
     }
 }

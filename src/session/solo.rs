@@ -11,6 +11,7 @@ use crate::{Archive, Lineup, Outcome, Recording};
 pub struct Session {
     peer: Peer,
     recording: Option<Recording>,
+    has_a_stand_in: bool,
 }
 
 impl Session {
@@ -21,7 +22,7 @@ impl Session {
         if let Some(skill) = lineup.player.as_ref().and_then(|player| player.autopilot) {
             peer = peer.with_autopilot(skill);
         }
-        let mut session = Self { peer, recording: None };
+        let mut session = Self { peer, recording: None, has_a_stand_in: false };
         for entrant in lineup.entrants(id, rules.seed) {
             session.order(Order::Seat(entrant));
         }
@@ -36,6 +37,17 @@ impl Session {
         let recording = Recording::new(archive);
         recording.follow_solo(self.world(), &Controls::default(), None);
         Self { recording: Some(recording), ..self }
+    }
+
+    /// For a lab: a bot drives the player's tank whenever [`crate::LabSettings`] says so.
+    pub fn with_stand_in(self) -> Self {
+        Self { has_a_stand_in: true, ..self }
+    }
+
+    pub(crate) fn call_the_stand_in(&mut self, is_called: bool) {
+        if self.has_a_stand_in {
+            self.peer.set_autopilot(is_called.then_some(content::Skill::Hard));
+        }
     }
 
     pub fn recording(&self) -> Option<&Recording> {

@@ -17,7 +17,7 @@ fn interfaces(bind: Option<IpAddr>) -> impl Iterator<Item = Interface> {
 }
 
 /// Where other machines may reach this one, IPv4 first. Loopback, if it is on no network.
-pub(crate) fn own_ips(bind: Option<IpAddr>) -> Vec<IpAddr> {
+pub fn own_ips(bind: Option<IpAddr>) -> Vec<IpAddr> {
     if let Some(bind) = bind.filter(|bind| !bind.is_unspecified()) {
         return vec![bind];
     }

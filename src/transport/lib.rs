@@ -22,6 +22,7 @@ mod socket;
 
 pub use discovery::{Beacon, Finder, Reply};
 pub use identity::{Fingerprint, Identity, IdentityError};
+pub use interfaces::own_ips;
 pub use limiter::Limiter;
 pub use mesh::{Callee, Closure, Event, Health, Lane, LinkId, Mesh, MeshConfig};
 pub use packet::Packet;

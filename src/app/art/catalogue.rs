@@ -14,13 +14,22 @@ use content::{
         Shelf, Sound,
     },
 };
-use sim::Arena;
+use sim::{Arena, Skin};
 use stream::Streamer;
 
 use super::{bundle::Bundle, records::Records};
 
 /// The folder of the ids of other players' own skins, each named by its bundle's hash.
-pub const WORN: &str = "worn/";
+pub(super) const WORN: &str = "worn/";
+
+pub fn is_a_skin(id: &str) -> bool {
+    id.starts_with("skins/") || id.starts_with(WORN)
+}
+
+/// What it is listed as, if it is listed.
+pub fn skin_id(skin: Skin) -> String {
+    format!("{}{skin}", if skin.bundle().is_some() { WORN } else { "skins/" })
+}
 
 #[derive(Clone)]
 pub struct Catalogue {
@@ -90,6 +99,10 @@ impl Catalogue {
         &self.listed
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.listed.manifest.0.keys().map(String::as_str)
+    }
+
     /// The assets in a folder such as `skins/`, each with what changes whenever it does.
     pub fn under<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = (&'a str, Digest)> {
         let entries = self.listed.manifest.0.range(folder.to_owned()..);
@@ -119,7 +132,7 @@ impl Catalogue {
     }
 
     pub fn map_names(&self) -> impl Iterator<Item = &str> {
-        self.under("maps/").filter_map(|(id, _)| id.strip_prefix("maps/"))
+        self.ids().filter_map(|id| id.strip_prefix("maps/"))
     }
 
     /// The name that this arena's map is listed under, if it is.

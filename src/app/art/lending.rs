@@ -18,7 +18,7 @@ use session::{Party, Remote};
 use sim::Skin;
 use stream::Url;
 
-use super::{Catalogue, Feed, Saying, WORN, bundle::Bundle};
+use super::{Catalogue, Feed, Saying, bundle::Bundle, catalogue::WORN};
 use crate::{Error, Library};
 
 const POLL: Duration = Duration::from_millis(100);

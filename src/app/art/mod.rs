@@ -7,10 +7,12 @@ mod catalogue;
 mod errands;
 mod feed;
 mod lending;
+mod outlook;
 mod records;
 
 pub use borrowing::Loan;
 pub use bulletins::{Bulletin, Saying};
-pub use catalogue::{Catalogue, Coating, WORN};
+pub use catalogue::{Catalogue, Coating, is_a_skin, skin_id};
 pub use feed::Feed;
+pub use outlook::Outlook;
 pub use lending::{Lender, hub_url};

@@ -1,30 +1,25 @@
-//! The thread that reads baked parts, so that no frame does.
-//!
-//! It brings all of `base` that has changed in one delivery. Then it brings the large mips of the
-//! materials in use, one material at a time, and the small ones again of those that are not.
+//! The thread that reads `base`, so that no frame does. It brings all that has changed in one
+//! delivery, and tells the bake and the downloads what to do first.
 
 use std::{
     collections::HashMap,
     io,
     sync::{
-        Arc, Mutex, PoisonError, Weak,
-        mpsc::{self, Receiver, SyncSender},
+        Arc,
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
     thread,
     time::Duration,
 };
 
-use app::{Catalogue, Feed};
+use app::{Catalogue, Coating, Feed, Outlook};
 use bevy::prelude::Mesh;
-use content::baked::{Digest, Material, Sound};
+use content::baked::{Digest, Sound};
+use stream::Streamer;
 
 use super::{images::Pair, meshes::Shape};
 
-/// A full-size material is 11 MB to upload.
-pub(super) const MOST_PER_FRAME: usize = 3;
 const POLL: Duration = Duration::from_millis(25);
-/// Unpacked textures take four times the memory.
-const MOST_UNPACKED_SIDE: u32 = 1024;
 
 /// By id. `None` is an asset that has gone.
 #[derive(Default)]
@@ -32,22 +27,17 @@ pub(super) struct Delivery {
     pub models: Vec<(String, Option<Vec<Shape<Mesh>>>)>,
     pub sounds: Vec<(String, Option<Sound>)>,
     pub materials: Vec<(String, Option<Pair>)>,
+    /// The materials that were delivered before their large mips were known.
+    pub listings: Vec<(String, Coating)>,
 }
 
-/// The materials in use, the most seen first. The thread ends when this is dropped.
-pub(super) struct Order(Arc<Mutex<Vec<String>>>);
-
-impl Order {
-    pub(super) fn set(&self, ids: Vec<String>) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = ids;
-    }
-}
+/// What is likely to be seen, and who is to prefetch it. The thread ends when its sender is dropped.
+pub(super) type Order = (Outlook, Streamer);
 
 struct Held {
     version: Digest,
-    /// Of a material: how many versions of it there have been, and whether its large mips were sent.
     edition: u32,
-    is_large: bool,
+    awaits_its_list: bool,
 }
 
 struct Courier {
@@ -56,42 +46,39 @@ struct Courier {
     held: HashMap<String, Held>,
 }
 
-pub(super) fn start(feed: Arc<Feed>, unpacks: bool) -> io::Result<(Receiver<Delivery>, Order)> {
-    let ((sender, deliveries), order) = (mpsc::sync_channel(MOST_PER_FRAME), Arc::default());
-    let (courier, theirs) =
-        (Courier { feed, unpacks, held: HashMap::new() }, Arc::downgrade(&order));
+pub(super) fn start(
+    feed: Arc<Feed>,
+    unpacks: bool,
+) -> io::Result<(Receiver<Delivery>, Sender<Order>)> {
+    let ((sender, deliveries), (orders, theirs)) = (mpsc::channel(), mpsc::channel());
+    let courier = Courier { feed, unpacks, held: HashMap::new() };
     thread::Builder::new().name("courier".into()).spawn(move || courier.run(&sender, &theirs))?;
-    Ok((deliveries, Order(order)))
+    Ok((deliveries, orders))
 }
 
 impl Courier {
-    fn run(
-        mut self,
-        sender: &SyncSender<Delivery>,
-        order: &Weak<Mutex<Vec<String>>>,
-    ) -> Option<()> {
-        let (mut stocked, mut in_use, mut tried) = (None, Vec::new(), Vec::new());
+    fn run(mut self, sender: &Sender<Delivery>, orders: &Receiver<Order>) -> Option<()> {
+        let (mut stocked, mut order, mut is_news) = (None, None::<Order>, false);
         loop {
             let catalogue = self.feed.wait_for_catalogue();
-            let wanted = order.upgrade()?.lock().ok()?.clone();
-            if wanted != in_use {
-                self.feed.prefer(&wanted);
-                (in_use, tried) = (wanted, Vec::new());
-            }
-            let is_new =
-                stocked.replace(catalogue.clone()).is_none_or(|it| !Arc::ptr_eq(&it, &catalogue));
-            if is_new {
-                tried.clear();
+            if stocked.replace(catalogue.clone()).is_none_or(|it| !Arc::ptr_eq(&it, &catalogue)) {
                 sender.send(self.restock(&catalogue)).ok()?;
-            } else if let Some((id, large)) = self.to_resize(&catalogue, &in_use, &tried) {
-                let pair = self.material(&catalogue, &id, large);
-                tried.push(id.clone());
-                let materials = Vec::from_iter(pair.map(|pair| (id, Some(pair))));
-                sender.send(Delivery { materials, ..Delivery::default() }).ok()?;
-            } else {
-                self.feed.mend();
-                thread::sleep(POLL);
+                is_news = true;
             }
+            if let Some((outlook, streamer)) = order.as_ref().filter(|_| is_news) {
+                self.feed.prefer(&outlook.in_use);
+                streamer.want("prefetch", outlook.wants(&catalogue));
+            }
+            self.feed.mend();
+            is_news = match orders.recv_timeout(POLL) {
+                Ok(latest) => {
+                    let latest = orders.try_iter().last().unwrap_or(latest);
+                    order.replace(latest).inspect(|(_, old)| old.want("prefetch", Vec::new()));
+                    true
+                }
+                Err(RecvTimeoutError::Timeout) => false,
+                Err(RecvTimeoutError::Disconnected) => return None,
+            };
         }
     }
 
@@ -106,66 +93,48 @@ impl Courier {
             }
         }
         for (id, version) in listed {
-            let held = self.held.get(id);
-            if held.is_some_and(|held| held.version == version) {
-                continue;
-            }
-            let edition = held.map_or(0, |held| held.edition) + 1;
-            let earlier = self.held.insert(id.into(), Held { version, edition, is_large: false });
-            // What cannot be read is tried again after the next bake, and the last version stays.
-            if self.fetch(catalogue, id, &mut delivery).is_none() {
-                self.held.remove(id);
-                self.held.extend(earlier.map(|held| (id.into(), held)));
+            let awaits_its_list = catalogue.large_parts(id).is_none();
+            match self.held.get_mut(id) {
+                Some(held) if held.version == version => {
+                    if held.awaits_its_list && !awaits_its_list {
+                        held.awaits_its_list = false;
+                        delivery.listings.extend(catalogue.coating(id).map(|it| (id.into(), it)));
+                    }
+                }
+                held => {
+                    let edition = held.map_or(0, |held| held.edition) + 1;
+                    // What cannot be read is tried again after the next bake, and the last version stays.
+                    if self.fetch(catalogue, id, edition, &mut delivery).is_some() {
+                        self.held.insert(id.into(), Held { version, edition, awaits_its_list });
+                    }
+                }
             }
         }
         delivery
     }
 
-    fn fetch(&mut self, catalogue: &Catalogue, id: &str, delivery: &mut Delivery) -> Option<()> {
+    fn fetch(
+        &self,
+        catalogue: &Catalogue,
+        id: &str,
+        edition: u32,
+        delivery: &mut Delivery,
+    ) -> Option<()> {
+        let mut material = |id: &str| {
+            let pair = Pair::read(catalogue, id, self.unpacks, edition)?;
+            delivery.materials.push((id.into(), Some(pair)));
+            Some(())
+        };
         match id.split('/').next()? {
             "models" => {
                 let shapes = Shape::all_of(id, &catalogue.model(id)?);
-                for own in Shape::own_materials(id, &shapes) {
-                    let textures = catalogue.textures(&own, self.most_side(), self.unpacks)?;
-                    delivery
-                        .materials
-                        .push((own, Some(Pair::new(textures, self.unpacks, 0, true))));
-                }
+                Shape::own_materials(id, &shapes).iter().try_for_each(|own| material(own))?;
                 delivery.models.push((id.into(), Some(shapes)));
             }
             "sounds" => delivery.sounds.push((id.into(), Some(catalogue.sound(id)?))),
-            "materials" | "skins" => {
-                delivery.materials.push((id.into(), Some(self.material(catalogue, id, false)?)));
-            }
+            folder if folder == "materials" || app::is_a_skin(id) => material(id)?,
             _ => {}
         }
         Some(())
-    }
-
-    /// First what can make room, and then the first in use that can be sharper.
-    fn to_resize(
-        &self,
-        catalogue: &Catalogue,
-        in_use: &[String],
-        tried: &[String],
-    ) -> Option<(String, bool)> {
-        let is_large = |id: &String| self.held.get(id).is_some_and(|held| held.is_large);
-        let idle = self.held.keys().filter(|id| is_large(id) && !in_use.contains(id));
-        let blurred = in_use.iter().filter(|id| !is_large(id) && catalogue.has_large_parts(id));
-        let mut all = idle.map(|id| (id, false)).chain(blurred.map(|id| (id, true)));
-        all.find(|(id, _)| !tried.contains(id)).map(|(id, large)| (id.clone(), large))
-    }
-
-    fn material(&mut self, catalogue: &Catalogue, id: &str, large: bool) -> Option<Pair> {
-        let textures =
-            catalogue.textures(id, if large { self.most_side() } else { 0 }, self.unpacks)?;
-        let is_sharp = textures.side >= textures.about.side.min(self.most_side());
-        let held = self.held.get_mut(id)?;
-        held.is_large = large && is_sharp;
-        Some(Pair::new(textures, self.unpacks, held.edition, is_sharp))
-    }
-
-    fn most_side(&self) -> u32 {
-        if self.unpacks { MOST_UNPACKED_SIDE } else { Material::MAX_SIDE }
     }
 }

@@ -5,26 +5,34 @@ mod images;
 mod meshes;
 mod store;
 
-use std::sync::{Arc, Mutex, mpsc::Receiver};
+use std::sync::{
+    Arc, Mutex,
+    mpsc::{Receiver, Sender},
+};
 
-use app::Feed;
-use bevy::{image::CompressedImageFormats, prelude::*, render::renderer::RenderDevice};
+use app::{Feed, Outlook};
+use bevy::prelude::*;
+use stream_bevy::{StreamedTextures, StreamingSystems};
 
-pub(crate) use images::image;
+pub(crate) use images::{Coat, image};
 pub(crate) use meshes::{Shape, Surfaces, TRAVEL_PERIOD_M};
-pub(crate) use store::{Coat, Store};
+pub(crate) use store::Store;
 
 use self::courier::{Delivery, Order};
-use crate::{Library, Step};
+use crate::Step;
 
 /// The window's end of the pipeline.
 #[derive(Resource, Deref)]
 pub(crate) struct Art(pub Arc<Feed>);
 
+/// What is to be baked first and prefetched. Each change is passed on.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(crate) struct Expected(Outlook);
+
 #[derive(Resource)]
 struct Courier {
     deliveries: Mutex<Receiver<Delivery>>,
-    order: Order,
+    orders: Sender<Order>,
 }
 
 /// Whether there is anything to show yet, be it only placeholders.
@@ -34,37 +42,38 @@ pub(crate) fn is_stocked(store: Res<Store>) -> bool {
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Store>()
+        .init_resource::<Expected>()
         .add_systems(Startup, send_for_art)
-        .add_systems(Update, receive.before(Step::Load));
+        .add_systems(Update, receive.before(Step::Load))
+        .add_systems(PostUpdate, notice_what_is_sharp.after(StreamingSystems::Plan))
+        .add_systems(Last, pass_on.run_if(resource_changed::<Expected>));
 }
 
-/// Before the engine is built, so that the first bake runs meanwhile.
-pub(crate) fn start_baking(library: &Library) -> Art {
-    Art(Arc::new(Feed::start(library)))
-}
-
-fn send_for_art(mut commands: Commands, art: Res<Art>, device: Res<RenderDevice>) -> Result {
-    let formats = CompressedImageFormats::from_features(device.features());
-    let (deliveries, order) =
-        courier::start(art.clone(), !formats.contains(CompressedImageFormats::BC))?;
-    commands.insert_resource(Courier { deliveries: Mutex::new(deliveries), order });
+fn send_for_art(mut commands: Commands, art: Res<Art>, textures: Res<StreamedTextures>) -> Result {
+    let (deliveries, orders) = courier::start(art.clone(), textures.unpacks())?;
+    commands.insert_resource(Courier { deliveries: Mutex::new(deliveries), orders });
     Ok(())
 }
 
 fn receive(
-    mut courier: ResMut<Courier>,
-    mut store: ResMut<Store>,
+    (mut courier, mut store): (ResMut<Courier>, ResMut<Store>),
     (mut meshes, mut images): (ResMut<Assets<Mesh>>, ResMut<Assets<Image>>),
+    mut textures: ResMut<StreamedTextures>,
 ) {
     // A frame has been drawn since these came. `bench bake` times an edit by this line.
     for line in store.take_arrivals() {
         debug!("{line}");
     }
-    if let Some(in_use) = store.take_newly_used() {
-        courier.order.set(in_use);
-    }
     let Ok(deliveries) = courier.deliveries.get_mut() else { return };
-    for delivery in deliveries.try_iter().take(courier::MOST_PER_FRAME) {
-        store.shelve(delivery, &mut meshes, &mut images);
+    for delivery in deliveries.try_iter() {
+        store.shelve(delivery, &mut meshes, &mut images, &mut textures);
     }
+}
+
+fn notice_what_is_sharp(mut store: ResMut<Store>, textures: Res<StreamedTextures>) {
+    store.notice_what_is_sharp(&textures);
+}
+
+fn pass_on(expected: Res<Expected>, courier: Res<Courier>, textures: Res<StreamedTextures>) {
+    drop(courier.orders.send((expected.clone(), textures.streamer().clone())));
 }

@@ -3,21 +3,14 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use content::baked::{Material, Sound};
+use content::baked::Sound;
+use stream_bevy::StreamedTextures;
 
 use super::{
     courier::Delivery,
-    images::Pair,
+    images::Coat,
     meshes::{self, Shape},
 };
-
-/// A material's textures. New ones get new handles, so that what is drawn never lacks them.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Coat {
-    pub about: Material,
-    pub colour: Handle<Image>,
-    pub normal: Handle<Image>,
-}
 
 #[derive(Resource)]
 pub(crate) struct Store {
@@ -31,8 +24,9 @@ pub(crate) struct Store {
     pub placeholder_mesh: Handle<Mesh>,
     placeholder_coat: Coat,
     is_stocked: bool,
-    newly_used: Option<Vec<String>>,
     arrivals: Vec<String>,
+    /// The edited materials that are not yet as sharp as the picture needs, with their editions.
+    sharpening: BTreeMap<String, u32>,
 }
 
 impl FromWorld for Store {
@@ -45,16 +39,12 @@ impl FromWorld for Store {
             coat_changes: 0,
             sound_changes: 0,
             placeholder_mesh: world.add_asset(meshes::placeholder()),
-            placeholder_coat: coat(Pair::placeholder(), &mut world.resource_mut()),
+            placeholder_coat: Coat::placeholder(&mut world.resource_mut()),
             is_stocked: false,
-            newly_used: None,
             arrivals: Vec::new(),
+            sharpening: default(),
         }
     }
-}
-
-fn coat(Pair { about, colour, normal, .. }: Pair, images: &mut Assets<Image>) -> Coat {
-    Coat { about, colour: images.add(colour), normal: images.add(normal) }
 }
 
 impl Store {
@@ -90,13 +80,13 @@ impl Store {
         self.coats.keys().map(String::as_str).filter(|id| id.starts_with("skins/"))
     }
 
-    /// Only these are kept at full size. The first come first.
-    pub(crate) fn set_in_use(&mut self, materials: Vec<String>) {
-        self.newly_used = Some(materials);
-    }
-
-    pub(super) fn take_newly_used(&mut self) -> Option<Vec<String>> {
-        self.newly_used.take()
+    pub(super) fn notice_what_is_sharp(&mut self, textures: &StreamedTextures) {
+        let is_whole = |image: &Handle<Image>| textures.residency().missing_mips(image.id()) == Some(0);
+        let is_sharp = |id: &String, _: &mut u32| {
+            self.coats.get(id).is_none_or(|coat| is_whole(&coat.colour) && is_whole(&coat.normal))
+        };
+        let sharp = self.sharpening.extract_if(.., is_sharp);
+        self.arrivals.extend(sharp.map(|(id, edition)| format!("drawn={id} edition={edition} sharp=true")));
     }
 
     pub(super) fn take_arrivals(&mut self) -> Vec<String> {
@@ -108,12 +98,13 @@ impl Store {
         delivery: Delivery,
         meshes: &mut Assets<Mesh>,
         images: &mut Assets<Image>,
+        textures: &mut StreamedTextures,
     ) {
-        let Delivery { models, sounds, materials } = delivery;
+        let Delivery { models, sounds, materials, listings } = delivery;
         let is_news = std::mem::replace(&mut self.is_stocked, true);
         self.model_changes += u32::from(!models.is_empty());
         self.sound_changes += u32::from(!sounds.is_empty());
-        self.coat_changes += u32::from(!materials.is_empty());
+        self.coat_changes += u32::from(!materials.is_empty() || !listings.is_empty());
         for (id, shapes) in models {
             self.arrivals.extend(is_news.then(|| format!("drawn={id}")));
             match shapes {
@@ -131,13 +122,23 @@ impl Store {
             };
         }
         for (id, pair) in materials {
-            let line =
-                |it: &Pair| format!("drawn={id} edition={} sharp={}", it.edition, it.is_sharp);
-            self.arrivals.extend(pair.as_ref().filter(|_| is_news).map(line));
-            match pair {
-                Some(pair) => self.coats.insert(id, coat(pair, images)),
-                None => self.coats.remove(&id),
+            let Some(pair) = pair else {
+                self.coats.remove(&id);
+                continue;
             };
+            if is_news {
+                self.arrivals.push(format!("drawn={id} edition={} sharp=false", pair.edition));
+            }
+            if is_news || !pair.coating.is_listed {
+                self.sharpening.insert(id.clone(), pair.edition);
+            }
+            let coat = pair.streamed(&id, textures, images);
+            self.coats.insert(id, coat);
+        }
+        for (id, coating) in listings {
+            if let Some(coat) = self.coats.get_mut(&id) {
+                coat.list(coating, textures);
+            }
         }
     }
 }

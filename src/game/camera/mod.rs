@@ -9,9 +9,11 @@ use bevy::{
     light::cluster::ClusterConfig,
     prelude::*,
 };
+use stream_bevy::StreamsTextures;
 use ui_bevy::ShowsRetainedUi;
 
 pub(crate) use self::orbit::{AIM_RANGE_M, SNIPER_ZOOM, room_behind_m};
+pub(crate) use self::tour::toured;
 use crate::{Step, battle::Viewpoint};
 
 const FOV_Y_DEG: f32 = replay::Shot::USUAL_FOV_DEG;
@@ -56,7 +58,7 @@ impl View {
 
 /// The camera that draws the scene and the HUD.
 #[derive(Component)]
-#[require(ShowsRetainedUi)]
+#[require(ShowsRetainedUi, StreamsTextures)]
 pub(crate) struct Eye;
 
 /// The one that draws to the window, and has the menus.
@@ -95,7 +97,7 @@ pub(crate) fn draw_to(
         on_window.insert((Eye, RenderLayers::default()));
         return;
     };
-    on_window.remove::<(Eye, ShowsRetainedUi)>().insert(RenderLayers::none());
+    on_window.remove::<(Eye, ShowsRetainedUi, StreamsTextures)>().insert(RenderLayers::none());
     commands.spawn((eye(), Camera { order: -1, ..default() }, RenderTarget::from(image)));
 }
 

@@ -15,18 +15,21 @@ pub(super) fn circle(
     time: Res<Time>,
     mut view: ResMut<View>,
 ) {
-    if shown.viewer().is_some() {
-        return;
+    if shown.viewer().is_none() {
+        *view = toured(&staged, time.elapsed_secs());
     }
+}
+
+pub(crate) fn toured(staged: &Staged, time_s: f32) -> View {
     let (terrain, centre) = (&staged.arena.terrain, staged.arena.sites.points[1]);
     let on_circle = |angle: f32| centre + Vec2::from_angle(angle) * RADIUS_M;
     let highest_m =
         (0..32).map(|step| terrain.height_m(on_circle(step as f32 / 5.0))).fold(f32::MIN, f32::max);
-    let at = on_circle(1.9 + time.elapsed_secs() * TURN_RAD_S);
+    let at = on_circle(1.9 + time_s * TURN_RAD_S);
     let aim = terrain.ground(centre) + Vec3::Y * 10.0;
     let mut transform =
         Transform::from_xyz(at.x, highest_m + HEIGHT_M, at.y).looking_at(aim, Vec3::Y);
     // The menus are on the left, so the subject goes to the right.
     transform.rotate_y(0.22);
-    *view = View { transform, aim, ..default() };
+    View { transform, aim, ..default() }
 }

@@ -34,6 +34,8 @@ pub(crate) enum Action {
     SwitchCaching,
     Netcode,
     SwitchSharing,
+    StreamingPanel,
+    MipTint,
     Fullscreen,
 }
 
@@ -67,6 +69,8 @@ const BINDINGS: &[(Action, &[Button])] = &[
     (Action::SwitchCaching, &[Key(KeyCode::F5)]),
     (Action::Netcode, &[Key(KeyCode::F3)]),
     (Action::SwitchSharing, &[Key(KeyCode::F4)]),
+    (Action::StreamingPanel, &[Key(KeyCode::F6)]),
+    (Action::MipTint, &[Key(KeyCode::F7)]),
     (Action::Fullscreen, &[Key(KeyCode::F11)]),
 ];
 

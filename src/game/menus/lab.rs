@@ -9,7 +9,7 @@ use super::rows::{Menu, Rows};
 use crate::{
     Overlay, Screen,
     battle::{Battle, Inspected},
-    kit::{ACCENT, PAPER, Type, words},
+    kit::{ACCENT, PAPER, Pen, Type, words},
 };
 
 const WIDTH: f32 = 400.0;
@@ -37,29 +37,37 @@ pub(super) fn show(
     mut screen: ResMut<NextState<Screen>>,
     mut overlay: ResMut<NextState<Overlay>>,
 ) -> Result {
-    let pen = menu.pen()?;
-    let card = Rect::from_min_size(pos2(20.0, pen.screen.center().y - 320.0), vec2(WIDTH, 226.0));
-    pen.panel(card);
-    let inner = card.shrink(16.0);
-    pen.text(inner.min, Align2::LEFT_TOP, Type::Heading, PAPER, "Netcode lab");
     let premise = format!(
         "These {} tanks are {0} real peers on thin links, with no server. A ghost shows where a tank really is.",
         Lab::PEERS
     );
-    let premise =
-        pen.paragraph(inner.min + vec2(0.0, 40.0), inner.width(), Type::Body, PAPER, &premise);
-    pen.paragraph(
-        premise.left_bottom() + vec2(0.0, 10.0),
-        inner.width(),
-        Type::Body,
-        ACCENT,
-        explanation(battle.lab.sharing),
-    );
-
+    let card = card(&menu.pen()?, "Netcode lab", &premise, explanation(battle.lab.sharing));
     let goes_back = menu.goes_back();
     let mut rows = menu.rows("lab", 0, card.left_bottom() + vec2(0.0, 6.0), WIDTH)?;
     links(&mut rows, &mut battle.lab);
     rows.switch("Overlay", &mut inspected.is_on);
+    ways_out(&mut rows, goes_back, &mut screen, &mut overlay);
+    Ok(())
+}
+
+/// What a lab is, and what to try in it.
+pub(super) fn card(pen: &Pen, title: &str, premise: &str, hint: &str) -> Rect {
+    let card = Rect::from_min_size(pos2(20.0, pen.screen.center().y - 320.0), vec2(WIDTH, 226.0));
+    pen.panel(card);
+    let inner = card.shrink(16.0);
+    pen.text(inner.min, Align2::LEFT_TOP, Type::Heading, PAPER, title);
+    let premise =
+        pen.paragraph(inner.min + vec2(0.0, 40.0), inner.width(), Type::Body, PAPER, premise);
+    pen.paragraph(premise.left_bottom() + vec2(0.0, 10.0), inner.width(), Type::Body, ACCENT, hint);
+    card
+}
+
+pub(super) fn ways_out(
+    rows: &mut Rows,
+    goes_back: bool,
+    screen: &mut NextState<Screen>,
+    overlay: &mut NextState<Overlay>,
+) {
     rows.gap();
     if rows.button("Take the controls") || goes_back {
         overlay.set(Overlay::None);
@@ -68,7 +76,6 @@ pub(super) fn show(
         screen.set(Screen::Title);
         overlay.set(Overlay::None);
     }
-    Ok(())
 }
 
 fn links(rows: &mut Rows, lab: &mut LabSettings) {

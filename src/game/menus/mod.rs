@@ -4,6 +4,7 @@
 mod baking;
 mod chat;
 mod connect;
+mod downloads;
 mod lab;
 mod loading;
 mod lobby;
@@ -14,6 +15,7 @@ mod results;
 mod rows;
 mod settings;
 mod setup;
+mod streaming_lab;
 mod title;
 
 use std::fmt::Display;
@@ -29,6 +31,7 @@ pub(crate) use baking::Bulletins;
 use crate::{
     Overlay, Screen, art,
     kit::{BAD, Layer, PAPER, Pen, Type},
+    streaming::Lab,
 };
 
 /// What went wrong in the background, shown under the menus until the player moves on.
@@ -55,13 +58,16 @@ pub(crate) fn plugin(app: &mut App) {
         connect::host.run_if(on(Screen::Host)),
         connect::join.run_if(on(Screen::Join)),
         lobby::show.run_if(on(Screen::Lobby)),
+        setup::show_caption.run_if(in_state(Overlay::None)),
         loading::show.run_if(on(Screen::Loading)),
         (pause::open, chat::open, results::show).run_if(on(Screen::Battle)),
         pause::show.run_if(in_state(Overlay::Pause).and_then(in_state(Screen::Battle))),
         settings::show.run_if(in_state(Overlay::Settings)),
         players::show.run_if(in_state(Overlay::Players)),
         chat::show.run_if(in_state(Overlay::Chat)),
-        lab::show.run_if(in_state(Overlay::Lab)),
+        downloads::show.run_if(in_state(Overlay::Downloads)),
+        lab::show.run_if(in_state(Overlay::Lab).and_then(not(resource_exists::<Lab>))),
+        streaming_lab::show.run_if(in_state(Overlay::Lab)),
         baking::show_bulletins,
         show_notice.run_if(
             not(in_state(Screen::Battle).or_else(in_state(Screen::Replay)))

@@ -1,6 +1,6 @@
 //! The rows that menus are made of. One has the focus, and the pointer moves it as the keys do.
 
-use std::ops::RangeInclusive;
+use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use audio::{UI_ACCEPT, UI_BACK, UI_MOVE};
 use bevy::{
@@ -306,6 +306,18 @@ impl Rows<'_> {
     ) {
         *value =
             self.choice(label, value, options, |&option| name(option).into()).unwrap_or(*value);
+    }
+
+    /// One of the `usual` numbers, or whichever other has been typed into the settings file.
+    pub(super) fn amount(
+        &mut self,
+        label: &str,
+        value: &mut u32,
+        usual: &[u32],
+        name: impl Fn(u32) -> String,
+    ) {
+        let options = Vec::from_iter(BTreeSet::from_iter(usual.iter().copied().chain([*value])));
+        *value = self.choice(label, value, &options, |&option| name(option)).unwrap_or(*value);
     }
 
     pub(super) fn switch(&mut self, label: &str, value: &mut bool) {

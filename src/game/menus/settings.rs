@@ -88,12 +88,10 @@ pub(super) fn show(
         preferences.skin = skin;
     }
     rows.switch("Killcam", &mut preferences.killcam);
-    let mut sizes_mb = vec![0, 100, 250, 500, 1000, 2000, 5000, preferences.replays_mb];
-    sizes_mb.sort_unstable();
-    sizes_mb.dedup();
-    let size = |&mb: &u32| if mb == 0 { "Record none".into() } else { format!("Keep {mb} MB") };
-    if let Some(mb) = rows.choice("Replays", &preferences.replays_mb, &sizes_mb, size) {
-        preferences.replays_mb = mb;
+    let size = |mb: u32| if mb == 0 { "Record none".into() } else { format!("Keep {mb} MB") };
+    rows.amount("Replays", &mut preferences.replays_mb, &[0, 100, 250, 500, 1000, 2000, 5000], size);
+    if rows.button("Streaming and downloads") {
+        overlay.set(Overlay::Downloads);
     }
     rows.gap();
     if rows.button("Back") || goes_back {

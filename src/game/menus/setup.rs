@@ -2,7 +2,7 @@
 
 use app::{Choices, MAX_BOTS};
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Pos2, Rect, pos2, vec2};
+use bevy_egui::{EguiContexts, egui::{Align2, Pos2, Rect, pos2, vec2}};
 use content::{Class, Skill, Specs, TankSpec};
 use net::MAX_NAME_CHARS;
 use sim::{Arena, Mode, Team};
@@ -17,6 +17,7 @@ use crate::{
     kit::{ACCENT, BAD, INK, MUTED, MapPicture, PAPER, Pen, Type, ink, team_colour, words},
     loading::{LoadFailure, ShowChosenMap},
     preferences::Preferences,
+    theatre::Caption,
 };
 
 const START_ROW: i32 = 6;
@@ -86,6 +87,17 @@ pub(super) fn show(
         map_card(&pen, pos2(left, top - 100.0), &staged.arena, &mut picture, solo.mode);
         tank_card(&pen, pos2(left, top + 342.0), &staged.specs, solo.class);
     }
+    Ok(())
+}
+
+/// The briefing's words.
+pub(super) fn show_caption(mut contexts: EguiContexts, caption: Res<Caption>) -> Result {
+    let Some(text) = &caption.0 else { return Ok(()) };
+    let pen = Pen::new(contexts.ctx_mut()?);
+    let width = pen.width(Type::Body, text).min(pen.screen.width() - 2.0 * MARGIN);
+    let middle = pen.screen.center_bottom() - vec2(0.0, 34.0);
+    pen.panel(Rect::from_center_size(middle, vec2(width + 32.0, 36.0)));
+    pen.fitted(middle, Align2::CENTER_CENTER, width + 1.0, Type::Body, PAPER, text);
     Ok(())
 }
 

@@ -73,6 +73,10 @@ pub(super) fn show(
         *wanted = Wanted::Lab;
         screen.set(Screen::Loading);
     }
+    if rows.button("Streaming lab") {
+        *wanted = Wanted::StreamingLab;
+        screen.set(Screen::Loading);
+    }
     if rows.button("Settings and controls") {
         overlay.set(Overlay::Settings);
     }

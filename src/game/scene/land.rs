@@ -1,15 +1,21 @@
 //! The terrain's meshes: the map in chunks, and the hills beyond its edge.
 
+use std::ops::RangeInclusive;
+
+use app::{cover, layers_at};
 use bevy::{
     asset::RenderAssetUsages,
     mesh::{Indices, PrimitiveTopology},
     prelude::*,
 };
 use sim::{Arena, noise, smoothstep};
+use stream::Bounds;
+use stream_bevy::Patches;
 
-use super::soil::cover;
 
 const CHUNK_CELLS: u32 = 32;
+/// Each patch of this many cells a side tells streaming which layers show on it.
+const PATCH_CELLS: u32 = 4;
 /// How far beyond the edge each ring of the outer land lies.
 const RINGS_M: [f32; 22] = [
     -6.0, 0.0, 10.0, 24.0, 42.0, 64.0, 90.0, 120.0, 155.0, 195.0, 240.0, 290.0, 345.0, 405.0,
@@ -24,7 +30,7 @@ struct Point {
     cover: Vec4,
 }
 
-pub(super) fn sculpt(arena: &Arena) -> Vec<Mesh> {
+pub(super) fn sculpt(arena: &Arena) -> Vec<(Mesh, Patches)> {
     let (terrain, lattice) = (&arena.terrain, arena.terrain.lattice);
     let cells = lattice.side() - 1;
     let starts = || (0..cells).step_by(CHUNK_CELLS as usize);
@@ -55,7 +61,7 @@ pub(super) fn outer_height_m(arena: &Arena, at: Vec2) -> f32 {
 }
 
 /// One side's fan of it. The first ring is tucked under the map, so no crack shows between them.
-fn outer_land(arena: &Arena, outward: Vec2) -> Mesh {
+fn outer_land(arena: &Arena, outward: Vec2) -> (Mesh, Patches) {
     let half_m = arena.terrain.lattice.half_m();
     grid(UVec2::new(OUTER_COLUMNS, RINGS_M.len() as u32 - 1), |point| {
         let beyond_m = RINGS_M[point.y as usize];
@@ -76,7 +82,7 @@ fn slope_normal(at: Vec2, step_m: f32, height_m: impl Fn(Vec2) -> f32) -> Vec3 {
 }
 
 /// Each cell is split as the rules split it, so the picture shows exactly what shells hit.
-fn grid(cells: UVec2, point: impl Fn(UVec2) -> Point) -> Mesh {
+fn grid(cells: UVec2, point: impl Fn(UVec2) -> Point) -> (Mesh, Patches) {
     let points: Vec<Point> = (0..=cells.y)
         .flat_map(|y| (0..=cells.x).map(move |x| UVec2::new(x, y)))
         .map(point)
@@ -84,7 +90,7 @@ fn grid(cells: UVec2, point: impl Fn(UVec2) -> Point) -> Mesh {
     let row = cells.x + 1;
     let corners = (0..cells.y).flat_map(|y| (0..cells.x).map(move |x| y * row + x));
     let indices = corners.flat_map(|nw| [nw, nw + row + 1, nw + 1, nw, nw + row, nw + row + 1]);
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+    let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(
             Mesh::ATTRIBUTE_POSITION,
             Vec::from_iter(points.iter().map(|p| p.position)),
@@ -97,5 +103,19 @@ fn grid(cells: UVec2, point: impl Fn(UVec2) -> Point) -> Mesh {
             Mesh::ATTRIBUTE_COLOR,
             Vec::from_iter(points.iter().map(|p| p.cover)),
         )
-        .with_inserted_indices(Indices::U16(indices.map(|index| index as u16).collect()))
+        .with_inserted_indices(Indices::U16(indices.map(|index| index as u16).collect()));
+    (mesh, patches(cells, &points))
+}
+
+fn patches(cells: UVec2, points: &[Point]) -> Patches {
+    let spans = |count: u32| {
+        (0..count).step_by(PATCH_CELLS as usize).map(move |it| it..=(it + PATCH_CELLS).min(count))
+    };
+    let patches = spans(cells.y).flat_map(|ys| spans(cells.x).map(move |xs| (xs, ys.clone())));
+    let patch = |(xs, ys): (RangeInclusive<u32>, RangeInclusive<u32>)| {
+        let corners = ys.flat_map(|y| xs.clone().map(move |x| &points[(y * (cells.x + 1) + x) as usize]));
+        let layers = layers_at(corners.clone().map(|point| (point.cover, point.normal)));
+        (Bounds::around(corners.map(|point| point.position)), layers)
+    };
+    Patches::new(patches.map(patch).collect())
 }

@@ -13,6 +13,7 @@ use bevy::{
     shader::ShaderRef,
 };
 use content::Look;
+use stream_bevy::{StreamedMaterial, StreamedMaterialPlugin, Tiling};
 
 use super::{Noise, linear};
 use crate::{Library, art::Coat, graphics::Quality};
@@ -39,10 +40,32 @@ pub(super) fn plugin(app: &mut App) {
         MaterialPlugin::<Ground>::default(),
         MaterialPlugin::<Water>::default(),
         MaterialPlugin::<Sky>::default(),
+        StreamedMaterialPlugin::<Paint>::default(),
+        StreamedMaterialPlugin::<Ground>::default(),
     ));
 }
 
+/// What every surface is drawn with, beside its own textures.
+#[derive(Clone, PartialEq)]
+pub(super) struct Finish {
+    pub noise: Handle<Image>,
+    pub quality: Quality,
+    pub is_tinted: bool,
+}
+
+impl Finish {
+    /// The shaders tint a surface by how far it falls short of this, unless it is 0.
+    fn top_side(&self, coat: &Coat) -> f32 {
+        if self.is_tinted { coat.top_side as f32 } else { 0.0 }
+    }
+}
+
 impl Quality {
+    fn tilings(self, images: [&Handle<Image>; 2], per_m: f32, layer: u8) -> [Tiling; 2] {
+        let [colour, normal] = images.map(|it| Tiling { image: it.id(), span_m: 1.0 / per_m, layer });
+        [colour, if self.is_high { normal } else { Tiling { span_m: 0.0, ..normal } }]
+    }
+
     fn define(self, descriptor: &mut RenderPipelineDescriptor) {
         let flags = [("FINE", self.is_high), ("ANISOTROPIC", self.is_anisotropic)];
         let names = flags.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name.into());
@@ -69,10 +92,17 @@ pub(super) struct Paint {
 }
 
 impl Paint {
-    pub(super) fn new(coat: &Coat, is_skin: bool, noise: &Handle<Image>, quality: Quality) -> Self {
-        let Coat { about, colour: colours, normal: normals } = coat.clone();
-        let numbers = Vec4::new(1.0 / about.tile_m, about.metallic, is_skin.into(), 0.0);
-        Self { numbers, noise: noise.clone(), colours, normals, quality }
+    pub(super) fn new(coat: &Coat, is_skin: bool, finish: &Finish) -> Self {
+        let Coat { about, colour: colours, normal: normals, .. } = coat.clone();
+        let numbers =
+            Vec4::new(1.0 / about.tile_m, about.metallic, is_skin.into(), finish.top_side(coat));
+        Self { numbers, noise: finish.noise.clone(), colours, normals, quality: finish.quality }
+    }
+}
+
+impl StreamedMaterial for Paint {
+    fn tilings(&self) -> impl Iterator<Item = Tiling> {
+        self.quality.tilings([&self.colours, &self.normals], self.numbers.x, 0).into_iter()
     }
 }
 
@@ -109,6 +139,10 @@ pub(crate) struct Ground {
     first_sizes: Vec4,
     #[uniform(0)]
     other_sizes: Vec4,
+    #[uniform(0)]
+    first_tops: Vec4,
+    #[uniform(0)]
+    other_tops: Vec4,
     #[texture(1)]
     #[sampler(2)]
     noise: Handle<Image>,
@@ -146,15 +180,17 @@ impl Ground {
         coats: &[Coat; 6],
         occlusion: &Handle<Image>,
         half_m: f32,
-        noise: &Handle<Image>,
-        quality: Quality,
+        finish: &Finish,
     ) -> Self {
+        let tops = coats.each_ref().map(|coat| finish.top_side(coat));
         let per_m = coats.each_ref().map(|coat| 1.0 / coat.about.tile_m);
         let [low, high, patches, shore, road, cliff] = coats.clone();
         Self {
             first_sizes: Vec4::from_slice(&per_m),
             other_sizes: Vec4::new(per_m[4], per_m[5], half_m, 0.0),
-            noise: noise.clone(),
+            first_tops: Vec4::from_slice(&tops),
+            other_tops: Vec4::new(tops[4], tops[5], 0.0, 0.0),
+            noise: finish.noise.clone(),
             occlusion: occlusion.clone(),
             low: low.colour,
             low_normals: low.normal,
@@ -168,8 +204,24 @@ impl Ground {
             road_normals: road.normal,
             cliff: cliff.colour,
             cliff_normals: cliff.normal,
-            quality,
+            quality: finish.quality,
         }
+    }
+}
+
+impl StreamedMaterial for Ground {
+    fn tilings(&self) -> impl Iterator<Item = Tiling> {
+        let layers = [
+            [&self.low, &self.low_normals],
+            [&self.high, &self.high_normals],
+            [&self.patches, &self.patches_normals],
+            [&self.shore, &self.shore_normals],
+            [&self.road, &self.road_normals],
+            [&self.cliff, &self.cliff_normals],
+        ];
+        let sizes = [self.first_sizes, self.other_sizes].into_iter().flat_map(|it| it.to_array());
+        (layers.into_iter().zip(sizes).zip(0..))
+            .flat_map(|((images, per_m), layer)| self.quality.tilings(images, per_m, layer))
     }
 }
 

@@ -16,6 +16,7 @@ use app::Catalogue;
 use bevy::{prelude::*, render::render_resource::TextureFormat};
 use content::Colour;
 use sim::Arena;
+use stream_bevy::Patches;
 
 pub(crate) use materials::shader_path;
 pub(crate) use noise::Noise;
@@ -30,7 +31,7 @@ pub(crate) struct OnStage;
 
 /// The ground and the water of one map. Making them is slow, and needs no world.
 pub(crate) struct Landscape {
-    land: Vec<Mesh>,
+    land: Vec<(Mesh, Patches)>,
     water: Option<Mesh>,
     occlusion: Image,
     pub soil: Soil,
@@ -75,11 +76,12 @@ pub(crate) fn set_stage(
 ) {
     old.iter().for_each(|entity| commands.entity(entity).despawn());
     let wardrobe = Wardrobe::new(grounds.reserve_handle(), images.add(landscape.occlusion));
-    for chunk in landscape.land {
+    for (chunk, patches) in landscape.land {
         commands.spawn((
             OnStage,
             Mesh3d(meshes.add(chunk)),
             MeshMaterial3d(wardrobe.ground.clone()),
+            patches,
         ));
     }
     if let Some(surface) = landscape.water {

@@ -1,21 +1,10 @@
-//! Which of a map's materials lies where.
+//! The colours of a map's ground.
 
-use app::Catalogue;
+use app::{Catalogue, cover};
 use bevy::prelude::*;
 use content::{Colour, Look, Map};
-use sim::{noise, smoothstep};
 
 use super::linear;
-
-/// How much of the low ground is covered by the high, by patches, and by the shore.
-pub(super) fn cover(map: &Map, at: Vec2, height_m: f32) -> Vec3 {
-    let mottle = |layer: u32, size_m: f32| noise(map.seed.wrapping_add(layer), at / size_m);
-    let high = smoothstep(-6.0, 8.0, height_m + mottle(1, 45.0) * 6.0);
-    let patch = smoothstep(0.15, 0.6, mottle(2, 38.0) * 0.75 + mottle(3, 11.0) * 0.35);
-    let shore =
-        map.water_level_m.map_or(0.0, |level_m| smoothstep(level_m + 1.0, level_m + 0.1, height_m));
-    Vec3::new(high, patch, shore)
-}
 
 /// What the map's materials average to, for all that is too small to show them.
 #[derive(Resource, Debug, Clone, Copy)]

@@ -102,17 +102,21 @@ pub(super) fn pose(
     view: Res<View>,
     mut parts: Query<(&Part, Looks)>,
 ) {
-    let (skins, chosen) = (Vec::from_iter(store.skins()), format!("skins/{}", preferences.skin));
+    let skins = Vec::from_iter(store.skins());
+    let own = Some(format!("skins/{}", preferences.skin)).filter(|id| store.has(id));
+    // A tank's parts are spawned together, so this is worked out about once for each.
+    let mut worn: (Option<TankId>, Option<String>) = (None, None);
     for (part, (mut figure, mut transform, mut livery, mut visibility)) in &mut parts {
         let Some(tank) = shown.tank(part.tank) else { continue };
-        // Others wear one that follows from their name.
-        let is_own = viewpoint.own_tank == Some(tank.id) && skins.contains(&&*chosen);
-        let pick =
-            tank.name.bytes().fold(0, |sum: usize, byte| (sum * 31 + usize::from(byte)) % 65_521);
-        let skin =
-            if is_own { Some(&*chosen) } else { skins.get(pick % skins.len().max(1)).copied() };
-        if figure.skin.as_deref() != skin {
-            figure.skin = skin.map(Arc::from);
+        if worn.0.replace(tank.id) != worn.0 {
+            let own = own.clone().filter(|_| viewpoint.own_tank == Some(tank.id));
+            let chosen = || tank.skin.map(app::skin_id).filter(|id| store.has(id));
+            // The player's own choice shows at once, without going round by the host.
+            let known = if viewpoint.is_recorded { chosen().or(own) } else { own.or_else(chosen) };
+            worn.1 = known.or_else(|| by_name(tank, &skins).map(String::from));
+        }
+        if figure.skin.as_deref() != worn.1.as_deref() {
+            figure.skin = worn.1.as_deref().map(Arc::from);
         }
 
         let (size_m, fitted) = part.piece.fit(staged.specs.tank(tank.class));
@@ -134,6 +138,12 @@ pub(super) fn pose(
             Visibility::Inherited
         });
     }
+}
+
+/// For a bot, and for a player whose own skin has not come yet.
+fn by_name<'a>(tank: &TankView, skins: &[&'a str]) -> Option<&'a str> {
+    let pick = tank.name.bytes().fold(0, |sum: usize, byte| (sum * 31 + usize::from(byte)) % 65_521);
+    skins.get(pick % skins.len().max(1)).copied()
 }
 
 /// `aside_m` is how far the right-hand track is from the middle.

@@ -1,16 +1,17 @@
 //! The engine's materials for the baked ones that the stage uses. Each keeps its handle while its
-//! textures are replaced, so an edit or a sharper mip touches no entity.
+//! textures are replaced, so an edit touches no entity.
 
 use bevy::prelude::*;
 
 use super::{
     Noise,
-    materials::{Ground, Paint},
+    materials::{Finish, Ground, Paint},
 };
 use crate::{
-    art::{Coat, Store},
+    art::{Coat, Expected, Store},
     battle::Staged,
     graphics::Quality,
+    streaming::Insight,
 };
 
 #[derive(Resource)]
@@ -22,6 +23,7 @@ pub(super) struct Wardrobe {
     paints: Vec<(String, Handle<Paint>, Option<Coat>)>,
     has_grown: bool,
     coat_changes: u32,
+    finish: Option<Finish>,
 }
 
 impl Wardrobe {
@@ -33,6 +35,7 @@ impl Wardrobe {
             paints: Vec::new(),
             has_grown: true,
             coat_changes: 0,
+            finish: None,
         }
     }
 
@@ -48,7 +51,8 @@ impl Wardrobe {
 }
 
 pub(super) fn refresh(
-    (mut wardrobe, mut store): (ResMut<Wardrobe>, ResMut<Store>),
+    (mut wardrobe, store): (ResMut<Wardrobe>, Res<Store>),
+    (insight, mut expected): (Res<Insight>, ResMut<Expected>),
     (staged, quality, noise): (Res<Staged>, Res<Quality>, Res<Noise>),
     (mut paints, mut grounds): (ResMut<Assets<Paint>>, ResMut<Assets<Ground>>),
 ) -> Result {
@@ -56,30 +60,34 @@ pub(super) fn refresh(
     let has_grown = std::mem::take(&mut wardrobe.has_grown);
     let has_new_coats =
         std::mem::replace(&mut wardrobe.coat_changes, store.coat_changes) != store.coat_changes;
-    if !has_grown && !has_new_coats && !quality.is_changed() {
+    let noise = noise.for_surfaces(*quality).clone();
+    let finish = Finish { noise, quality: *quality, is_tinted: insight.is_tinted };
+    let has_new_finish = wardrobe.finish.replace(finish.clone()) != wardrobe.finish;
+    if !has_grown && !has_new_coats && !has_new_finish {
         return Ok(());
     }
-    let (look, noise) = (&staged.arena.map.look, noise.for_surfaces(*quality));
+    let look = &staged.arena.map.look;
     let layers = look.ground.layers().map(|id| look.swapped(id));
     let coats = layers.map(|id| store.coat(id).clone());
-    if wardrobe.ground_coats.as_ref() != Some(&coats) || quality.is_changed() {
+    if wardrobe.ground_coats.as_ref() != Some(&coats) || has_new_finish {
         let half_m = staged.arena.terrain.lattice.half_m();
         grounds.insert(
             &wardrobe.ground,
-            Ground::new(&coats, &wardrobe.occlusion, half_m, noise, *quality),
+            Ground::new(&coats, &wardrobe.occlusion, half_m, &finish),
         )?;
         wardrobe.ground_coats = Some(coats);
     }
     for (id, handle, made_from) in &mut wardrobe.paints {
         let coat = store.coat(id);
-        if made_from.as_ref() != Some(coat) || quality.is_changed() {
-            paints.insert(&*handle, Paint::new(coat, id.starts_with("skins/"), noise, *quality))?;
+        if made_from.as_ref() != Some(coat) || has_new_finish {
+            paints.insert(&*handle, Paint::new(coat, app::is_a_skin(id), &finish))?;
             *made_from = Some(coat.clone());
         }
     }
     if has_grown {
         let painted = wardrobe.paints.iter().map(|(id, ..)| id.as_str());
-        store.set_in_use(layers.into_iter().chain(painted).map(String::from).collect());
+        expected.in_use = layers.into_iter().chain(painted).map(String::from).collect();
+        expected.arena = Some(staged.arena.clone());
     }
     Ok(())
 }

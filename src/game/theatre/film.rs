@@ -19,13 +19,14 @@ use bevy::{
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
 };
+use stream_bevy::{StreamedTextures, StreamingSystems};
 
 use super::{Projector, Theatre};
 use crate::{
     Screen, Step,
     art::{Art, Store},
     battle::{Shown, TakeFrame, Viewpoint},
-    camera,
+    camera::{self, View},
     loading::ShadersAreCompiling,
     menus::Bulletins,
 };
@@ -57,6 +58,9 @@ pub(crate) struct Filming {
     projector: Projector,
     rehearsals: u32,
     coat_changes: u32,
+    /// This frame shows the next exposure, and is to be kept if its textures are sharp.
+    is_posed: bool,
+    has_warned: bool,
     rolling: Option<Rolling>,
 }
 
@@ -81,6 +85,8 @@ impl Filming {
             projector,
             rehearsals,
             coat_changes: 0,
+            is_posed: false,
+            has_warned: false,
             rolling: None,
         }
     }
@@ -115,11 +121,11 @@ impl Filming {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let filming = (set_up, expose.pipe(conclude)).chain().run_if(resource_exists::<Filming>);
-    app.add_systems(
-        Update,
-        filming.run_if(in_state(Screen::Replay)).in_set(Step::Frame).after(TakeFrame),
-    );
+    let is_filming = || resource_exists::<Filming>.and_then(in_state(Screen::Replay));
+    let posing = (set_up, pose.pipe(conclude)).chain().run_if(is_filming());
+    let exposing = expose.pipe(conclude).run_if(is_filming());
+    app.add_systems(Update, posing.in_set(Step::Frame).after(TakeFrame))
+        .add_systems(PostUpdate, exposing.after(StreamingSystems::Plan));
 }
 
 fn set_up(mut filming: ResMut<Filming>, mut images: ResMut<Assets<Image>>, mut commands: Commands) {
@@ -134,11 +140,10 @@ fn set_up(mut filming: ResMut<Filming>, mut images: ResMut<Assets<Image>>, mut c
 }
 
 /// Says whether all is written.
-fn expose(
+fn pose(
     filming: ResMut<Filming>,
-    (store, art, compiling): (Res<Store>, Res<Art>, Res<ShadersAreCompiling>),
+    (store, compiling): (Res<Store>, Res<ShadersAreCompiling>),
     (mut shown, mut viewpoint): (ResMut<Shown>, ResMut<Viewpoint>),
-    mut commands: Commands,
 ) -> Result<bool, FilmError> {
     let filming = filming.into_inner();
     if filming.feed_the_encoder()? {
@@ -169,15 +174,32 @@ fn expose(
 
     let has_new_art =
         std::mem::replace(&mut filming.coat_changes, store.coat_changes) != store.coat_changes;
-    if rolling.is_none() && (has_new_art || art.large_to_come() > 0) {
+    if rolling.is_none() && has_new_art {
         *rehearsals = REHEARSALS.0;
     } else if is_a_cut || compiling.is_so() {
         *rehearsals = REHEARSALS.1.max(*rehearsals);
     }
-    if let Some(fewer) = rehearsals.checked_sub(1) {
-        *rehearsals = fewer;
+    (filming.is_posed, *rehearsals) = (*rehearsals == 0, rehearsals.saturating_sub(1));
+    Ok(false)
+}
+
+/// Keeps the frame, unless it would be sharper for waiting: then it is posed again.
+fn expose(
+    filming: ResMut<Filming>,
+    (store, art, textures): (Res<Store>, Res<Art>, Res<StreamedTextures>),
+    (shown, view): (Res<Shown>, Res<View>),
+    mut commands: Commands,
+) -> Result<bool, FilmError> {
+    let (filming, sharpness) = (filming.into_inner(), textures.figures().sharpness);
+    let awaits_the_bake = sharpness.unlisted > 0 && art.large_to_come() > 0;
+    if !std::mem::take(&mut filming.is_posed) || sharpness.sharpening > 0 || awaits_the_bake {
         return Ok(false);
     }
+    if sharpness.blurred + sharpness.unlisted > 0 && !std::mem::replace(&mut filming.has_warned, true) {
+        warn!("some textures stay blurred: their parts cannot be had, or do not fit the GPU budget");
+    }
+    let Filming { export, projector, rolling, .. } = filming;
+    let (exposures, stage) = (&export.plan.exposures, projector.replay.stage());
     let rolling = match rolling {
         Some(rolling) => rolling,
         None => rolling.insert(Rolling {
@@ -189,6 +211,7 @@ fn expose(
             pictures: BTreeMap::new(),
         }),
     };
+    let index = rolling.drawn;
     let has_room = index < exposures.len() && rolling.sounds.len() < MOST_IN_FLIGHT;
     if let Some(target) = filming.target.clone().filter(|_| has_room) {
         let ears = Ears { position: view.transform.translation, rotation: view.transform.rotation };

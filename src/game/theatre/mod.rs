@@ -1,6 +1,7 @@
 //! Watching a replay. Its frames take the place of a match's in [`Shown`], and nothing downstream knows.
 
 mod angles;
+mod briefing;
 mod cues;
 mod film;
 mod killcam;
@@ -17,6 +18,7 @@ use replay::{CameraPath, Highlight, Shot, TimelineMark, Transport};
 use sim::TankId;
 
 pub(crate) use angles::{Angle, Projector};
+pub(crate) use briefing::Caption;
 pub(crate) use cues::{Cue, KEYS};
 pub(crate) use film::{Filming, Verdict};
 pub(crate) use opening::OpenReplay;
@@ -133,7 +135,7 @@ pub(crate) fn plugin(app: &mut App) {
         show.run_if(not(resource_exists::<Filming>)),
     );
     app.add_message::<Cue>()
-        .add_plugins((opening::plugin, killcam::plugin, film::plugin, snapshot::plugin))
+        .add_plugins((opening::plugin, briefing::plugin, killcam::plugin, film::plugin, snapshot::plugin))
         .add_systems(
             Update,
             player.chain().run_if(resource_exists::<Theatre>).in_set(Step::Frame).after(TakeFrame),

@@ -60,6 +60,11 @@ impl Replay {
         Self::of(Volume::open(path, u64::MAX)?)
     }
 
+    /// For one that is not in a file. `name` stands for it in errors.
+    pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
+        Self::of(Volume::new(name.into(), Source::Memory(bytes), u64::MAX)?)
+    }
+
     pub(crate) fn in_memory(bytes: Vec<u8>, stage: Stage) -> Result<Self, Error> {
         Ok(Self::new(Volume::new("the killcam".into(), Source::Memory(bytes), 0)?, stage))
     }

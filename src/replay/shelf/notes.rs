@@ -40,12 +40,22 @@ impl Notes {
     /// over. `start_s` is the match time at which the replay starts.
     pub fn of(replay: &Path, start_s: f64) -> Result<Self, ShelfError> {
         let file = Self::file_beside(replay);
-        let mut notes =
-            Self { is_favourite: false, bookmarks: Vec::new(), paths: Vec::new(), file, start_s };
+        let mut notes = Self::empty(file, start_s);
         if notes.file.exists() {
             notes_text::read(&Source::read(&notes.file)?, &mut notes)?;
         }
         Ok(notes)
+    }
+
+    /// For notes that are in no file, and so cannot be saved.
+    pub fn from_bytes(bytes: &[u8], start_s: f64) -> Result<Self, ShelfError> {
+        let mut notes = Self::empty(PathBuf::new(), start_s);
+        notes_text::read(&Source::decode("the notes", bytes)?, &mut notes)?;
+        Ok(notes)
+    }
+
+    fn empty(file: PathBuf, start_s: f64) -> Self {
+        Self { is_favourite: false, bookmarks: Vec::new(), paths: Vec::new(), file, start_s }
     }
 
     /// All or nothing. Empty notes leave no file.

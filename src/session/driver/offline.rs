@@ -45,6 +45,7 @@ impl Offline for Session {
     }
 
     fn step(&mut self, asked: &Asked) -> Option<Netcode> {
+        self.call_the_stand_in(asked.lab.is_on_autopilot);
         self.step_with_camera(&asked.controls, asked.camera);
         None
     }
