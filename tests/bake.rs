@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use crate::{Owned, Said};
 
 const RED: &str =
-    "(side: 512, layers: [\n(pattern: Noise(size_m: 0.5), paint: [\"#a02010\", \"#c04020\"])])";
+    "(side: 512, layers: [\n(pattern: Noise(size_m: 0.05), paint: [\"#a02010\", \"#c04020\"])])";
 const CLICK: &str =
     "(length_s: 0.1, loudness_db: -20, layers: [(voice: Noise(White), decay_s: 0.05)])";
 

@@ -5,7 +5,7 @@ use glam::Vec4;
 use rayon::prelude::*;
 
 /// Differences are in steps of an sRGB byte. This many is a gain of 1.
-const FULL_GAIN_STEPS: f32 = 48.0;
+const FULL_GAIN_STEPS: f32 = 64.0;
 /// A mip shows if it changes the whole picture by this much, or any one patch by the second, as a
 /// hairline on a plain ground does.
 const VISIBLE_OVERALL_STEPS: f32 = 1.0;

@@ -11,7 +11,7 @@ use super::{Image, Recipe, gain::Gain, layers, light::Srgb, mips::Mip};
 const PLAIN_SMALL_SIDE: u32 = 128;
 /// A layer ships this level too if it gains at least `NOISY_GAIN`.
 const NOISY_SMALL_SIDE: u32 = 256;
-const NOISY_GAIN: f32 = 0.15;
+const NOISY_GAIN: f32 = 0.075;
 
 /// A part's name and bytes.
 pub(crate) type Cut = (String, Vec<u8>);
