@@ -1,153 +1,163 @@
-//! Reads a queue's length, and loss that is out of the ordinary, from the match's echoes.
+//! Tells a queue from a long way and from jitter, by the match's pings.
 
 use std::{
-    collections::{HashMap, VecDeque},
+    collections::{BTreeMap, VecDeque},
     time::Duration,
 };
 
-use super::{Echo, Health};
-
 /// A peer's best ping is that of the last one or two of these, so that a new route is learnt.
-const BEST_LASTS: Duration = Duration::from_secs(15);
-/// A standing queue delays every echo. Jitter, or one peer's bad link, delays only some.
+const BEST_LASTS: Duration = Duration::from_secs(20);
+/// A standing queue delays every echo, and jitter only some.
 const ECHOES_TO_AGREE: usize = 3;
 /// On a link with no jitter, a queue this long is taken to be the download's.
-const LEAST_TOLERANCE_MS: f32 = 2.0;
-/// The tolerance grows by this many times the usual gap between two pings.
-const TOLERANCE_PER_JITTER: f32 = 1.8;
-const JITTER_WEIGHT: f32 = 0.03;
-const PING_WEIGHT: f32 = 0.1;
-/// Loss is judged over about this many packets.
-const LOSS_PACKETS: f32 = 200.0;
-/// Over what the link loses with no download, and in a share of packets.
-const LOSS_TOLERANCE: f32 = 0.05;
-const LEAST_LOST_PACKETS: f32 = 5.0;
+const LEAST_TOLERANCE_MS: f32 = 1.5;
+/// The tolerance grows by this many times the median step from one ping to the next.
+const TOLERANCE_PER_JITTER: f32 = 2.5;
+const JITTER_STEPS: usize = 31;
+/// Beyond the tolerance, from one echo to the next.
+const SUDDEN_MS: f32 = 4.0;
+
+/// Pings that have stayed too long.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Queue {
+    pub length: Duration,
+    /// In seconds a second, which is also the share by which the link is overloaded.
+    pub growth: f32,
+    /// It came all at once and has not grown since, which is not what creeping does to a link.
+    pub is_sudden: bool,
+}
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Gauge {
-    peers: HashMap<u32, Pings>,
+    peers: BTreeMap<u32, Peer>,
     renews_at: Duration,
-    queues_ms: VecDeque<f32>,
-    jitter_ms: Mean,
-    active: Tally,
-    idle: Tally,
-    /// Since the last verdict of loss.
-    fresh: Loss,
+    /// The latest, if each was over its tolerance. A queue on this machine's own link shows here
+    /// soonest, and one on the way to a single peer shows only in that peer's.
+    late: Streak,
 }
 
-#[derive(Debug, Clone, Copy)]
-struct Pings {
+#[derive(Debug, Clone)]
+struct Peer {
     best_ms: f32,
     best_before_ms: f32,
-    last_ms: f32,
+    idle_ms: Option<f32>,
+    idle_steps_ms: VecDeque<f32>,
+    late: Streak,
 }
 
 impl Gauge {
-    pub(super) fn hear(&mut self, now: Duration, echo: Echo, is_active: bool) {
+    /// `grain` is the queue that a single grant makes, or `None` if nothing is being downloaded.
+    pub(super) fn hear(
+        &mut self,
+        now: Duration,
+        peer: u32,
+        ping_ms: f32,
+        grain: Option<Duration>,
+    ) -> Option<Queue> {
         if now >= self.renews_at {
             self.renews_at = now + BEST_LASTS;
-            self.peers.retain(|_, pings| {
-                pings.best_before_ms = std::mem::replace(&mut pings.best_ms, f32::INFINITY);
-                pings.best_before_ms.is_finite()
-            });
+            self.peers.retain(|_, peer| peer.renew());
         }
-        let ping_ms = echo.ping.as_secs_f32() * 1e3;
-        let first = Pings { best_ms: ping_ms, best_before_ms: ping_ms, last_ms: ping_ms };
-        let pings = self.peers.entry(echo.peer).or_insert(first);
-        pings.best_ms = pings.best_ms.min(ping_ms);
-        let queue_ms = ping_ms - pings.best_ms.min(pings.best_before_ms);
-        let step_ms = (ping_ms - std::mem::replace(&mut pings.last_ms, ping_ms)).abs();
-
-        if self.queues_ms.len() == ECHOES_TO_AGREE {
-            self.queues_ms.pop_front();
+        let peer = self.peers.entry(peer).or_insert_with(Peer::new);
+        peer.best_ms = peer.best_ms.min(ping_ms);
+        let queue_ms = ping_ms - peer.best_ms.min(peer.best_before_ms);
+        let grain_ms = grain.unwrap_or_default().as_secs_f32() * 1e3;
+        let tolerance_ms = peer.tolerance_ms();
+        let excess_ms = queue_ms - tolerance_ms - grain_ms;
+        let late = (excess_ms > 0.0).then_some(Late { at: now, queue_ms, excess_ms, tolerance_ms });
+        if grain.is_none() {
+            peer.note_idle(ping_ms);
         }
-        self.queues_ms.push_back(queue_ms);
-        if is_active {
-            self.active.add(ping_ms, echo);
-            self.fresh.add(echo);
-        } else {
-            self.idle.add(ping_ms, echo);
-            // One spike is not what the link is like.
-            self.jitter_ms.add(step_ms.min(4.0 * self.tolerance_ms()), JITTER_WEIGHT);
+        let (own, shared) = (peer.late.add(late), self.late.add(late));
+        shared.or(own)
+    }
+
+    /// Whether the last echo was late.
+    pub(super) fn is_in_doubt(&self) -> bool {
+        !self.late.0.is_empty()
+    }
+
+    /// What has been heard so far has been acted on.
+    pub(super) fn start_afresh(&mut self) {
+        self.late.0.clear();
+        self.peers.values_mut().for_each(|peer| peer.late.0.clear());
+    }
+
+    /// Takes a delay that has outlasted a rest for part of the way: the download did not cause it,
+    /// and cannot cure it.
+    pub(super) fn accept_delays(&mut self) {
+        for peer in self.peers.values_mut() {
+            if let Some(late) = peer.late.0.back().filter(|_| peer.late.0.len() > 1) {
+                peer.best_ms = peer.best_ms.min(peer.best_before_ms) + late.queue_ms;
+                peer.best_before_ms = peer.best_ms;
+            }
+        }
+    }
+}
+
+impl Peer {
+    fn new() -> Self {
+        Self {
+            best_ms: f32::INFINITY,
+            best_before_ms: f32::INFINITY,
+            idle_ms: None,
+            idle_steps_ms: VecDeque::new(),
+            late: Streak::default(),
         }
     }
 
-    /// The queue that the last few echoes all met.
-    pub(super) fn queue_ms(&self) -> f32 {
-        self.queues_ms.iter().copied().reduce(f32::min).unwrap_or(0.0)
+    /// Says whether it has been heard since the last time.
+    fn renew(&mut self) -> bool {
+        self.best_before_ms = std::mem::replace(&mut self.best_ms, f32::INFINITY);
+        self.best_before_ms.is_finite()
     }
 
-    pub(super) fn newest_queue_ms(&self) -> f32 {
-        self.queues_ms.back().copied().unwrap_or(0.0)
-    }
-
-    /// A shorter queue cannot be told from the link's own jitter.
-    pub(super) fn tolerance_ms(&self) -> f32 {
-        LEAST_TOLERANCE_MS + TOLERANCE_PER_JITTER * self.jitter_ms.value
-    }
-
-    /// Whether downloading has been losing the match packets. Each loss is held against it once.
-    pub(super) fn take_loss(&mut self) -> bool {
-        let usual = 2.0 * self.idle.loss.share() + LOSS_TOLERANCE;
-        let is_lossy = self.fresh.lost >= LEAST_LOST_PACKETS + usual * self.fresh.sent;
-        if is_lossy {
-            self.fresh = Loss::default();
+    fn note_idle(&mut self, ping_ms: f32) {
+        if let Some(last_ms) = self.idle_ms.replace(ping_ms) {
+            self.idle_steps_ms.truncate(JITTER_STEPS - 1);
+            self.idle_steps_ms.push_front((ping_ms - last_ms).abs());
         }
-        is_lossy
     }
 
-    /// With downloads, and without.
-    pub(super) fn health(&self) -> (Health, Health) {
-        (self.active.health(), self.idle.health())
-    }
-}
-
-/// A plain mean of the first values, and then one that forgets.
-#[derive(Debug, Clone, Copy, Default)]
-struct Mean {
-    value: f32,
-    count: u32,
-}
-
-impl Mean {
-    fn add(&mut self, value: f32, weight: f32) {
-        self.count = self.count.saturating_add(1);
-        self.value += (value - self.value) * weight.max(1.0 / self.count as f32);
+    fn tolerance_ms(&self) -> f32 {
+        let mut steps_ms = Vec::from(self.idle_steps_ms.clone());
+        steps_ms.sort_by(f32::total_cmp);
+        let median_ms = steps_ms.get(steps_ms.len().saturating_sub(1) / 2).unwrap_or(&0.0);
+        LEAST_TOLERANCE_MS + TOLERANCE_PER_JITTER * median_ms
     }
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-struct Loss {
-    sent: f32,
-    lost: f32,
+#[derive(Debug, Clone, Copy)]
+struct Late {
+    at: Duration,
+    queue_ms: f32,
+    /// What jitter and the grain do not explain.
+    excess_ms: f32,
+    tolerance_ms: f32,
 }
 
-impl Loss {
-    fn add(&mut self, echo: Echo) {
-        let kept = (-(echo.sent as f32) / LOSS_PACKETS).exp();
-        self.sent = self.sent * kept + echo.sent as f32;
-        self.lost = self.lost * kept + echo.lost as f32;
-    }
+/// The last of an unbroken run of late echoes.
+#[derive(Debug, Clone, Default)]
+struct Streak(VecDeque<Late>);
 
-    fn share(&self) -> f32 {
-        (self.lost / self.sent.max(1.0)).min(1.0)
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-struct Tally {
-    ping_ms: Mean,
-    loss: Loss,
-}
-
-impl Tally {
-    fn add(&mut self, ping_ms: f32, echo: Echo) {
-        self.ping_ms.add(ping_ms, PING_WEIGHT);
-        self.loss.add(echo);
-    }
-
-    fn health(&self) -> Health {
-        let ping_ms = (self.ping_ms.count > 0).then_some(self.ping_ms.value);
-        Health { ping_ms, loss: self.loss.share() }
+impl Streak {
+    fn add(&mut self, late: Option<Late>) -> Option<Queue> {
+        let Some(last) = late else {
+            self.0.clear();
+            return None;
+        };
+        self.0.push_back(last);
+        if self.0.len() > ECHOES_TO_AGREE {
+            self.0.pop_front();
+        }
+        let first = self.0.front().filter(|_| self.0.len() == ECHOES_TO_AGREE)?;
+        let grown_ms = (last.queue_ms - first.queue_ms - last.tolerance_ms).max(0.0);
+        // The later echo is late by the growth too, so less time lay between sending them.
+        let apart_ms = (last.at.saturating_sub(first.at).as_secs_f32() * 1e3 - grown_ms).max(50.0);
+        Some(Queue {
+            length: Duration::from_secs_f32(last.queue_ms / 1e3),
+            growth: grown_ms / apart_ms,
+            is_sudden: first.excess_ms > SUDDEN_MS + grown_ms,
+        })
     }
 }

@@ -1,106 +1,177 @@
 //! How fast to download beside a match.
 //!
 //! A download hurts a match by filling the queue of the link that they share. The throttle hands
-//! out bytes a few milliseconds' worth at a time, so that no queue forms below the link's capacity,
-//! and finds that capacity from the match's own pings.
+//! out bytes a few milliseconds' worth at a time (`flow`), so that no queue forms below the link's
+//! capacity. It sees a queue begin in the match's own pings (`gauge`), and keeps its rate a little
+//! under where that last happened (`search`).
 
+mod flow;
 mod gauge;
 mod pacer;
 mod report;
+mod search;
+mod tally;
 
 use std::time::Duration;
 
-use self::gauge::Gauge;
 pub use self::{
+    flow::{Grain, Turn},
     pacer::Pacer,
     report::{Echo, Health, ThrottleReport, ThrottleState},
+};
+use self::{
+    flow::Flow,
+    gauge::{Gauge, Queue},
+    search::Search,
+    tally::Tally,
 };
 
 /// With no echo for this long, the match is over.
 const SILENCE: Duration = Duration::from_secs(2);
-const FIRST_BYTES_S: f32 = 64_000.0;
-const LEAST_BYTES_S: f32 = 8_000.0;
-/// A late timer may make up this much.
-const SLACK: Duration = Duration::from_millis(2);
-/// Bytes still show in a ping this long after they moved.
-const ACTIVE_FOR: Duration = Duration::from_millis(100);
-
-/// What a grant is for. The bytes of one grant reach the bottleneck together.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Grain {
-    /// Each costs a request and its headers.
-    Request,
-    Write,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Turn {
-    Go {
-        bytes: u64,
-    },
-    /// Ask again after this long.
-    Wait(Duration),
-}
+const ECHO_EVERY_WHEN_UNUSED: Duration = Duration::from_millis(400);
+/// After this much downloading comes a rest, in which the ping is seen without it.
+const BURST: Duration = Duration::from_secs(10);
+const REST: Duration = Duration::from_millis(300);
+/// A rest is drawn out while the ping stays high, until nothing has moved for this long.
+const LONGEST_REST: Duration = Duration::from_millis(800);
+/// A queue this long is met with a rest, and a shorter one with a pause just long enough to empty it.
+const LONG_QUEUE: Duration = Duration::from_millis(80);
+const SHARE_AT_A_LONG_QUEUE: f32 = 0.7;
+/// A rate that is used less than this has not been put to the test, and does not grow.
+const USED_SHARE: f32 = 0.65;
+/// The download is blamed for this many packets beyond twice the idle loss and this share.
+const LOST_PACKETS: f32 = 4.0;
+const LOSS_SHARE: f32 = 0.04;
 
 /// It has no clock or socket. Times are measured from any fixed moment.
 #[derive(Debug, Clone, Default)]
 pub struct Throttle {
+    flow: Flow,
     gauge: Gauge,
-    rate_bytes_s: f32,
+    search: Search,
     state: ThrottleState,
     heard_at: Option<Duration>,
-    moved_at: Option<Duration>,
-    next_grant_at: Duration,
+    /// When a grant was last asked for, and the coarsest grain asked for in this match.
+    asked_at: Option<Duration>,
+    grain: Duration,
+    /// When the state of resting or backing off began, and when its pause ends.
+    paused_at: Duration,
+    resumes_at: Duration,
+    burst: Duration,
+    active: Tally,
+    idle: Tally,
+    /// While active, since loss was last acted on.
+    unanswered: Tally,
 }
 
 impl Throttle {
     pub const ECHO_EVERY: Duration = Duration::from_millis(50);
 
-    pub fn hear(&mut self, now: Duration, echo: Echo) {
-        if !self.is_pacing(now) {
-            self.rate_bytes_s = FIRST_BYTES_S;
-        }
-        self.heard_at = Some(now);
-        let is_active = self.moved_at.is_some_and(|at| now < at + ACTIVE_FOR);
-        self.gauge.hear(now, echo, is_active);
-        let tolerance_ms = self.gauge.tolerance_ms();
-        let (state, factor) = if self.gauge.take_loss() || self.gauge.queue_ms() > tolerance_ms {
-            (ThrottleState::BackingOff, 0.85)
-        } else if is_active && self.gauge.newest_queue_ms() < tolerance_ms {
-            (ThrottleState::Creeping, 1.04)
-        } else {
-            (ThrottleState::Holding, 1.0)
-        };
-        self.state = state;
-        self.rate_bytes_s = (self.rate_bytes_s * factor).clamp(LEAST_BYTES_S, 1e9);
+    /// How often it needs an echo: less often while there is nothing to pace, to spare the match's
+    /// uplink.
+    pub fn echo_every(&self, now: Duration) -> Duration {
+        let is_wanted = self.asked_at.is_some_and(|at| now < at + SILENCE);
+        let is_learning = !self.is_pacing(now) || self.state == ThrottleState::Resting;
+        if is_wanted || is_learning { Self::ECHO_EVERY } else { ECHO_EVERY_WHEN_UNUSED }
     }
 
     pub fn is_pacing(&self, now: Duration) -> bool {
         self.heard_at.is_some_and(|at| now < at + SILENCE)
     }
 
+    pub fn hear(&mut self, now: Duration, echo: Echo) {
+        if !self.is_pacing(now) {
+            // Another match may be on another network. It opens with a look at the idle ping.
+            *self = Self { flow: std::mem::take(&mut self.flow), ..Self::default() };
+            self.pause(now, ThrottleState::Resting, 2 * REST);
+        }
+        let since = self.heard_at.replace(now).map_or(Duration::ZERO, |at| now.saturating_sub(at));
+        let ping = echo.ping.min(SILENCE);
+        let is_active = self.flow.was_moving_at(now.saturating_sub(ping));
+        if is_active {
+            self.active.add(echo);
+            self.unanswered.add(echo);
+        } else {
+            self.idle.add(echo);
+        }
+        let grain = is_active.then_some(self.grain);
+        let queue = echo.answered_ping_ms().and_then(|ms| self.gauge.hear(now, echo.peer, ms, grain));
+        match self.state {
+            ThrottleState::Resting => self.go_on_resting(now),
+            // This echo left before the pause had had its effect.
+            ThrottleState::BackingOff if now < self.resumes_at + ping => self.gauge.start_afresh(),
+            _ if is_active => self.steer(now, since.min(2 * Self::ECHO_EVERY), queue),
+            _ => self.state = ThrottleState::Holding,
+        }
+    }
+
+    /// Grants from 1 to `most_bytes`, or says when to ask again.
     pub fn take(&mut self, now: Duration, most_bytes: u64, grain: Grain) -> Turn {
         if !self.is_pacing(now) {
             return Turn::Go { bytes: most_bytes };
         }
-        if now < self.next_grant_at {
-            return Turn::Wait(self.next_grant_at - now);
+        (self.asked_at, self.grain) = (Some(now), self.grain.max(grain.time()));
+        match self.state {
+            ThrottleState::Resting => Turn::Wait(Self::ECHO_EVERY / 2),
+            _ if now < self.resumes_at => Turn::Wait(self.resumes_at - now),
+            _ => self.flow.take(now, self.search.rate_bytes_s(), most_bytes, grain),
         }
-        let seconds = if grain == Grain::Request { 0.01 } else { 0.002 };
-        let bytes = ((self.rate_bytes_s * seconds) as u64).max(1000).min(most_bytes);
-        self.next_grant_at = self.next_grant_at.max(now.saturating_sub(SLACK))
-            + Duration::from_secs_f32(bytes as f32 / self.rate_bytes_s);
-        Turn::Go { bytes }
     }
 
-    pub fn arrived(&mut self, now: Duration, _bytes: u64) {
-        self.moved_at = Some(now);
+    /// Granted bytes have come in or been sent.
+    pub fn arrived(&mut self, now: Duration, bytes: u64) {
+        self.flow.arrived(now, bytes);
     }
 
     pub fn report(&self, now: Duration) -> ThrottleReport {
-        let (active, idle) = self.gauge.health();
         let is_pacing = self.is_pacing(now);
-        let state = if is_pacing { self.state } else { ThrottleState::Free };
-        ThrottleReport { state, rate_bytes_s: is_pacing.then_some(self.rate_bytes_s), active, idle }
+        ThrottleReport {
+            state: if is_pacing { self.state } else { ThrottleState::Free },
+            rate_bytes_s: is_pacing.then_some(self.search.rate_bytes_s()),
+            active: self.active.health(),
+            idle: self.idle.health(),
+        }
+    }
+
+    fn steer(&mut self, now: Duration, elapsed: Duration, queue: Option<Queue>) {
+        self.burst += elapsed;
+        let used = (self.flow.speed_bytes_s(now) / self.search.rate_bytes_s()).min(1.0);
+        let usual_loss = 2.0 * self.idle.health().loss + LOSS_SHARE;
+        if let Some(Queue { length, growth, is_sudden }) = queue {
+            // A buffer that is full hides how much too fast the rate is.
+            let most_share = if length < LONG_QUEUE { 1.0 } else { SHARE_AT_A_LONG_QUEUE };
+            self.search.back_off((1.0 + growth).recip().min(most_share), is_sudden);
+            let is_in_doubt = is_sudden || length >= LONG_QUEUE;
+            let state = if is_in_doubt { ThrottleState::Resting } else { ThrottleState::BackingOff };
+            self.pause(now, state, length.min(REST));
+        } else if self.unanswered.lost_beyond(usual_loss) >= LOST_PACKETS {
+            let lost = std::mem::take(&mut self.unanswered).health().loss;
+            self.search.back_off(1.0 - lost.min(0.5), false);
+            self.pause(now, ThrottleState::Resting, REST);
+        } else if self.burst >= BURST {
+            self.pause(now, ThrottleState::Resting, REST);
+        } else if used >= USED_SHARE && !self.gauge.is_in_doubt() {
+            self.search.creep(elapsed);
+            self.state = ThrottleState::Creeping;
+        } else {
+            self.state = ThrottleState::Holding;
+        }
+    }
+
+    fn pause(&mut self, now: Duration, state: ThrottleState, time: Duration) {
+        (self.state, self.paused_at, self.resumes_at) = (state, now, now + time);
+        self.gauge.start_afresh();
+    }
+
+    fn go_on_resting(&mut self, now: Duration) {
+        if !self.flow.was_moving_at(now.saturating_sub(LONGEST_REST))
+            && now >= self.paused_at + LONGEST_REST
+        {
+            self.gauge.accept_delays();
+        } else if now < self.resumes_at || self.gauge.is_in_doubt() {
+            return;
+        }
+        self.gauge.start_afresh();
+        (self.state, self.burst) = (ThrottleState::Holding, Duration::ZERO);
     }
 }

@@ -27,9 +27,14 @@ impl Default for Shared {
 }
 
 impl Pacer {
-    /// Call it every [`Throttle::ECHO_EVERY`] while a match is being played.
+    /// Call it every [`Self::echo_every`] while a match is being played.
     pub fn hear(&self, echo: Echo) {
         self.throttle().hear(self.now(), echo);
+    }
+
+    /// See [`Throttle::echo_every`].
+    pub fn echo_every(&self) -> Duration {
+        self.throttle().echo_every(self.now())
     }
 
     pub fn is_pacing(&self) -> bool {

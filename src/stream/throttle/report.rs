@@ -8,9 +8,15 @@ pub struct Echo {
     /// Whom it went to, by any number that stays the same. Each has a usual ping of its own.
     pub peer: u32,
     pub ping: Duration,
-    /// The match's packets since the last echo.
+    /// Packets since the last echo. If all were lost, `ping` is only how long they were waited for.
     pub sent: u32,
     pub lost: u32,
+}
+
+impl Echo {
+    pub(super) fn answered_ping_ms(&self) -> Option<f32> {
+        (self.lost == 0 || self.lost < self.sent).then_some(self.ping.as_secs_f32() * 1e3)
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -1,0 +1,93 @@
+//! Hands out a rate in small, evenly spaced grants, and measures what comes of them.
+
+use std::{ops::Range, time::Duration};
+
+/// A late timer may make up this much.
+const SLACK: Duration = Duration::from_micros(1500);
+/// The speed is a mean over about this long.
+const SPEED_S: f32 = 0.25;
+/// Bytes count as moving for this long after they were last seen to.
+const SETTLES_IN: Duration = Duration::from_millis(70);
+
+/// What a grant is for. The bytes of one grant reach the bottleneck together, so they are few.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Grain {
+    /// A range asked of a server, which costs a request and a reply's headers.
+    Request,
+    /// A write to a socket.
+    Write,
+}
+
+impl Grain {
+    /// How much of the rate one grant is.
+    pub(super) fn time(self) -> Duration {
+        match self {
+            Self::Request => Duration::from_millis(8),
+            Self::Write => Duration::from_millis(2),
+        }
+    }
+
+    /// Less would be mostly headers.
+    fn least_bytes(self) -> u64 {
+        match self {
+            Self::Request => 1100,
+            Self::Write => 400,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    Go {
+        bytes: u64,
+    },
+    /// Ask again after this long.
+    Wait(Duration),
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Flow {
+    next_grant_at: Duration,
+    moved_at: Option<Duration>,
+    /// As of `moved_at`.
+    speed_bytes_s: f32,
+    /// The last time, now over, in which nothing moved.
+    lull: Range<Duration>,
+}
+
+impl Flow {
+    pub(super) fn take(
+        &mut self,
+        now: Duration,
+        rate_bytes_s: f32,
+        most_bytes: u64,
+        grain: Grain,
+    ) -> Turn {
+        if now < self.next_grant_at {
+            return Turn::Wait(self.next_grant_at - now);
+        }
+        let share = (rate_bytes_s * grain.time().as_secs_f32()) as u64;
+        let bytes = share.max(grain.least_bytes()).min(most_bytes);
+        self.next_grant_at = self.next_grant_at.max(now.saturating_sub(SLACK))
+            + Duration::from_secs_f32(bytes as f32 / rate_bytes_s);
+        Turn::Go { bytes }
+    }
+
+    pub(super) fn arrived(&mut self, now: Duration, bytes: u64) {
+        self.speed_bytes_s = self.speed_bytes_s(now) + bytes as f32 / SPEED_S;
+        let lull = self.moved_at.replace(now).map_or(Duration::ZERO, |at| at + SETTLES_IN)..now;
+        if lull.end > lull.start + SETTLES_IN {
+            self.lull = lull;
+        }
+    }
+
+    pub(super) fn speed_bytes_s(&self, now: Duration) -> f32 {
+        let since = now.saturating_sub(self.moved_at.unwrap_or(now));
+        self.speed_bytes_s * (-since.as_secs_f32() / SPEED_S).exp()
+    }
+
+    /// Whether a ping that was sent then travelled beside moving bytes.
+    pub(super) fn was_moving_at(&self, time: Duration) -> bool {
+        self.moved_at.is_some_and(|at| time < at + SETTLES_IN) && !self.lull.contains(&time)
+    }
+}
