@@ -1,0 +1,3 @@
+//! The crate's tests, a module to a behaviour.
+
+mod cache;
