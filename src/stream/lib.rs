@@ -16,4 +16,5 @@ pub use cache::{Cache, CacheError, CacheStatus, SliceStatus, Verified};
 pub use residency::{Chain, Plan, Residency, Resize, Sharpness};
 pub use shaped::{LinkShape, ShapedLink};
 pub use sight::{Bounds, Glimpse, Sight};
+pub use shaped::{LinkShape, ShapedLink};
 pub use throttle::{Echo, Grain, Health, Pacer, Throttle, ThrottleReport, ThrottleState, Turn};

@@ -1,0 +1,5 @@
+//! The crate's tests, a module to a behaviour.
+
+mod cache;
+mod shaped;
+mod throttle;
