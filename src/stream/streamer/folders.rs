@@ -1,0 +1,101 @@
+//! Parts in local folders, which a bake may still be filling.
+
+use std::{
+    collections::HashMap,
+    fs::{self, File},
+    io::{self, Read},
+    mem,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+    time::SystemTime,
+};
+
+use content::baked::Blob;
+
+use super::lock;
+
+/// Its lock is never held over disk work.
+#[derive(Default)]
+pub(super) struct Folders(Mutex<Findings>);
+
+#[derive(Default)]
+struct Findings {
+    folders: Arc<[PathBuf]>,
+    /// `None` for a part that was looked for in vain.
+    places: HashMap<Blob, Option<PathBuf>>,
+    /// By the time of their last change, so that a mended file is found again.
+    damaged: HashMap<PathBuf, Option<SystemTime>>,
+    unreported: Vec<PathBuf>,
+}
+
+impl Folders {
+    pub(super) fn set(&self, folders: &[PathBuf]) {
+        let mut findings = lock(&self.0);
+        if *findings.folders != *folders {
+            findings.folders = folders.into();
+            findings.places.retain(|_, place| {
+                let folder = place.as_deref().and_then(Path::parent);
+                folders.iter().any(|it| Some(it.as_path()) == folder)
+            });
+        }
+    }
+
+    pub(super) fn has(&self, blob: Blob) -> bool {
+        matches!(lock(&self.0).places.get(&blob), Some(Some(_)))
+    }
+
+    pub(super) fn has_looked_for(&self, blob: Blob) -> bool {
+        let findings = lock(&self.0);
+        findings.folders.is_empty() || findings.places.contains_key(&blob)
+    }
+
+    pub(super) fn look_for(&self, blob: Blob) -> Option<PathBuf> {
+        let folders = lock(&self.0).folders.clone();
+        let files = folders.iter().map(|folder| folder.join(blob.digest.to_string()));
+        let place = files.into_iter().find(|file| self.may_be(file, blob));
+        let mut findings = lock(&self.0);
+        if !folders.is_empty() && findings.folders == folders {
+            findings.places.insert(blob, place.clone());
+        }
+        place
+    }
+
+    fn may_be(&self, file: &Path, blob: Blob) -> bool {
+        let Some(metadata) = fs::metadata(file).ok().filter(|it| it.is_file()) else {
+            return false;
+        };
+        if metadata.len() != blob.bytes {
+            self.condemn(file, metadata.modified().ok());
+        }
+        let is_condemned = lock(&self.0).damaged.get(file) == Some(&metadata.modified().ok());
+        metadata.len() == blob.bytes && !is_condemned
+    }
+
+    /// Tries the next folder if the first one's copy is damaged.
+    pub(super) fn read(&self, blob: Blob) -> Option<Vec<u8>> {
+        let folders = lock(&self.0).folders.len();
+        for _ in 0..=folders {
+            let file = self.look_for(blob)?;
+            let modified = fs::metadata(&file).and_then(|metadata| metadata.modified()).ok();
+            let mut bytes = Vec::new();
+            match File::open(&file).and_then(|it| it.take(blob.bytes).read_to_end(&mut bytes)) {
+                Ok(_) if Blob::of(&bytes) == blob => return Some(bytes),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                _ => self.condemn(&file, modified),
+            }
+        }
+        None
+    }
+
+    fn condemn(&self, file: &Path, modified: Option<SystemTime>) {
+        let mut findings = lock(&self.0);
+        let is_news = findings.damaged.insert(file.into(), modified) != Some(modified);
+        if is_news && !findings.unreported.iter().any(|it| it == file) {
+            findings.unreported.push(file.into());
+        }
+    }
+
+    pub(super) fn take_damaged(&self) -> Vec<PathBuf> {
+        mem::take(&mut lock(&self.0).unreported)
+    }
+}
