@@ -2,4 +2,5 @@
 
 mod cache;
 mod shaped;
+mod streamer;
 mod throttle;
