@@ -10,6 +10,7 @@ mod cache;
 mod residency;
 mod shaped;
 mod sight;
+mod streamer;
 mod throttle;
 
 pub use cache::{Cache, CacheError, CacheStatus, SliceStatus, Verified};
@@ -17,4 +18,8 @@ pub use residency::{Chain, Plan, Residency, Resize, Sharpness};
 pub use shaped::{LinkShape, ShapedLink};
 pub use sight::{Bounds, Glimpse, Sight};
 pub use shaped::{LinkShape, ShapedLink};
+pub use streamer::{
+    Availability, Flag, Hold, Limits, Primed, Queued, Sources, Stage, Status, Streamer, Timing,
+    Url, UrlError, Want,
+};
 pub use throttle::{Echo, Grain, Health, Pacer, Throttle, ThrottleReport, ThrottleState, Turn};
