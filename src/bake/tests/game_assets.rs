@@ -215,11 +215,12 @@ fn a_generator_whose_output_changes_must_raise_its_version() {
     shop.write("briefings/field.ron", r#"(duration_s: 5, captions: [(text: "A field.")])"#);
     baked(&shop);
     let pins = [
-        ("briefings/field", "", ""),
-        ("maps/field", "64d14dcdea65", "d6688fdf842a"),
-        ("materials/soil", "4455addbed67", "66fbe5019501"),
-        ("models/gate", "c3e001a67871", "1b6683f63823"),
-        ("sounds/bang", "6af176118c67", "278ebf9f85a4"),
+        // This one also follows the bots and `tanks.ron`. After an edit of that file, pin it anew.
+        ("briefings/field", "fe0f5d88b3b0", "cdfbe14a3c4c"),
+        ("maps/field", "8a6b884a1180", "9229325ea274"),
+        ("materials/soil", "fb3184bc1ccc", "3facb89ef940"),
+        ("models/gate", "28caa6e8e4ad", "3b64055baba4"),
+        ("sounds/bang", "72c844ab0c06", "7130c75c967f"),
     ];
     let found = pins.map(|(id, ..)| {
         let generator = GENERATORS.iter().find(|it| it.id(&format!("{id}.ron")).is_some()).unwrap();

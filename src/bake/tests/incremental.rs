@@ -90,13 +90,13 @@ fn a_second_bake_only_adds_parts_and_stale_ones_can_be_collected() {
     let changed =
         Vec::from_iter(before.keys().filter(|path| after.get(*path) != before.get(*path)));
     assert_eq!(changed, [std::path::Path::new("base/manifest")]);
-    // Its main part, its large part, and the record of that.
-    assert_eq!(after.len(), before.len() + 3);
+    // Its main part, its large part, and the record of that on both shelves.
+    assert_eq!(after.len(), before.len() + 4);
 
     let (other, own) = (shop.pipeline(|_| {}), shop.pipeline(|_| {}));
     assert_eq!(own.collect(), None);
     drop(other);
-    assert_eq!(own.collect().unwrap().files, 3);
+    assert_eq!(own.collect().unwrap().files, 4);
     drop(own);
     shop.assert_as_clean();
 }
