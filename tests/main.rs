@@ -11,6 +11,7 @@ mod recording;
 mod replays;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod screen;
+mod streaming;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod watching;
 #[cfg(all(feature = "game", target_os = "linux"))]

@@ -121,6 +121,13 @@ impl Screen {
         self.run("xdotool", words);
     }
 
+    /// How much neighbouring pixels of the ground in front of the camera differ.
+    pub(crate) fn grain(&self) -> f32 {
+        let greys = self.run("import", "-window root -crop 120x60+340+540 -depth 8 gray:-");
+        greys.windows(2).map(|it| f32::from(it[0].abs_diff(it[1]))).sum::<f32>()
+            / greys.len() as f32
+    }
+
     /// The first picture that `is_so`.
     #[track_caller]
     pub(crate) fn wait_for_picture(&self, is_so: impl Fn(&Picture) -> bool) -> Picture {

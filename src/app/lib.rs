@@ -22,7 +22,9 @@ mod streaming_lab;
 mod watch;
 mod wording;
 
-pub use art::{Bulletin, Catalogue, Coating, Feed, Lender, Loan, Outlook, Saying, hub_url, is_a_skin, skin_id};
+pub use art::{
+    Bulletin, Catalogue, Coating, Feed, Lender, Loan, Outlook, Saying, hub_url, is_a_skin, skin_id,
+};
 pub use assets::Assets;
 pub use choices::{Choices, MAX_BOTS, clean_name};
 pub use clock::{clock, exact_clock};
@@ -39,8 +41,8 @@ pub use origin::Origin;
 pub use replays::{local_date, recording_title, show_in_folder};
 pub use settings::{Graphics, Settings};
 pub use soil::{cover, layers_at};
-pub use streaming_lab::StreamingLab;
 pub use stage_watch::{Edit, StageWatch};
+pub use streaming_lab::StreamingLab;
 pub use watch::{
     CameraMode, Watch, local_file, match_span_s, match_time_s, open_replay, tank_named,
 };

@@ -2,7 +2,9 @@
 
 use std::{net::IpAddr, path::PathBuf};
 
-use app::{Choices, Connection, Downloads, MAX_BOTS, Settings, UPLINK_KBIT, clean_name, split_address};
+use app::{
+    Choices, Connection, Downloads, MAX_BOTS, Settings, UPLINK_KBIT, clean_name, split_address,
+};
 use clap::{
     Args, CommandFactory, FromArgMatches, Parser, Subcommand,
     builder::{PossibleValue, PossibleValuesParser, RangedI64ValueParser, TypedValueParser},
@@ -13,9 +15,9 @@ use sim::Mode;
 use crate::{
     bake,
     bench::Bench,
-    cache, serve,
+    cache,
     replay::{ExportFlags, Tool, WatchFlags},
-    time,
+    serve, time,
 };
 
 const ABOUT_GAME: &str = "Hulldown, a 3D tank game. With no command, it opens the main menu.";
@@ -79,7 +81,13 @@ pub(crate) struct Arguments {
     #[arg(long, global = true, value_name = "DIR", help_heading = "Everywhere")]
     pub content: Option<PathBuf>,
     /// Where the content's `cdn` folder is served, for the parts that this machine lacks
-    #[arg(long, global = true, value_name = "URL", env = "HULLDOWN_CDN", help_heading = "Everywhere")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "URL",
+        env = "HULLDOWN_CDN",
+        help_heading = "Everywhere"
+    )]
     pub cdn: Option<stream::Url>,
     /// The most that downloaded parts may take on disk [default: the settings', at first 2000]
     #[arg(long, global = true, value_name = "MB", value_parser = cache_mb(), help_heading = "Everywhere")]

@@ -49,8 +49,10 @@ impl Tool {
                 Ok(output.print(&result, text)?)
             }
             Self::Verify => {
-                let verified = library.cache().verify(bar("Checking"));
-                let (parts, damaged) = (verified.parts, verified.damaged);
+                let cache = library.cache();
+                let parts = cache.verify(bar("Checking")).parts;
+                // Some damage is found by opening it.
+                let damaged = cache.status().read_errors;
                 let text = match damaged {
                     0 => format!("All {parts} parts are whole."),
                     _ => format!("{damaged} damaged parts were dropped, to be fetched again."),
@@ -62,7 +64,8 @@ impl Tool {
                 let (bytes, parts) = (cache.status().bytes, cache.status().parts);
                 cache.clear()?;
                 let text = format!("Removed {parts} parts, {}.", megabytes(bytes));
-                Ok(output.print(&json!({ "removed_bytes": bytes, "removed_parts": parts }), text)?)
+                Ok(output
+                    .print(&json!({ "removed_bytes": bytes, "removed_parts": parts }), text)?)
             }
         }
     }
@@ -74,7 +77,8 @@ pub(crate) fn megabytes(bytes: u64) -> String {
 
 /// It takes the bytes done and the bytes in all, and is cleared when it is dropped.
 fn bar(doing: &'static str) -> impl FnMut(u64, u64) {
-    let template = "{prefix} {bar:30} {decimal_bytes}/{decimal_total_bytes} {decimal_bytes_per_sec}";
+    let template =
+        "{prefix} {bar:30} {decimal_bytes}/{decimal_total_bytes} {decimal_bytes_per_sec}";
     let style = ProgressStyle::with_template(template).expect("the template is fixed");
     let bar = ProgressBar::no_length().with_style(style).with_prefix(doing);
     let bar = bar.with_finish(ProgressFinish::AndClear);
@@ -103,9 +107,13 @@ fn prime(map: Option<&str>, library: &Library, output: Output) -> Result<(), Box
         streamer.set_sources(Sources { folders: Vec::new(), ..sources.clone() });
     }
     let primed = streamer.prime(&blobs, bar("Downloading"));
-    let (bytes, parts, failed) = (primed.downloaded_bytes, primed.parts, primed.failed + unlisted.len());
+    let (bytes, parts, failed) =
+        (primed.downloaded_bytes, primed.parts, primed.failed + unlisted.len());
     let result = json!({ "downloaded_bytes": bytes, "parts": parts, "failed": failed });
-    output.print(&result, format_args!("Downloaded {}: {parts} parts, {failed} failed.", megabytes(bytes)))?;
+    output.print(
+        &result,
+        format_args!("Downloaded {}: {parts} parts, {failed} failed.", megabytes(bytes)),
+    )?;
     match (primed.cause, unlisted.first(), sources.cdn) {
         _ if failed == 0 => Ok(()),
         (_, _, None) => Err(NO_SOURCE.into()),

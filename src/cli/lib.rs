@@ -15,8 +15,8 @@ mod time;
 use std::{error::Error, process::ExitCode, sync::Arc};
 
 use app::{
-    Assets, Choices, Connection, DataDir, Feed, Guest, Launch, Lender, Library, Opening, Origin, Settings,
-    StageWatch,
+    Assets, Choices, Connection, DataDir, Feed, Guest, Launch, Lender, Library, Opening, Origin,
+    Settings, StageWatch,
 };
 use content::Skill;
 use net::Role;

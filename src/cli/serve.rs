@@ -1,6 +1,10 @@
 //! `serve`: the hub by itself.
 
-use std::{error::Error, net::{IpAddr, SocketAddr}, sync::mpsc};
+use std::{
+    error::Error,
+    net::{IpAddr, SocketAddr},
+    sync::mpsc,
+};
 
 use app::{Feed, Library, Saying};
 use clap::Args;

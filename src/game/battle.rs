@@ -64,7 +64,11 @@ impl Battle {
 
     /// What Esc opens.
     pub(crate) fn menu(&self) -> Overlay {
-        if matches!(self.kind, Kind::Lab | Kind::StreamingLab) { Overlay::Lab } else { Overlay::Pause }
+        if matches!(self.kind, Kind::Lab | Kind::StreamingLab) {
+            Overlay::Lab
+        } else {
+            Overlay::Pause
+        }
     }
 }
 

@@ -36,7 +36,11 @@ mod window;
 pub use preflight::find_adapter;
 
 use app::{Launch, Opening};
-use bevy::{log::LogPlugin, prelude::*, render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin}};
+use bevy::{
+    log::LogPlugin,
+    prelude::*,
+    render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
+};
 
 #[derive(States, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Screen {

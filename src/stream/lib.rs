@@ -17,7 +17,6 @@ pub use cache::{Cache, CacheError, CacheStatus, SliceStatus, Verified};
 pub use residency::{Chain, Plan, Residency, Resize, Sharpness};
 pub use shaped::{LinkShape, ShapedLink};
 pub use sight::{Bounds, Glimpse, Sight};
-pub use shaped::{LinkShape, ShapedLink};
 pub use streamer::{
     Availability, Flag, Hold, Limits, Primed, Queued, Sources, Stage, Status, Streamer, Timing,
     Url, UrlError, Want,

@@ -58,10 +58,13 @@ pub enum StreamingSystems {
 impl Plugin for TextureStreamingPlugin {
     fn build(&self, app: &mut App) {
         let sets = (StreamingSystems::Demand, StreamingSystems::Plan).chain();
-        app.configure_sets(PostUpdate, sets.after(VisibilitySystems::MarkNewlyHiddenEntitiesInvisible))
-            .add_systems(PreUpdate, textures::upload.in_set(StreamingSystems::Upload))
-            .add_systems(PostUpdate, textures::plan.in_set(StreamingSystems::Plan))
-            .add_plugins(gpu::plugin);
+        app.configure_sets(
+            PostUpdate,
+            sets.after(VisibilitySystems::MarkNewlyHiddenEntitiesInvisible),
+        )
+        .add_systems(PreUpdate, textures::upload.in_set(StreamingSystems::Upload))
+        .add_systems(PostUpdate, textures::plan.in_set(StreamingSystems::Plan))
+        .add_plugins(gpu::plugin);
     }
 
     fn finish(&self, app: &mut App) {

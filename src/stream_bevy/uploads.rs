@@ -12,9 +12,17 @@ use crate::loader::{Level, Staged};
 
 /// For the render world, in order.
 pub(crate) enum Order {
-    Fill { texture: Texture, level: Level, rows: Range<u32> },
+    Fill {
+        texture: Texture,
+        level: Level,
+        rows: Range<u32>,
+    },
     /// Copies the levels that the two share from the image's texture, and takes its place.
-    Swap { image: AssetId<Image>, texture: Texture, view: TextureView },
+    Swap {
+        image: AssetId<Image>,
+        texture: Texture,
+        view: TextureView,
+    },
 }
 
 struct Upload {

@@ -50,9 +50,12 @@ impl Borrower {
             let Some(bundle) = self.open(blob, streamer) else { continue };
             let mut room_bytes = MOST_BASE_BYTES / if is_a_skin { 64 } else { 1 };
             let worn = format!("{WORN}{}", blob.digest);
-            for (id, entry) in bundle.manifest.0.iter().take(if is_a_skin { 1 } else { usize::MAX }) {
-                let foreign = Vec::from_iter(base_blobs(entry).filter(|it| !own_blobs.contains(it)));
-                let left = foreign.iter().try_fold(room_bytes, |room, it| room.checked_sub(it.bytes));
+            for (id, entry) in bundle.manifest.0.iter().take(if is_a_skin { 1 } else { usize::MAX })
+            {
+                let foreign =
+                    Vec::from_iter(base_blobs(entry).filter(|it| !own_blobs.contains(it)));
+                let left =
+                    foreign.iter().try_fold(room_bytes, |room, it| room.checked_sub(it.bytes));
                 let Some(left) = left else { continue };
                 room_bytes = left;
                 foreign.iter().for_each(|&blob| want(id, blob));

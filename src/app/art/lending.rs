@@ -72,7 +72,8 @@ impl Lender {
         };
         let skin = Arc::new(Mutex::new(skin.to_owned()));
         let chosen = Arc::downgrade(&skin);
-        let spawned = thread::Builder::new().name("lender".into()).spawn(move || errand.run(&chosen));
+        let spawned =
+            thread::Builder::new().name("lender".into()).spawn(move || errand.run(&chosen));
         spawned.map(|_| Self(skin)).map_err(Error::Thread)
     }
 
@@ -148,7 +149,8 @@ impl Errand {
         catalogue: &Catalogue,
         hub: Option<SocketAddr>,
     ) -> Result<(), String> {
-        let bundle = self.is_the_players_own(&name).then(|| skin_bundle(&name, catalogue)).flatten();
+        let bundle =
+            self.is_the_players_own(&name).then(|| skin_bundle(&name, catalogue)).flatten();
         let worn = (name, bundle, hub);
         if self.worn.as_ref() == Some(&worn) || Instant::now() < self.wears_at {
             return Ok(());

@@ -14,5 +14,5 @@ pub use borrowing::Loan;
 pub use bulletins::{Bulletin, Saying};
 pub use catalogue::{Catalogue, Coating, is_a_skin, skin_id};
 pub use feed::Feed;
-pub use outlook::Outlook;
 pub use lending::{Lender, hub_url};
+pub use outlook::Outlook;

@@ -25,7 +25,9 @@ impl Outlook {
         let map = self.arena.as_ref().and_then(|arena| catalogue.map_name(arena));
         let names = || catalogue.map_names();
         let next = names().skip_while(|&name| Some(name) != map).nth(1).or_else(|| names().next());
-        let drawn_on = |map: Option<&str>| Vec::from_iter(map.into_iter().flat_map(|it| catalogue.drawn_on(it)));
+        let drawn_on = |map: Option<&str>| {
+            Vec::from_iter(map.into_iter().flat_map(|it| catalogue.drawn_on(it)))
+        };
         let here = self.in_use.iter().map(String::as_str).chain(drawn_on(map)).collect();
         let everything = catalogue.ids().filter(|_| self.wants_everything).collect();
         let rounds: [(Vec<&str>, bool); 3] =
@@ -33,9 +35,12 @@ impl Outlook {
 
         let (mut wants, mut taken) = (Vec::new(), HashSet::new());
         for (ids, has_normals) in rounds {
-            let is_read = |part: &&Part| has_normals || !part.name.starts_with(Layer::Normal.name());
-            let parts_of = |id| catalogue.large_parts(id).unwrap_or_default().iter().filter(is_read);
-            let mut parts = Vec::from_iter(ids.into_iter().flat_map(|id| parts_of(id).map(move |it| (id, it))));
+            let is_read =
+                |part: &&Part| has_normals || !part.name.starts_with(Layer::Normal.name());
+            let parts_of =
+                |id| catalogue.large_parts(id).unwrap_or_default().iter().filter(is_read);
+            let mut parts =
+                Vec::from_iter(ids.into_iter().flat_map(|id| parts_of(id).map(move |it| (id, it))));
             parts.sort_by_key(|(_, part)| part.blob.bytes);
             for (id, part) in parts.into_iter().filter(|(_, part)| taken.insert(part.blob)) {
                 let what = part.name.split(' ').next().unwrap_or_default();

@@ -9,12 +9,16 @@ use std::{
 
 use app::{Assets, Bulletin, Catalogue, DataDir, Feed, Library, Origin, Saying};
 use bake::engine::Pipeline;
-use content::baked::{Folder, Shelf};
+use content::baked::{Folder, Mips, Shelf};
 use tempfile::TempDir;
 
 const ID: &str = "materials/wall";
 const GREY: &[u8] = b"(side: 512, layers: [(paint: [\"#808080\"])])";
 const RED: &str = "(side: 512, layers: [(paint: [\"#ff0000\"])])";
+
+pub(crate) const NOISY: &str = r##"(side: 512, layers: [
+    (pattern: Noise(size_m: 0.1, octaves: 3, grit: 1), paint: ["#000000", "#ffffff"]),
+])"##;
 
 fn library() -> (TempDir, Library) {
     let folder = tempfile::tempdir().unwrap();
@@ -24,7 +28,7 @@ fn library() -> (TempDir, Library) {
 }
 
 #[track_caller]
-fn wait_for<T>(mut look: impl FnMut() -> Option<T>) -> T {
+pub(crate) fn wait_for<T>(mut look: impl FnMut() -> Option<T>) -> T {
     let began = Instant::now();
     loop {
         if let Some(found) = look() {
@@ -38,7 +42,7 @@ fn wait_for<T>(mut look: impl FnMut() -> Option<T>) -> T {
 #[track_caller]
 fn sharp_and(feed: &Feed, colour: [u8; 3]) -> Arc<Catalogue> {
     let is_so = |it: &Arc<Catalogue>| {
-        it.textures(ID, 4096, false).is_some_and(|it| (it.side, it.about.mean) == (512, colour))
+        it.coating(ID).is_some_and(|it| it.is_listed && it.about.mean == colour)
     };
     wait_for(|| feed.catalogue().ok().filter(is_so))
 }
@@ -70,7 +74,7 @@ fn a_users_file_hides_the_games_own_and_a_broken_one_leaves_the_last_good_versio
         if bake().is_some() {
             library.origin = Origin::Baked(Folder(options.out.clone()));
         }
-        let feed = Feed::start(&library);
+        let feed = Feed::start(&library).unwrap();
         sharp_and(&feed, [128; 3]);
         save(RED);
         let good = sharp_and(&feed, [255, 0, 0]);
@@ -79,45 +83,25 @@ fn a_users_file_hides_the_games_own_and_a_broken_one_leaves_the_last_good_versio
         wait_for(|| feed.catalogue().ok().filter(|it| !Arc::ptr_eq(it, &good)));
         sharp_and(&feed, [255, 0, 0]);
         // A game that starts now has never seen it whole.
-        assert_eq!(Feed::start(&library).wait_for_catalogue().textures(ID, 4096, false), None);
+        assert_eq!(Feed::start(&library).unwrap().wait_for_catalogue().coating(ID), None);
     }
 }
 
 #[test]
-fn textures_are_whole_chains_as_blocks_or_unpacked() {
-    let (_folder, library) = library();
-    let catalogue = sharp_and(&Feed::start(&library), [128; 3]);
-    let (blocks, texels) =
-        (catalogue.textures(ID, 4096, false).unwrap(), catalogue.textures(ID, 300, true).unwrap());
-    let sides = |top: usize| (0..=top.ilog2()).map(move |level| top >> level);
-    assert_eq!(blocks.colour.len(), sides(512).map(|side| side.max(4).pow(2)).sum::<usize>());
-    assert_eq!(
-        (texels.side, texels.normal.len()),
-        (256, sides(256).map(|side| side * side * 4).sum::<usize>())
-    );
-    assert!(
-        texels.colour.chunks(4).all(|texel| texel[..3].iter().all(|part| part.abs_diff(128) < 5))
-    );
-}
-
-#[test]
 fn a_part_that_rots_unseen_is_never_used_and_is_baked_again() {
-    let (_folder, library) = library();
-    let feed = Feed::start(&library);
-    let catalogue = sharp_and(&feed, [128; 3]);
-    let parts = Folder(library.data_dir.content_folder()).parts_folder(Shelf::Cdn);
-    let part = fs::read_dir(parts).unwrap().next().unwrap().unwrap();
-    let metadata = part.metadata().unwrap();
-    fs::write(part.path(), vec![0; metadata.len() as usize]).unwrap();
-    fs::File::options()
-        .write(true)
-        .open(part.path())
-        .unwrap()
-        .set_modified(metadata.modified().unwrap())
-        .unwrap();
-    assert_eq!(catalogue.textures(ID, 4096, false).unwrap().side, 256);
+    let (folder, library) = library();
+    fs::write(folder.path().join("materials/wall.ron"), NOISY).unwrap();
+    let feed = Feed::start(&library).unwrap();
+    let listed = || feed.catalogue().ok()?.coating(ID).filter(|it| it.is_listed);
+    let mip = *wait_for(listed).layers[0].large.last().unwrap();
+    let part = Folder(library.data_dir.content_folder()).part_file(Shelf::Cdn, mip.blob.digest);
+    let modified = part.metadata().unwrap().modified().unwrap();
+    fs::write(&part, vec![0; mip.blob.bytes as usize]).unwrap();
+    fs::File::options().write(true).open(&part).unwrap().set_modified(modified).unwrap();
+    assert_eq!(feed.streamer().read(mip.blob), None);
     feed.mend();
-    sharp_and(&feed, [128; 3]);
+    let mended = wait_for(|| feed.streamer().read(mip.blob));
+    assert!(Mips::inflate(&mended, mip.side).is_some());
 }
 
 #[test]
@@ -126,7 +110,7 @@ fn where_nothing_can_be_written_the_last_content_is_used_and_the_cause_is_told()
     Pipeline::new(bake::GENERATORS, library.bake_options(None)).unwrap().bake(&|_| {}).unwrap();
     fs::remove_dir_all(folder.path().join("cache")).unwrap();
     fs::write(folder.path().join("cache"), "").unwrap();
-    let feed = Feed::start(&library);
+    let feed = Feed::start(&library).unwrap();
     assert!(fault(&feed).starts_with("cannot write"));
     sharp_and(&feed, [128; 3]);
 }
@@ -137,7 +121,7 @@ fn a_fault_is_told_by_its_cause_alone_and_withdrawn_with_its_file() {
     let file = |name: &str| folder.path().join(format!("materials/{name}.ron"));
     fs::write(file("a"), "(like: \"materials/root\")").unwrap();
     fs::write(file("root"), "(pant: 1)").unwrap();
-    let feed = Feed::start(&library);
+    let feed = Feed::start(&library).unwrap();
     for _ in 0..2 {
         assert!(fault(&feed).starts_with("materials/root.ron, line 1"));
         fs::rename(file("root"), folder.path().join("aside")).unwrap();

@@ -3,6 +3,7 @@
 mod art;
 mod export;
 mod film;
+mod sharing;
 
 use std::fs;
 

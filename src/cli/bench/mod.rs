@@ -7,6 +7,7 @@ mod hud;
 mod net;
 mod replay;
 mod speed;
+mod stream;
 
 use std::{error::Error, path::PathBuf};
 
@@ -35,6 +36,8 @@ pub(crate) enum Bench {
     Net(net::Flags),
     /// The size of replays, jumps and reverse, a crash, and tracks shared over thin links; about four minutes
     Replay(replay::Flags),
+    /// Textures over shaped links: sharpness, ping, the GPU's budget and the main thread; ten minutes
+    Stream(stream::Flags),
     /// Cold, warm and shared bakes, many small assets beside ninja, and an edit while playing
     Bake(bake::Flags),
     /// The HUD beside the same in bevy_ui and in egui; it needs the game, but no display
@@ -91,6 +94,10 @@ impl Bench {
             }
             Self::Bake(flags) => {
                 let report = bake::measure(&flags, library, engine.is_some())?;
+                output.print(&report, &report)?;
+            }
+            Self::Stream(flags) => {
+                let report = stream::measure(&flags, library, engine.is_some())?;
                 output.print(&report, &report)?;
             }
             Self::Hud(flags) => {

@@ -81,12 +81,14 @@ impl Store {
     }
 
     pub(super) fn notice_what_is_sharp(&mut self, textures: &StreamedTextures) {
-        let is_whole = |image: &Handle<Image>| textures.residency().missing_mips(image.id()) == Some(0);
+        let is_whole =
+            |image: &Handle<Image>| textures.residency().missing_mips(image.id()) == Some(0);
         let is_sharp = |id: &String, _: &mut u32| {
             self.coats.get(id).is_none_or(|coat| is_whole(&coat.colour) && is_whole(&coat.normal))
         };
         let sharp = self.sharpening.extract_if(.., is_sharp);
-        self.arrivals.extend(sharp.map(|(id, edition)| format!("drawn={id} edition={edition} sharp=true")));
+        self.arrivals
+            .extend(sharp.map(|(id, edition)| format!("drawn={id} edition={edition} sharp=true")));
     }
 
     pub(super) fn take_arrivals(&mut self) -> Vec<String> {

@@ -39,13 +39,19 @@ pub(super) fn show(
     rows.amount("Disk writes", &mut downloads.write_mb_s, &[0, 1, 5, 20, 50], limit("MB/s"));
     match library.cache_limit_mb {
         Some(mb) => rows.note(&format!("--cache-limit has set the cache to {mb} MB"), MUTED),
-        None => rows.amount("Disk cache", &mut downloads.cache_mb, &[250, 500, 1000, 2000, 5000], limit("MB")),
+        None => rows.amount(
+            "Disk cache",
+            &mut downloads.cache_mb,
+            &[250, 500, 1000, 2000, 5000],
+            limit("MB"),
+        ),
     }
     rows.amount("GPU memory", &mut downloads.gpu_mb, &[128, 256, 500, 1000, 2000], limit("MB"));
     rows.switch("Panel (F6)", &mut insight.has_panel);
 
     let (streamer, catalogue) = (art.streamer(), art.catalogue().ok());
-    let parts = catalogue.iter().flat_map(|it| it.ids().filter_map(|id| it.large_parts(id))).flatten();
+    let parts =
+        catalogue.iter().flat_map(|it| it.ids().filter_map(|id| it.large_parts(id))).flatten();
     let blobs: HashSet<_> = parts.map(|part| part.blob).collect();
     let all_bytes: u64 = blobs.iter().map(|blob| blob.bytes).sum();
     let had_bytes: u64 = blobs.iter().filter(|&&blob| streamer.has(blob)).map(|it| it.bytes).sum();
@@ -72,18 +78,36 @@ pub(super) fn show(
     let about = pen.paragraph(inner.min, inner.width(), Type::Body, PAPER, ABOUT);
     let (cached, today) = (megabytes(cache.bytes), megabytes(status.today_bytes));
     let usage = format!("The cache holds {cached}, and {today} has come today.");
-    let usage = pen.paragraph(about.left_bottom() + vec2(0.0, 12.0), inner.width(), Type::Body, MUTED, &usage);
+    let usage = pen.paragraph(
+        about.left_bottom() + vec2(0.0, 12.0),
+        inner.width(),
+        Type::Body,
+        MUTED,
+        &usage,
+    );
     if expected.wants_everything && had_bytes < all_bytes {
-        let bar = Rect::from_min_size(usage.left_bottom() + vec2(0.0, 16.0), vec2(inner.width(), 8.0));
+        let bar =
+            Rect::from_min_size(usage.left_bottom() + vec2(0.0, 16.0), vec2(inner.width(), 8.0));
         pen.bar(bar, had_bytes as f32 / all_bytes as f32, ACCENT);
         let has_no_cdn = library.cdn.is_none() && downloads.cdn.is_none();
         let hindrance = match status.paused {
             Some(why) => why,
-            None if all_bytes > cache.limit_bytes => "The disk cache is too small to hold it all.".into(),
-            None if has_no_cdn => "No CDN is set, so only a match's host has the rest. Start the game with --cdn URL.".into(),
+            None if all_bytes > cache.limit_bytes => {
+                "The disk cache is too small to hold it all.".into()
+            }
+            None if has_no_cdn => {
+                "No CDN is set, so only a match's host has the rest. Start the game with --cdn URL."
+                    .into()
+            }
             None => String::new(),
         };
-        pen.paragraph(bar.left_bottom() + vec2(0.0, 12.0), inner.width(), Type::Body, ACCENT, &hindrance);
+        pen.paragraph(
+            bar.left_bottom() + vec2(0.0, 12.0),
+            inner.width(),
+            Type::Body,
+            ACCENT,
+            &hindrance,
+        );
     }
     Ok(())
 }

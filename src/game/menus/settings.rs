@@ -89,7 +89,12 @@ pub(super) fn show(
     }
     rows.switch("Killcam", &mut preferences.killcam);
     let size = |mb: u32| if mb == 0 { "Record none".into() } else { format!("Keep {mb} MB") };
-    rows.amount("Replays", &mut preferences.replays_mb, &[0, 100, 250, 500, 1000, 2000, 5000], size);
+    rows.amount(
+        "Replays",
+        &mut preferences.replays_mb,
+        &[0, 100, 250, 500, 1000, 2000, 5000],
+        size,
+    );
     if rows.button("Streaming and downloads") {
         overlay.set(Overlay::Downloads);
     }

@@ -2,7 +2,10 @@
 
 use app::{Choices, MAX_BOTS};
 use bevy::prelude::*;
-use bevy_egui::{EguiContexts, egui::{Align2, Pos2, Rect, pos2, vec2}};
+use bevy_egui::{
+    EguiContexts,
+    egui::{Align2, Pos2, Rect, pos2, vec2},
+};
 use content::{Class, Skill, Specs, TankSpec};
 use net::MAX_NAME_CHARS;
 use sim::{Arena, Mode, Team};

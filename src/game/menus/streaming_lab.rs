@@ -25,12 +25,15 @@ pub(super) fn show(
     let hint = if lab.is_throttled { THROTTLED } else { UNTHROTTLED };
     let card = lab::card(&menu.pen()?, "Streaming lab", PREMISE, hint);
     let goes_back = menu.goes_back();
-    let mut rows = menu.rows("streaming lab", 0, card.left_bottom() + vec2(0.0, 6.0), card.width())?;
+    let mut rows =
+        menu.rows("streaming lab", 0, card.left_bottom() + vec2(0.0, 6.0), card.width())?;
     // The slider moves by doublings from the slowest link.
     let slowest = *StreamingLab::KBIT.start() as f32;
     let doublings = |kbit: u32| (kbit as f32 / slowest).log2();
     let (range, text) = (0.0..=doublings(*StreamingLab::KBIT.end()), lab.kbit as f32 / 1000.0);
-    if let Some(wanted) = rows.slider("Link, bit/s", doublings(lab.kbit), range, 1.0, &format!("{text} M")) {
+    if let Some(wanted) =
+        rows.slider("Link, bit/s", doublings(lab.kbit), range, 1.0, &format!("{text} M"))
+    {
         lab.kbit = (slowest * wanted.exp2()) as u32;
     }
     rows.switch("Throttle", &mut lab.is_throttled);

@@ -12,7 +12,6 @@ use sim::{Arena, noise, smoothstep};
 use stream::Bounds;
 use stream_bevy::Patches;
 
-
 const CHUNK_CELLS: u32 = 32;
 /// Each patch of this many cells a side tells streaming which layers show on it.
 const PATCH_CELLS: u32 = 4;
@@ -113,7 +112,8 @@ fn patches(cells: UVec2, points: &[Point]) -> Patches {
     };
     let patches = spans(cells.y).flat_map(|ys| spans(cells.x).map(move |xs| (xs, ys.clone())));
     let patch = |(xs, ys): (RangeInclusive<u32>, RangeInclusive<u32>)| {
-        let corners = ys.flat_map(|y| xs.clone().map(move |x| &points[(y * (cells.x + 1) + x) as usize]));
+        let corners =
+            ys.flat_map(|y| xs.clone().map(move |x| &points[(y * (cells.x + 1) + x) as usize]));
         let layers = layers_at(corners.clone().map(|point| (point.cover, point.normal)));
         (Bounds::around(corners.map(|point| point.position)), layers)
     };

@@ -62,7 +62,8 @@ impl Finish {
 
 impl Quality {
     fn tilings(self, images: [&Handle<Image>; 2], per_m: f32, layer: u8) -> [Tiling; 2] {
-        let [colour, normal] = images.map(|it| Tiling { image: it.id(), span_m: 1.0 / per_m, layer });
+        let [colour, normal] =
+            images.map(|it| Tiling { image: it.id(), span_m: 1.0 / per_m, layer });
         [colour, if self.is_high { normal } else { Tiling { span_m: 0.0, ..normal } }]
     }
 

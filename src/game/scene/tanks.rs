@@ -142,7 +142,8 @@ pub(super) fn pose(
 
 /// For a bot, and for a player whose own skin has not come yet.
 fn by_name<'a>(tank: &TankView, skins: &[&'a str]) -> Option<&'a str> {
-    let pick = tank.name.bytes().fold(0, |sum: usize, byte| (sum * 31 + usize::from(byte)) % 65_521);
+    let pick =
+        tank.name.bytes().fold(0, |sum: usize, byte| (sum * 31 + usize::from(byte)) % 65_521);
     skins.get(pick % skins.len().max(1)).copied()
 }
 

@@ -6,7 +6,10 @@ mod panel;
 mod sharing;
 
 use app::Saying;
-use bevy::{prelude::*, render::settings::{WgpuFeatures, WgpuSettings}};
+use bevy::{
+    prelude::*,
+    render::settings::{WgpuFeatures, WgpuSettings},
+};
 use stream_bevy::{StreamedTextures, StreamingSystems, TextureStreamingPlugin};
 
 pub(crate) use lab::Lab;

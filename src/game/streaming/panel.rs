@@ -55,9 +55,11 @@ fn draw(
     (textures, insight): (Res<StreamedTextures>, Res<Insight>),
 ) -> Result {
     let (pen, streamer) = (Pen::new(contexts.ctx_mut()?), textures.streamer());
-    let panel = Rect::from_min_size(pos2(pen.screen.right() - WIDTH - 20.0, 20.0), vec2(WIDTH, 586.0));
+    let panel =
+        Rect::from_min_size(pos2(pen.screen.right() - WIDTH - 20.0, 20.0), vec2(WIDTH, 586.0));
     pen.panel(panel);
-    let (mut sheet, status) = (Sheet { pen, area: panel.shrink2(vec2(12.0, 4.0)) }, streamer.status());
+    let (mut sheet, status) =
+        (Sheet { pen, area: panel.shrink2(vec2(12.0, 4.0)) }, streamer.status());
     sheet.heading("Streaming", "F7 tints, F6 hides", MUTED);
     sheet.picture(&textures.figures(), textures.unpacks(), insight.is_tinted);
     sheet.throttle(&streamer.pacer().report(), &status);
@@ -76,9 +78,17 @@ impl Sheet {
     fn heading(&mut self, title: &str, remark: &str, colour: Color32) {
         self.take(8.0);
         let line = self.take(LINE + 2.0);
-        let title = self.pen.text(line.left_center(), Align2::LEFT_CENTER, Type::Label, PAPER, title);
+        let title =
+            self.pen.text(line.left_center(), Align2::LEFT_CENTER, Type::Label, PAPER, title);
         let room = line.width() - title.width() - 12.0;
-        self.pen.fitted(line.right_center(), Align2::RIGHT_CENTER, room, Type::Small, colour, remark);
+        self.pen.fitted(
+            line.right_center(),
+            Align2::RIGHT_CENTER,
+            room,
+            Type::Small,
+            colour,
+            remark,
+        );
     }
 
     fn line(&mut self, name: &str, value: String) {
@@ -104,7 +114,8 @@ impl Sheet {
         let mut at = self.take(LINE).left_center();
         for (name, colour) in TINTS.into_iter().filter(|_| is_tinted) {
             self.pen.painter.circle_filled(at + vec2(5.0, 0.0), 5.0, colour);
-            let name = self.pen.text(at + vec2(14.0, 0.0), Align2::LEFT_CENTER, Type::Small, MUTED, name);
+            let name =
+                self.pen.text(at + vec2(14.0, 0.0), Align2::LEFT_CENTER, Type::Small, MUTED, name);
             at.x = name.right() + 16.0;
         }
     }
@@ -134,13 +145,19 @@ impl Sheet {
     }
 
     fn cache(&mut self, cache: &CacheStatus) {
-        let fill = format!("{} parts, {} of {}", cache.parts, megabytes(cache.bytes), megabytes(cache.limit_bytes));
+        let fill = format!(
+            "{} parts, {} of {}",
+            cache.parts,
+            megabytes(cache.bytes),
+            megabytes(cache.limit_bytes)
+        );
         self.heading("Disk cache", &fill, MUTED);
         let (strip, count) = (self.take(34.0).shrink2(vec2(0.0, 3.0)), cache.slices.len());
         let places = count.clamp(16, MOST_SLICES);
         let mut slices = cache.slices.iter().skip(count.saturating_sub(places));
         for place in 0..places {
-            let [left, right] = [place, place + 1].map(|it| strip.left() + strip.width() * it as f32 / places as f32);
+            let [left, right] = [place, place + 1]
+                .map(|it| strip.left() + strip.width() * it as f32 / places as f32);
             let slot = Rect::from_x_y_ranges(left..=right - 3.0, strip.y_range());
             self.pen.painter.rect_filled(slot, 0.0, PAPER.gamma_multiply(0.1));
             if let Some(slice) = slices.next() {
@@ -150,7 +167,10 @@ impl Sheet {
             }
         }
         let carried = megabytes(cache.carried_bytes);
-        self.line("Slices evicted", format!("{}, with {carried} carried forward", cache.evicted_slices));
+        self.line(
+            "Slices evicted",
+            format!("{}, with {carried} carried forward", cache.evicted_slices),
+        );
         self.line("Read errors", cache.read_errors.to_string());
     }
 
@@ -177,7 +197,9 @@ impl Sheet {
         self.pen.fitted(line.left_center(), Align2::LEFT_CENTER, 170.0, Type::Small, PAPER, label);
         let distance = queued.distance_m.map_or(String::new(), |it| format!("{it:.0} m"));
         let size = format!("{} kB", queued.bytes.div_ceil(1000));
-        for (inset, colour, text) in [(142.0, MUTED, distance), (80.0, MUTED, size), (0.0, colour, doing)] {
+        for (inset, colour, text) in
+            [(142.0, MUTED, distance), (80.0, MUTED, size), (0.0, colour, doing)]
+        {
             let at = line.right_center() - vec2(inset, 0.0);
             self.pen.text(at, Align2::RIGHT_CENTER, Type::Small, colour, text);
         }

@@ -39,7 +39,8 @@ fn borrow(
     // Between one host and the next, the last is still tried.
     let address = party.and_then(|party| party.hub.map(|(address, _)| address).or(*hub));
     if (address, catalogue, &skins) != (*hub, borrowed.catalogue, &borrowed.skins) {
-        (*hub, *borrowed) = (address, Loan { hub: address.and_then(app::hub_url), catalogue, skins });
+        (*hub, *borrowed) =
+            (address, Loan { hub: address.and_then(app::hub_url), catalogue, skins });
         art.borrow(borrowed.clone());
     }
 }

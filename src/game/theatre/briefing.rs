@@ -96,7 +96,8 @@ fn show(
             (shown.0, viewpoint.view) = (showing.still.clone(), Some(camera::toured(&staged, 0.0)));
             if let Reel::Awaited(_, _, blobs) = reel {
                 let is_lost = |blob| art.streamer().availability(blob) == Availability::Unavailable;
-                let is_coming = blobs.map_or(art.large_to_come() > 0, |it| !it.into_iter().any(is_lost));
+                let is_coming =
+                    blobs.map_or(art.large_to_come() > 0, |it| !it.into_iter().any(is_lost));
                 caption.0 = is_coming.then(|| "The briefing is on its way".into());
             }
         }
@@ -140,7 +141,13 @@ fn ask_for(id: &str, catalogue: &Catalogue, streamer: &Streamer) -> Option<[Blob
     let parts = catalogue.large_parts(id)?;
     let named = |name: &str| parts.iter().find(|part| part.name == name).map(|part| part.blob);
     let blobs = [named(Script::MOVIE)?, named(Script::PATH)?];
-    let want = |blob| Want { blob, priority: PRIORITY, is_prefetch: false, label: id.into(), distance_m: None };
+    let want = |blob| Want {
+        blob,
+        priority: PRIORITY,
+        is_prefetch: false,
+        label: id.into(),
+        distance_m: None,
+    };
     streamer.want(WANTS, blobs.map(want).into());
     Some(blobs)
 }
@@ -151,6 +158,11 @@ impl Film {
         let notes = Notes::from_bytes(&streamer.read(blobs[1])?, *replay.about().span_s.start());
         let path = notes.ok()?.paths.pop()?;
         // Its frames name props by their place in the map.
-        (replay.stage().arena.text == arena.text).then_some(Self { script, replay, path, played_s: 0.0 })
+        (replay.stage().arena.text == arena.text).then_some(Self {
+            script,
+            replay,
+            path,
+            played_s: 0.0,
+        })
     }
 }

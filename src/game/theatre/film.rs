@@ -195,8 +195,12 @@ fn expose(
     if !std::mem::take(&mut filming.is_posed) || sharpness.sharpening > 0 || awaits_the_bake {
         return Ok(false);
     }
-    if sharpness.blurred + sharpness.unlisted > 0 && !std::mem::replace(&mut filming.has_warned, true) {
-        warn!("some textures stay blurred: their parts cannot be had, or do not fit the GPU budget");
+    if sharpness.blurred + sharpness.unlisted > 0
+        && !std::mem::replace(&mut filming.has_warned, true)
+    {
+        warn!(
+            "some textures stay blurred: their parts cannot be had, or do not fit the GPU budget"
+        );
     }
     let Filming { export, projector, rolling, .. } = filming;
     let (exposures, stage) = (&export.plan.exposures, projector.replay.stage());

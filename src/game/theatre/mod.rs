@@ -135,7 +135,13 @@ pub(crate) fn plugin(app: &mut App) {
         show.run_if(not(resource_exists::<Filming>)),
     );
     app.add_message::<Cue>()
-        .add_plugins((opening::plugin, briefing::plugin, killcam::plugin, film::plugin, snapshot::plugin))
+        .add_plugins((
+            opening::plugin,
+            briefing::plugin,
+            killcam::plugin,
+            film::plugin,
+            snapshot::plugin,
+        ))
         .add_systems(
             Update,
             player.chain().run_if(resource_exists::<Theatre>).in_set(Step::Frame).after(TakeFrame),

@@ -68,8 +68,7 @@ impl Store {
     }
 
     pub(crate) fn record(&self, key: Digest) -> Result<Source, Refusal> {
-        let published = self.cdn_folder().join("records").join(key.to_string());
-        self.open_first([published, self.content.record_file(key)])
+        self.open_first([Shelf::Cdn, Shelf::Base].map(|shelf| self.content.record_file(shelf, key)))
     }
 
     pub(crate) fn limit(&self) -> Result<Source, Refusal> {

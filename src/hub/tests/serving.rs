@@ -81,7 +81,7 @@ async fn a_part_may_be_cached_for_good_and_its_absence_may_not() {
 async fn records_and_the_operators_flag_are_served_as_they_are_now() {
     let (site, key) = (Site::new(), Digest::of(b"inputs"));
     for (path, file) in [
-        (format!("records/{key}"), site.content.record_file(key)),
+        (format!("records/{key}"), site.content.record_file(Shelf::Base, key)),
         ("limit.txt".into(), site.content.0.join("cdn/limit.txt")),
     ] {
         assert_eq!(answer(site.ask(Method::GET, &path)).await.0, 404);

@@ -216,7 +216,8 @@ impl<K: Copy + Ord> Residency<K> {
     /// A resize holds two textures for a while, and the smaller is never more than this. That much is
     /// kept free for growing, and as much again so that there is always room to shrink.
     fn spare_bytes(&self) -> u64 {
-        let largest = self.textures.values().map(|it| it.texels(it.large().len().saturating_sub(1)));
+        let largest =
+            self.textures.values().map(|it| it.texels(it.large().len().saturating_sub(1)));
         let most_bytes = self.budget_bytes / LEAST_SHARES / 4 + 1024;
         (largest.max().unwrap_or(0) * self.bytes_per_texel).min(most_bytes)
     }

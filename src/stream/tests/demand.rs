@@ -102,10 +102,11 @@ impl Rig {
             let glimpse = Glimpse { pixel_m: SPAN_M / side, share: 0.1, distance_m: 8000.0 / side };
             self.residency.see(key, SPAN_M, glimpse);
         }
-        let plan = self.residency.plan(self.now, |blob| match self.absent.borrow().contains(&blob) {
-            true => Availability::Coming,
-            false => Availability::AtHand,
-        });
+        let plan =
+            self.residency.plan(self.now, |blob| match self.absent.borrow().contains(&blob) {
+                true => Availability::Coming,
+                false => Availability::AtHand,
+            });
         self.wants = plan.wants.unwrap_or(std::mem::take(&mut self.wants));
         self.resizes += plan.resizes.len();
         self.filling = plan.resizes;

@@ -1,0 +1,100 @@
+//! `bench stream`: real HTTP over shaped links, beside downloads with no throttle and in manifest order.
+
+mod picture;
+mod report;
+mod scenery;
+mod viewer;
+mod window;
+
+use std::{error::Error, fs, net::Ipv4Addr, path::Path, thread, time::Duration};
+
+use app::{Feed, Library, MB};
+use clap::{Args, ValueEnum};
+use hub::Hub;
+use stream::Pacer;
+
+use self::{picture::Field, report::Report};
+use crate::output;
+
+type Failed = Box<dyn Error>;
+
+#[derive(Debug, Args)]
+pub(crate) struct Flags {
+    /// Only this part; may be repeated [default: all but kernel]
+    #[arg(long, value_name = "PART")]
+    only: Vec<Section>,
+    /// How many frames of the moving camera the window draws
+    #[arg(long, value_name = "N", default_value_t = 300)]
+    frames: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Section {
+    /// How soon a view is sharp, and a second visit
+    Picture,
+    /// The GPU's budget, on a tour of every map
+    Budget,
+    /// What downloading adds to a match's ping
+    Ping,
+    /// The same through the kernel's own queue, in network namespaces; it needs root on Linux
+    Kernel,
+    /// The main thread's time and missing textures, in the game's window
+    Window,
+}
+
+pub(super) fn measure(
+    flags: &Flags,
+    library: &Library,
+    has_window: bool,
+) -> Result<Report, Failed> {
+    let wants = |section: Section| match flags.only.is_empty() {
+        true => section != Section::Kernel,
+        false => flags.only.contains(&section),
+    };
+    let (feed, content) = (Feed::start(library)?, library.content_folder());
+    feed.wait_for_catalogue();
+    if feed.large_to_come() > 0 {
+        output::note("baking every texture at full size first, which takes a few minutes");
+    }
+    while feed.large_to_come() > 0 {
+        thread::sleep(Duration::from_millis(200));
+    }
+    let catalogue = feed.wait_for_records();
+    let [base_bytes, cdn_bytes] = ["base", "cdn"].map(|shelf| bytes_under(&content.0.join(shelf)));
+    if cdn_bytes == 0 || catalogue.ids().any(|id| catalogue.large_parts(id).is_none()) {
+        return Err("the content lacks its `cdn` parts; give --content a whole bake".into());
+    }
+    let mut report = Report { base_bytes, cdn_bytes, ..Report::default() };
+
+    let bind = Some(Ipv4Addr::LOCALHOST.into());
+    let hub =
+        Hub::start(hub::Options { bind, port: 0, content, pacer: Pacer::default(), cache: None })?;
+    let field = |name| Ok(Field::new(name, library.stage(Path::new(name), None)?, &catalogue));
+    let fields = catalogue.map_names().map(field).collect::<Result<Vec<_>, Failed>>()?;
+    for field in fields.iter().filter(|_| wants(Section::Picture)) {
+        output::note(format_args!("sharpening two views of {}", field.name));
+        report.sharpening.extend(picture::sharpen(field, &catalogue, hub.address())?);
+    }
+    let budgets = [(256 * MB, true), (256 * MB, false), (1000 * MB, true), (1000 * MB, false)];
+    for budget in budgets.into_iter().filter(|_| wants(Section::Budget)) {
+        output::note(format_args!("touring the maps in {} MB", budget.0 / MB));
+        report.budgets.push(picture::tour(&fields, &catalogue, hub.address(), budget)?);
+    }
+    if wants(Section::Window) && has_window {
+        output::note("opening the game three times; leave its window alone");
+        match window::watch(library, hub.address(), flags.frames) {
+            Ok(watched) => report.window = watched,
+            Err(cause) => report.skipped.push(format!("window: {cause}")),
+        }
+    } else if wants(Section::Window) {
+        report.skipped.push("window: it needs `hulldown`, and not `hulldown-headless`".into());
+    }
+    Ok(report)
+}
+
+fn bytes_under(path: &Path) -> u64 {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flatten().map(|entry| bytes_under(&entry.path())).sum(),
+        Err(_) => path.metadata().map_or(0, |file| file.len()),
+    }
+}
