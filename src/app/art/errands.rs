@@ -24,12 +24,12 @@ pub(super) fn run(shared: &Weak<Shared>, sources: &Sources) {
         (Borrower::default(), Bundle::default(), Loan::default());
     let (mut asks_at, mut patience) = (Instant::now(), ASKS_AGAIN_AFTER);
     while let Some(shared) = shared.upgrade() {
-        let (loan, catalogue) = (shared.lock().loan.clone(), shared.catalogue());
+        let loan = shared.lock().loan.clone();
         if loan.hub != lent.hub {
             shared.streamer.set_sources(Sources { host: loan.hub.clone(), ..sources.clone() });
         }
         lent = loan;
-        if let Ok(catalogue) = catalogue {
+        if let Ok(catalogue) = shared.catalogue() {
             let gathered = borrower.gather(&lent, &catalogue.own, &shared.streamer);
             if gathered != borrowed {
                 borrowed = gathered;
