@@ -26,20 +26,19 @@ impl Gain {
     /// `below` has half the side of `mip`, which is at least a patch wide.
     pub(super) fn of(layer: Layer, mip: &Rows, below: &Rows) -> Self {
         let weights = weights(layer);
-        let patches_in_band = |band: usize| {
+        let patches_in_band = |(index, band): (usize, &[Vec<[u8; 4]>])| {
             let mut squares = vec![0.0; mip.len() / PATCH_SIDE];
-            for y in band * PATCH_SIDE..(band + 1) * PATCH_SIDE {
-                for (x, (&texel, blurred)) in mip[y].iter().zip(enlarged_row(below, y)).enumerate()
-                {
-                    squares[x / PATCH_SIDE] +=
-                        ((vector(texel) - blurred) * weights).length_squared();
+            for (row, y) in band.iter().zip(index * PATCH_SIDE..) {
+                for (x, (&texel, blurred)) in row.iter().zip(enlarged_row(below, y)).enumerate() {
+                    let error = (vector(texel) - blurred) * weights;
+                    squares[x / PATCH_SIDE] += error.length_squared();
                 }
             }
             squares.into_iter().map(|sum: f32| sum / PATCH_SIDE.pow(2) as f32)
         };
         // Gathered before they are summed, so that the sum does not depend on the threads.
         let squares: Vec<f32> =
-            (0..mip.len() / PATCH_SIDE).into_par_iter().flat_map_iter(patches_in_band).collect();
+            mip.par_chunks(PATCH_SIDE).enumerate().flat_map_iter(patches_in_band).collect();
         // The eye goes to the worst patches, so they are pooled by the fourth power.
         let fourths: f64 = squares.iter().map(|&square| f64::from(square * square)).sum();
         let overall_steps = (fourths / squares.len() as f64).sqrt().sqrt() as f32;
