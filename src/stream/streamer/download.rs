@@ -20,7 +20,7 @@ use super::{Url, fault::Fault, http::header, rate::Limiter, shared::Shared};
 
 /// Enough small pieces to fill a fast link with a long round trip.
 const MOST_PIECES_IN_FLIGHT: usize = 24;
-const MOST_PIECE_BYTES: u64 = 256 << 10;
+const MOST_PIECE_BYTES: u64 = 64 << 10;
 const LEAST_LIMITED_PIECE_BYTES: u64 = 2 << 10;
 const LIMITED_PIECES_PER_S: u64 = 10;
 

@@ -10,9 +10,9 @@ use std::{
     time::SystemTime,
 };
 
-use content::baked::Blob;
+use content::baked::{Blob, Digest};
 
-use super::lock;
+use super::{fault::MOST_PART_BYTES, lock};
 
 /// Its lock is never held over disk work.
 #[derive(Default)]
@@ -64,10 +64,14 @@ impl Folders {
         let Some(metadata) = fs::metadata(file).ok().filter(|it| it.is_file()) else {
             return false;
         };
-        if metadata.len() != blob.bytes {
-            self.condemn(file, metadata.modified().ok());
+        let modified = metadata.modified().ok();
+        let is_condemned = lock(&self.0).damaged.get(file) == Some(&modified);
+        // The size may be a host's mistake, which is no reason to condemn a sound file.
+        let is_sound =
+            || read(file, MOST_PART_BYTES).is_ok_and(|it| Digest::of(&it) == blob.digest);
+        if metadata.len() != blob.bytes && !is_condemned && !is_sound() {
+            self.condemn(file, modified);
         }
-        let is_condemned = lock(&self.0).damaged.get(file) == Some(&metadata.modified().ok());
         metadata.len() == blob.bytes && !is_condemned
     }
 
@@ -77,9 +81,8 @@ impl Folders {
         for _ in 0..=folders {
             let file = self.look_for(blob)?;
             let modified = fs::metadata(&file).and_then(|metadata| metadata.modified()).ok();
-            let mut bytes = Vec::new();
-            match File::open(&file).and_then(|it| it.take(blob.bytes).read_to_end(&mut bytes)) {
-                Ok(_) if Blob::of(&bytes) == blob => return Some(bytes),
+            match read(&file, blob.bytes) {
+                Ok(bytes) if Blob::of(&bytes) == blob => return Some(bytes),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 _ => self.condemn(&file, modified),
             }
@@ -98,4 +101,11 @@ impl Folders {
     pub(super) fn take_damaged(&self) -> Vec<PathBuf> {
         mem::take(&mut lock(&self.0).unreported)
     }
+}
+
+fn read(file: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(file)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most_bytes) as usize);
+    file.take(most_bytes).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

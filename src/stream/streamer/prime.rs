@@ -10,12 +10,16 @@ use std::{
 use content::baked::Blob;
 
 use super::{
-    Primed, Want, lock,
+    Primed, Want,
+    fault::Obstacle,
+    lock,
     shared::{List, Shared},
     writer::is_for_want_of_room,
 };
 
 const POLL: Duration = Duration::from_millis(20);
+/// More than a server that is down gives in the same time, so that a slow one may stand in for it.
+const MOST_FRUITLESS_FAILURES: u64 = 32;
 
 pub(super) fn prime(shared: &Shared, blobs: &[Blob], progress: impl FnMut(u64, u64)) -> Primed {
     let downloaded_before = shared.downloaded_bytes.load(Ordering::Relaxed);
@@ -85,28 +89,55 @@ fn wait_for(
     mut progress: impl FnMut(u64, u64),
 ) -> Option<String> {
     let total_bytes = missing.iter().map(|blob| blob.bytes).sum();
-    let (mut done_bytes, mut advanced_at, mut refusal) = (0, Instant::now(), None);
+    let (mut done_bytes, mut drought, mut refusal) = (0, Drought::begin(shared), None);
     progress(0, total_bytes);
     loop {
         missing.retain(|&blob| {
             let Some(outcome) = secure(shared, blob) else { return true };
             refusal = refusal.take().or(outcome.err());
-            (done_bytes, advanced_at) = (done_bytes + blob.bytes, Instant::now());
+            (done_bytes, drought) = (done_bytes + blob.bytes, Drought::begin(shared));
             progress(done_bytes, total_bytes);
             false
         });
         if missing.is_empty() || refusal.is_some() {
             return refusal;
         }
-        let obstacles: Option<Vec<_>> = missing.iter().map(|blob| shared.obstacle(*blob)).collect();
-        if let Some(obstacles) = obstacles {
-            let passing = obstacles.iter().find(|obstacle| obstacle.may_pass());
-            if passing.is_none() || advanced_at.elapsed() >= shared.timing.patience {
-                let sources = lock(&shared.orders).sources.clone();
-                return passing.or(obstacles.first()).map(|obstacle| obstacle.sentence(&sources));
-            }
+        if let Some(obstacle) = drought.reason_to_give_up(shared, &missing) {
+            let sources = lock(&shared.orders).sources.clone();
+            return Some(obstacle.sentence(&sources));
         }
         thread::sleep(POLL);
+    }
+}
+
+/// The time since a part last arrived.
+struct Drought {
+    began: Instant,
+    failures_before: u64,
+    first_blocked: Option<Instant>,
+}
+
+impl Drought {
+    fn begin(shared: &Shared) -> Self {
+        let failures_before = lock(&shared.report).status.failures;
+        Self { began: Instant::now(), failures_before, first_blocked: None }
+    }
+
+    fn reason_to_give_up(&mut self, shared: &Shared, missing: &[Blob]) -> Option<Obstacle> {
+        let (patience, report) = (shared.timing.patience, lock(&shared.report).clone());
+        // A server that cuts every reply can keep parts creeping without ever finishing one.
+        let failures = report.status.failures - self.failures_before;
+        if failures > MOST_FRUITLESS_FAILURES && self.began.elapsed() >= patience * 3 / 2 {
+            return report.last_failure.clone();
+        }
+        let obstacles: Vec<_> =
+            missing.iter().map(|it| shared.obstacle(*it)).collect::<Option<_>>()?;
+        let Some(passing) = obstacles.iter().find(|obstacle| obstacle.may_pass()) else {
+            return obstacles.first().cloned();
+        };
+        // A part that took long over a slow link is not given up at its first stumble.
+        let blocked_for = self.first_blocked.get_or_insert_with(Instant::now).elapsed();
+        (self.began.elapsed() >= patience && blocked_for >= patience / 4).then(|| passing.clone())
     }
 }
 

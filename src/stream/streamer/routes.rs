@@ -132,7 +132,7 @@ impl Routes {
         history.again_at = repeats.map(|repeats| now + longest_rest * (2 << (2 * repeats.min(3))));
     }
 
-    /// `has_advanced` says that a resumed download got further, so that trying again is no waste.
+    /// `has_advanced` says that a resumed download got further before it was cut.
     /// Gives whether the player should hear of it.
     pub(super) fn fail(
         &mut self,

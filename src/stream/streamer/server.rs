@@ -108,7 +108,8 @@ impl Server {
             setback.until = setback.until.max(now + fault.retry_after());
             return;
         }
+        let is_grave = fault.is_of_whole_server();
         self.setback = Some(Setback::after(self.setback.as_ref(), fault, &self.timing, now));
-        self.is_demoted = self.ailment().is_some();
+        self.is_demoted = is_grave || self.ailment().is_some();
     }
 }

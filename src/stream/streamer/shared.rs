@@ -73,6 +73,7 @@ impl Orders {
 pub(super) struct Report {
     pub(super) epoch: u64,
     pub(super) status: Status,
+    pub(super) last_failure: Option<Obstacle>,
     pub(super) obstacles: HashMap<Blob, Obstacle>,
 }
 

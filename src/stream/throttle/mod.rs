@@ -14,16 +14,16 @@ mod tally;
 
 use std::time::Duration;
 
-pub use self::{
-    flow::{Grain, Turn},
-    pacer::Pacer,
-    report::{Echo, Health, ThrottleReport, ThrottleState},
-};
 use self::{
     flow::Flow,
     gauge::{Gauge, Queue},
     search::Search,
     tally::Tally,
+};
+pub use self::{
+    flow::{Grain, Turn},
+    pacer::Pacer,
+    report::{Echo, Health, ThrottleReport, ThrottleState},
 };
 
 /// With no echo for this long, the match is over.
@@ -95,7 +95,8 @@ impl Throttle {
             self.idle.add(echo);
         }
         let grain = is_active.then_some(self.grain);
-        let queue = echo.answered_ping_ms().and_then(|ms| self.gauge.hear(now, echo.peer, ms, grain));
+        let queue =
+            echo.answered_ping_ms().and_then(|ms| self.gauge.hear(now, echo.peer, ms, grain));
         match self.state {
             ThrottleState::Resting => self.go_on_resting(now),
             // This echo left before the pause had had its effect.
@@ -142,7 +143,8 @@ impl Throttle {
             let most_share = if length < LONG_QUEUE { 1.0 } else { SHARE_AT_A_LONG_QUEUE };
             self.search.back_off((1.0 + growth).recip().min(most_share), is_sudden);
             let is_in_doubt = is_sudden || length >= LONG_QUEUE;
-            let state = if is_in_doubt { ThrottleState::Resting } else { ThrottleState::BackingOff };
+            let state =
+                if is_in_doubt { ThrottleState::Resting } else { ThrottleState::BackingOff };
             self.pause(now, state, length.min(REST));
         } else if self.unanswered.lost_beyond(usual_loss) >= LOST_PACKETS {
             let lost = std::mem::take(&mut self.unanswered).health().loss;

@@ -24,7 +24,7 @@ use super::{
     transfers::{Outcome, Transfer, Transfers},
 };
 
-/// While bytes are flowing. It bounds how long a download runs free into a match.
+/// Between passes while bytes are flowing, which bounds how long a download runs free into a match.
 const BUSY_TICK: Duration = Duration::from_millis(20);
 const RECENT_ROWS: usize = 5;
 
@@ -44,6 +44,8 @@ pub(super) struct Engine {
     recent: VecDeque<Queued>,
     /// Only its counts of parts and failures are kept here.
     totals: Status,
+    last_failure: Option<Obstacle>,
+    was_pacing: bool,
 }
 
 impl Engine {
@@ -60,6 +62,8 @@ impl Engine {
             speed: Speedometer::new(Instant::now()),
             recent: VecDeque::new(),
             totals: Status::default(),
+            last_failure: None,
+            was_pacing: false,
             shared,
         }
     }
@@ -86,7 +90,7 @@ impl Engine {
                         self.remember(Queued::new(want, "folder", Stage::Done));
                     }
                 }
-                () = self.shared.wake_engine.notified() => {}
+                () = next_order(&self.shared, now) => {}
                 () = tokio::time::sleep(tick) => {}
             }
         }
@@ -127,7 +131,7 @@ impl Engine {
                 self.shared.disk.wake();
             }
             Err(fault) => {
-                let has_advanced = transfer.has_advanced() && fault.spares_the_start();
+                let has_advanced = transfer.has_advanced() && fault == Fault::CutShort;
                 if self.routes.fail(blob, role, &fault, has_advanced, now) {
                     self.remember(transfer.row(Stage::Failed));
                     self.complain(role, fault.clone());
@@ -179,11 +183,18 @@ impl Engine {
 
     fn complain(&mut self, role: Role, fault: Fault) {
         self.totals.failures += 1;
-        self.shared.notices.explain(&Obstacle::Failed(role, fault), &self.orders.sources);
+        let failure = self.last_failure.insert(Obstacle::Failed(role, fault));
+        self.shared.notices.explain(failure, &self.orders.sources);
     }
 
     fn remember(&mut self, row: Queued) {
         self.recent.push_front(row);
         self.recent.truncate(RECENT_ROWS);
     }
+}
+
+/// A list that changes in every frame must not cost a pass in every frame.
+async fn next_order(shared: &Shared, last_pass: Instant) {
+    tokio::time::sleep_until((last_pass + BUSY_TICK).into()).await;
+    shared.wake_engine.notified().await;
 }

@@ -28,7 +28,8 @@ impl Engine {
             operator: self.operator(),
             ..self.totals.clone()
         };
-        let report = Report { epoch: self.orders.epoch, status, obstacles: outlook.obstacles };
+        let (epoch, last_failure) = (self.orders.epoch, self.last_failure.clone());
+        let report = Report { epoch, status, last_failure, obstacles: outlook.obstacles };
         let _freed_outside_the_lock =
             mem::replace(&mut *lock(&self.shared.report), Arc::new(report));
     }

@@ -2,6 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    mem,
     time::Instant,
 };
 
@@ -77,13 +78,14 @@ impl Engine {
         let limits = self.orders.limits;
         let is_capped =
             limits.daily_bytes.is_some_and(|cap| self.shared.ledger.today_bytes() > cap);
-        let must_all_stop = !limits.is_on || is_capped || !self.orders.holds.is_empty();
+        let was_pacing = mem::replace(&mut self.was_pacing, conditions.is_pacing);
+        let is_kick_off = conditions.is_pacing && !was_pacing;
+        let must_all_stop =
+            !limits.is_on || is_capped || is_kick_off || !self.orders.holds.is_empty();
         self.transfers.interrupt(|transfer| {
             let Some(server) = self.routes.server(transfer.role) else { return true };
-            let is_too_fast = transfer.manner == Manner::Whole
-                && (conditions.is_pacing
-                    || (transfer.can_resume && conditions.manner(server) == Manner::Pieces));
-            must_all_stop || server.flag == Flag::Stop || is_too_fast
+            let must_change = transfer.can_resume && transfer.manner != conditions.manner(server);
+            must_all_stop || server.flag == Flag::Stop || must_change
         });
     }
 

@@ -98,6 +98,10 @@ fn a_part_that_is_damaged_in_a_folder_is_downloaded() {
     client.streamer.set_sources(Sources { folders: vec![folder], host: None, cdn: Some(cdn.url) });
     assert_eq!(client.prime(&parts).downloaded_bytes, 2000);
     assert_eq!(client.streamer.take_damaged().len(), 2);
+
+    fill(client.home.path(), &parts);
+    assert_eq!(client.streamer.read(Blob { bytes: 7, ..Blob::of(&parts[0]) }), None);
+    assert!(client.streamer.take_damaged().is_empty(), "a wrong size is not the file's fault");
 }
 
 #[test]
