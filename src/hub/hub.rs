@@ -63,7 +63,9 @@ impl Hub {
         let socket = listener::bind(bind, port).map_err(|error| explain(error, bind, port))?;
         let address = socket.local_addr()?;
         let runtime = runtime::Builder::new_multi_thread()
-            .worker_threads(thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS))
+            .worker_threads(
+                thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS),
+            )
             .thread_name("hub")
             .enable_all()
             .build()?;

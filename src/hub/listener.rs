@@ -56,7 +56,12 @@ fn open(ip: IpAddr, port: u16) -> io::Result<std::net::TcpListener> {
     Ok(socket.into())
 }
 
-pub(crate) async fn serve(socket: TcpListener, router: Router, uplink: Arc<Uplink>, limits: Limits) {
+pub(crate) async fn serve(
+    socket: TcpListener,
+    router: Router,
+    uplink: Arc<Uplink>,
+    limits: Limits,
+) {
     let (http, router) = (Arc::new(protocols(limits)), TowerToHyperService::new(router));
     let seats = Arc::new(Semaphore::new(limits.connections));
     let mut visitors = Visitors::default();

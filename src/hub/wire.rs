@@ -58,7 +58,11 @@ impl Wire {
     }
 
     /// Turns a wait on the client that has gone on too long into an error.
-    fn watch<T>(&mut self, context: &mut Context, poll: Poll<io::Result<T>>) -> Poll<io::Result<T>> {
+    fn watch<T>(
+        &mut self,
+        context: &mut Context,
+        poll: Poll<io::Result<T>>,
+    ) -> Poll<io::Result<T>> {
         // Waiting for the pacer is not the client's fault.
         if poll.is_ready() || self.turn.is_some() {
             self.moved_at = Instant::now();

@@ -52,7 +52,8 @@ fn dropping_a_hub_ends_its_downloads_and_frees_its_port() {
 async fn connections_on_which_nothing_moves_give_up_their_seats() {
     let limits = Limits { idle: Duration::from_millis(300), connections: 1, ..Limits::default() };
     let site = Site::with(limits, |_| {});
-    for text in ["", "GET /limit.txt HTT", "GET /limit.txt HTTP/1.1\r\n\r\n", "PRI * HTTP/2.0\r\n"] {
+    for text in ["", "GET /limit.txt HTT", "GET /limit.txt HTTP/1.1\r\n\r\n", "PRI * HTTP/2.0\r\n"]
+    {
         until_closed(site.open(text));
     }
     let _stalled = stalled_download(&site);

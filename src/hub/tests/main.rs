@@ -72,6 +72,8 @@ fn options(content: &Path) -> Options {
 }
 
 fn client() -> ClientBuilder {
+    // As for QUIC: the other provider needs a C toolchain with CMake.
+    #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
     Client::builder().no_proxy()
 }

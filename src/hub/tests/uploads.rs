@@ -56,8 +56,12 @@ async fn what_is_wrong_cut_short_or_too_large_leaves_nothing() {
     assert!(wrong.contains("400") && wrong.contains("hash"), "{wrong}");
     let announced = put_raw(&site, digest, "content-length: 9", "");
     assert!(announced.contains("413") && announced.contains("at most 8 bytes"), "{announced}");
-    let unannounced =
-        put_raw(&site, digest, "transfer-encoding: chunked", "5\r\n12345\r\n4\r\n6789\r\n0\r\n\r\n");
+    let unannounced = put_raw(
+        &site,
+        digest,
+        "transfer-encoding: chunked",
+        "5\r\n12345\r\n4\r\n6789\r\n0\r\n\r\n",
+    );
     assert!(unannounced.contains("413"), "{unannounced}");
     let cut = site.open(&format!("PUT /parts/{digest} HTTP/1.1\r\ncontent-length: 8\r\n\r\n12"));
     cut.shutdown(Shutdown::Write).unwrap();
