@@ -53,6 +53,8 @@ pub(super) struct Flow {
     speed_bytes_s: f32,
     /// The last time, now over, in which nothing moved.
     lull: Range<Duration>,
+    /// When the tab was opened, and the bytes on it.
+    tab: (Duration, u64),
 }
 
 impl Flow {
@@ -75,6 +77,7 @@ impl Flow {
 
     pub(super) fn arrived(&mut self, now: Duration, bytes: u64) {
         self.speed_bytes_s = self.speed_bytes_s(now) + bytes as f32 / SPEED_S;
+        self.tab.1 = self.tab.1.saturating_add(bytes);
         let lull = self.moved_at.replace(now).map_or(Duration::ZERO, |at| at + SETTLES_IN)..now;
         if lull.end > lull.start + SETTLES_IN {
             self.lull = lull;
@@ -84,6 +87,15 @@ impl Flow {
     pub(super) fn speed_bytes_s(&self, now: Duration) -> f32 {
         let since = now.saturating_sub(self.moved_at.unwrap_or(now));
         self.speed_bytes_s * (-since.as_secs_f32() / SPEED_S).exp()
+    }
+
+    pub(super) fn open_tab(&mut self, now: Duration) {
+        self.tab = (now, 0);
+    }
+
+    /// The mean speed since [`Self::open_tab`].
+    pub(super) fn tab_bytes_s(&self, now: Duration) -> f32 {
+        self.tab.1 as f32 / now.saturating_sub(self.tab.0).as_secs_f32().max(f32::EPSILON)
     }
 
     /// Whether a ping that was sent then travelled beside moving bytes.

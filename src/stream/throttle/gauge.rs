@@ -9,11 +9,14 @@ use std::{
 const BEST_LASTS: Duration = Duration::from_secs(20);
 /// A standing queue delays every echo, and jitter only some.
 const ECHOES_TO_AGREE: usize = 3;
+/// Long enough for a peer's turn to come round again.
+const DOUBT_LASTS: Duration = Duration::from_millis(200);
 /// On a link with no jitter, a queue this long is taken to be the download's.
 const LEAST_TOLERANCE_MS: f32 = 1.5;
-/// The tolerance grows by this many times the median step from one ping to the next.
-const TOLERANCE_PER_JITTER: f32 = 2.5;
-const JITTER_STEPS: usize = 31;
+/// Jitter is taken to reach this many times the median step from one ping to the next. A queue
+/// changes smoothly, so it hardly adds to that.
+const JITTER_PER_STEP: f32 = 3.5;
+const JITTER_STEPS: usize = 63;
 /// Beyond the tolerance, from one echo to the next.
 const SUDDEN_MS: f32 = 4.0;
 
@@ -40,19 +43,19 @@ pub(super) struct Gauge {
 struct Peer {
     best_ms: f32,
     best_before_ms: f32,
-    idle_ms: Option<f32>,
-    idle_steps_ms: VecDeque<f32>,
+    last_ms: Option<f32>,
+    steps_ms: VecDeque<f32>,
     late: Streak,
 }
 
 impl Gauge {
-    /// `grain` is the queue that a single grant makes, or `None` if nothing is being downloaded.
+    /// `grain` is the queue that a single grant makes.
     pub(super) fn hear(
         &mut self,
         now: Duration,
         peer: u32,
         ping_ms: f32,
-        grain: Option<Duration>,
+        grain: Duration,
     ) -> Option<Queue> {
         if now >= self.renews_at {
             self.renews_at = now + BEST_LASTS;
@@ -61,20 +64,17 @@ impl Gauge {
         let peer = self.peers.entry(peer).or_insert_with(Peer::new);
         peer.best_ms = peer.best_ms.min(ping_ms);
         let queue_ms = ping_ms - peer.best_ms.min(peer.best_before_ms);
-        let grain_ms = grain.unwrap_or_default().as_secs_f32() * 1e3;
-        let tolerance_ms = peer.tolerance_ms();
-        let excess_ms = queue_ms - tolerance_ms - grain_ms;
-        let late = (excess_ms > 0.0).then_some(Late { at: now, queue_ms, excess_ms, tolerance_ms });
-        if grain.is_none() {
-            peer.note_idle(ping_ms);
-        }
+        let jitter_ms = peer.jitter_ms(ping_ms);
+        let excess_ms = queue_ms - LEAST_TOLERANCE_MS - jitter_ms.max(grain.as_secs_f32() * 1e3);
+        let late = (excess_ms > 0.0).then_some(Late { at: now, queue_ms, excess_ms, jitter_ms });
         let (own, shared) = (peer.late.add(late), self.late.add(late));
         shared.or(own)
     }
 
-    /// Whether the last echo was late.
-    pub(super) fn is_in_doubt(&self) -> bool {
-        !self.late.0.is_empty()
+    /// Whether the last echo was late, or the last from any peer that has just been heard.
+    pub(super) fn is_in_doubt(&self, now: Duration) -> bool {
+        let mut lates = self.peers.values().filter_map(|peer| peer.late.0.back());
+        !self.late.0.is_empty() || lates.any(|late| now < late.at + DOUBT_LASTS)
     }
 
     /// What has been heard so far has been acted on.
@@ -100,8 +100,8 @@ impl Peer {
         Self {
             best_ms: f32::INFINITY,
             best_before_ms: f32::INFINITY,
-            idle_ms: None,
-            idle_steps_ms: VecDeque::new(),
+            last_ms: None,
+            steps_ms: VecDeque::new(),
             late: Streak::default(),
         }
     }
@@ -112,18 +112,15 @@ impl Peer {
         self.best_before_ms.is_finite()
     }
 
-    fn note_idle(&mut self, ping_ms: f32) {
-        if let Some(last_ms) = self.idle_ms.replace(ping_ms) {
-            self.idle_steps_ms.truncate(JITTER_STEPS - 1);
-            self.idle_steps_ms.push_front((ping_ms - last_ms).abs());
+    /// Takes this ping into account.
+    fn jitter_ms(&mut self, ping_ms: f32) -> f32 {
+        if let Some(last_ms) = self.last_ms.replace(ping_ms) {
+            self.steps_ms.truncate(JITTER_STEPS - 1);
+            self.steps_ms.push_front((ping_ms - last_ms).abs());
         }
-    }
-
-    fn tolerance_ms(&self) -> f32 {
-        let mut steps_ms = Vec::from(self.idle_steps_ms.clone());
+        let mut steps_ms = Vec::from(self.steps_ms.clone());
         steps_ms.sort_by(f32::total_cmp);
-        let median_ms = steps_ms.get(steps_ms.len().saturating_sub(1) / 2).unwrap_or(&0.0);
-        LEAST_TOLERANCE_MS + TOLERANCE_PER_JITTER * median_ms
+        JITTER_PER_STEP * steps_ms.get(steps_ms.len().saturating_sub(1) / 2).unwrap_or(&0.0)
     }
 }
 
@@ -133,7 +130,7 @@ struct Late {
     queue_ms: f32,
     /// What jitter and the grain do not explain.
     excess_ms: f32,
-    tolerance_ms: f32,
+    jitter_ms: f32,
 }
 
 /// The last of an unbroken run of late echoes.
@@ -151,7 +148,7 @@ impl Streak {
             self.0.pop_front();
         }
         let first = self.0.front().filter(|_| self.0.len() == ECHOES_TO_AGREE)?;
-        let grown_ms = (last.queue_ms - first.queue_ms - last.tolerance_ms).max(0.0);
+        let grown_ms = (last.queue_ms - first.queue_ms - last.jitter_ms).max(0.0);
         // The later echo is late by the growth too, so less time lay between sending them.
         let apart_ms = (last.at.saturating_sub(first.at).as_secs_f32() * 1e3 - grown_ms).max(50.0);
         Some(Queue {

@@ -14,16 +14,16 @@ mod tally;
 
 use std::time::Duration;
 
-pub use self::{
-    flow::{Grain, Turn},
-    pacer::Pacer,
-    report::{Echo, Health, ThrottleReport, ThrottleState},
-};
 use self::{
     flow::Flow,
     gauge::{Gauge, Queue},
     search::Search,
     tally::Tally,
+};
+pub use self::{
+    flow::{Grain, Turn},
+    pacer::Pacer,
+    report::{Echo, Health, ThrottleReport, ThrottleState},
 };
 
 /// With no echo for this long, the match is over.
@@ -32,16 +32,32 @@ const ECHO_EVERY_WHEN_UNUSED: Duration = Duration::from_millis(400);
 /// After this much downloading comes a rest, in which the ping is seen without it.
 const BURST: Duration = Duration::from_secs(10);
 const REST: Duration = Duration::from_millis(300);
-/// A rest is drawn out while the ping stays high, until nothing has moved for this long.
-const LONGEST_REST: Duration = Duration::from_millis(800);
-/// A queue this long is met with a rest, and a shorter one with a pause just long enough to empty it.
-const LONG_QUEUE: Duration = Duration::from_millis(80);
-const SHARE_AT_A_LONG_QUEUE: f32 = 0.7;
+/// A delay that lasts this long with nothing moving is not the download's.
+const PATIENCE: Duration = Duration::from_millis(800);
+/// A queue this long may be a full buffer, with much more waiting behind it.
+const FLOOD: Duration = Duration::from_millis(80);
+const PATIENCE_WITH_A_FLOOD: Duration = Duration::from_secs(8);
 /// A rate that is used less than this has not been put to the test, and does not grow.
 const USED_SHARE: f32 = 0.65;
 /// The download is blamed for this many packets beyond twice the idle loss and this share.
 const LOST_PACKETS: f32 = 4.0;
 const LOSS_SHARE: f32 = 0.04;
+
+#[derive(Debug, Clone, Copy, Default)]
+enum Phase {
+    Creeping,
+    #[default]
+    Holding,
+    /// Nothing is granted until then, which lets a short queue empty.
+    BackingOff {
+        until: Duration,
+    },
+    /// Nothing is granted until then, nor while the ping stays high.
+    Resting {
+        until: Duration,
+        is_flooded: bool,
+    },
+}
 
 /// It has no clock or socket. Times are measured from any fixed moment.
 #[derive(Debug, Clone, Default)]
@@ -49,18 +65,16 @@ pub struct Throttle {
     flow: Flow,
     gauge: Gauge,
     search: Search,
-    state: ThrottleState,
+    phase: Phase,
     heard_at: Option<Duration>,
-    /// When a grant was last asked for, and the coarsest grain asked for in this match.
     asked_at: Option<Duration>,
+    /// The coarsest that has been asked for in this match.
     grain: Duration,
-    /// When the state of resting or backing off began, and when its pause ends.
-    paused_at: Duration,
-    resumes_at: Duration,
+    /// Of downloading, since the last rest.
     burst: Duration,
     active: Tally,
     idle: Tally,
-    /// While active, since loss was last acted on.
+    /// As `active`, since loss was last acted on.
     unanswered: Tally,
 }
 
@@ -71,7 +85,7 @@ impl Throttle {
     /// uplink.
     pub fn echo_every(&self, now: Duration) -> Duration {
         let is_wanted = self.asked_at.is_some_and(|at| now < at + SILENCE);
-        let is_learning = !self.is_pacing(now) || self.state == ThrottleState::Resting;
+        let is_learning = !self.is_pacing(now) || matches!(self.phase, Phase::Resting { .. });
         if is_wanted || is_learning { Self::ECHO_EVERY } else { ECHO_EVERY_WHEN_UNUSED }
     }
 
@@ -83,25 +97,26 @@ impl Throttle {
         if !self.is_pacing(now) {
             // Another match may be on another network. It opens with a look at the idle ping.
             *self = Self { flow: std::mem::take(&mut self.flow), ..Self::default() };
-            self.pause(now, ThrottleState::Resting, 2 * REST);
+            self.enter(Phase::Resting { until: now + 2 * REST, is_flooded: false });
         }
         let since = self.heard_at.replace(now).map_or(Duration::ZERO, |at| now.saturating_sub(at));
-        let ping = echo.ping.min(SILENCE);
-        let is_active = self.flow.was_moving_at(now.saturating_sub(ping));
+        let sent_at = now.saturating_sub(echo.ping);
+        let is_active = self.flow.was_moving_at(sent_at);
         if is_active {
             self.active.add(echo);
             self.unanswered.add(echo);
         } else {
             self.idle.add(echo);
         }
-        let grain = is_active.then_some(self.grain);
-        let queue = echo.answered_ping_ms().and_then(|ms| self.gauge.hear(now, echo.peer, ms, grain));
-        match self.state {
-            ThrottleState::Resting => self.go_on_resting(now),
+        let grain = if is_active { self.grain } else { Duration::ZERO };
+        let queue =
+            echo.answered_ping_ms().and_then(|ms| self.gauge.hear(now, echo.peer, ms, grain));
+        match self.phase {
+            Phase::Resting { until, is_flooded } => self.go_on_resting(now, until, is_flooded),
             // This echo left before the pause had had its effect.
-            ThrottleState::BackingOff if now < self.resumes_at + ping => self.gauge.start_afresh(),
+            Phase::BackingOff { until } if sent_at < until => self.gauge.start_afresh(),
             _ if is_active => self.steer(now, since.min(2 * Self::ECHO_EVERY), queue),
-            _ => self.state = ThrottleState::Holding,
+            _ => self.phase = Phase::Holding,
         }
     }
 
@@ -111,9 +126,9 @@ impl Throttle {
             return Turn::Go { bytes: most_bytes };
         }
         (self.asked_at, self.grain) = (Some(now), self.grain.max(grain.time()));
-        match self.state {
-            ThrottleState::Resting => Turn::Wait(Self::ECHO_EVERY / 2),
-            _ if now < self.resumes_at => Turn::Wait(self.resumes_at - now),
+        match self.phase {
+            Phase::Resting { .. } => Turn::Wait(Self::ECHO_EVERY / 2),
+            Phase::BackingOff { until } if now < until => Turn::Wait(until - now),
             _ => self.flow.take(now, self.search.rate_bytes_s(), most_bytes, grain),
         }
     }
@@ -126,7 +141,13 @@ impl Throttle {
     pub fn report(&self, now: Duration) -> ThrottleReport {
         let is_pacing = self.is_pacing(now);
         ThrottleReport {
-            state: if is_pacing { self.state } else { ThrottleState::Free },
+            state: match self.phase {
+                _ if !is_pacing => ThrottleState::Free,
+                Phase::Creeping => ThrottleState::Creeping,
+                Phase::Holding => ThrottleState::Holding,
+                Phase::BackingOff { .. } => ThrottleState::BackingOff,
+                Phase::Resting { .. } => ThrottleState::Resting,
+            },
             rate_bytes_s: is_pacing.then_some(self.search.rate_bytes_s()),
             active: self.active.health(),
             idle: self.idle.health(),
@@ -135,43 +156,56 @@ impl Throttle {
 
     fn steer(&mut self, now: Duration, elapsed: Duration, queue: Option<Queue>) {
         self.burst += elapsed;
-        let used = (self.flow.speed_bytes_s(now) / self.search.rate_bytes_s()).min(1.0);
+        let rest = Phase::Resting { until: now + REST, is_flooded: false };
         let usual_loss = 2.0 * self.idle.health().loss + LOSS_SHARE;
         if let Some(Queue { length, growth, is_sudden }) = queue {
-            // A buffer that is full hides how much too fast the rate is.
-            let most_share = if length < LONG_QUEUE { 1.0 } else { SHARE_AT_A_LONG_QUEUE };
-            self.search.back_off((1.0 + growth).recip().min(most_share), is_sudden);
-            let is_in_doubt = is_sudden || length >= LONG_QUEUE;
-            let state = if is_in_doubt { ThrottleState::Resting } else { ThrottleState::BackingOff };
-            self.pause(now, state, length.min(REST));
+            self.search.back_off((1.0 + growth).recip(), is_sudden);
+            let (until, is_flooded) = (now + length.min(REST), length >= FLOOD);
+            self.enter(if is_sudden || is_flooded {
+                Phase::Resting { until, is_flooded }
+            } else {
+                Phase::BackingOff { until }
+            });
         } else if self.unanswered.lost_beyond(usual_loss) >= LOST_PACKETS {
             let lost = std::mem::take(&mut self.unanswered).health().loss;
             self.search.back_off(1.0 - lost.min(0.5), false);
-            self.pause(now, ThrottleState::Resting, REST);
+            self.enter(rest);
+        } else if self.gauge.is_in_doubt(now) {
+            self.phase = Phase::Holding;
         } else if self.burst >= BURST {
-            self.pause(now, ThrottleState::Resting, REST);
-        } else if used >= USED_SHARE && !self.gauge.is_in_doubt() {
-            self.search.creep(elapsed);
-            self.state = ThrottleState::Creeping;
+            self.enter(rest);
         } else {
-            self.state = ThrottleState::Holding;
+            self.flow.open_tab(now);
+            self.phase = Phase::Holding;
+            if self.flow.speed_bytes_s(now) >= USED_SHARE * self.search.rate_bytes_s() {
+                self.search.creep(elapsed);
+                self.phase = Phase::Creeping;
+            }
         }
     }
 
-    fn pause(&mut self, now: Duration, state: ThrottleState, time: Duration) {
-        (self.state, self.paused_at, self.resumes_at) = (state, now, now + time);
-        self.gauge.start_afresh();
-    }
-
-    fn go_on_resting(&mut self, now: Duration) {
-        if !self.flow.was_moving_at(now.saturating_sub(LONGEST_REST))
-            && now >= self.paused_at + LONGEST_REST
-        {
-            self.gauge.accept_delays();
-        } else if now < self.resumes_at || self.gauge.is_in_doubt() {
+    fn go_on_resting(&mut self, now: Duration, until: Duration, is_flooded: bool) {
+        let patience = if is_flooded { PATIENCE_WITH_A_FLOOD } else { PATIENCE };
+        if now < until {
             return;
         }
+        if self.gauge.is_in_doubt(now) {
+            if self.flow.was_moving_at(now.saturating_sub(patience)) {
+                return;
+            }
+            self.gauge.accept_delays();
+        }
+        if is_flooded {
+            // The link has been busy ever since the last good echo, with just these bytes.
+            self.search.keep_under(self.flow.tab_bytes_s(now));
+        }
+        self.burst = Duration::ZERO;
+        self.flow.open_tab(now);
+        self.enter(Phase::Holding);
+    }
+
+    fn enter(&mut self, phase: Phase) {
+        self.phase = phase;
         self.gauge.start_afresh();
-        (self.state, self.burst) = (ThrottleState::Holding, Duration::ZERO);
     }
 }

@@ -64,6 +64,11 @@ impl Search {
             (self.rate_bytes_s * (growth * time.as_secs_f32()).exp()).min(MOST_BYTES_S);
     }
 
+    /// The link has been seen to carry this much and no more.
+    pub(super) fn keep_under(&mut self, capacity_bytes_s: f32) {
+        self.rate_bytes_s = self.rate_bytes_s.min(capacity_bytes_s * CUT).max(LEAST_BYTES_S);
+    }
+
     /// The link seems to carry only `share` of the rate.
     pub(super) fn back_off(&mut self, share: f32, is_sudden: bool) {
         let Self { rate_bytes_s, ceiling_bytes_s, surprise } = *self;
@@ -73,6 +78,6 @@ impl Search {
         } else {
             (self.ceiling_bytes_s, self.surprise) = (Some(rate_bytes_s * share), None);
         }
-        self.rate_bytes_s = (rate_bytes_s * share * CUT).max(LEAST_BYTES_S);
+        self.keep_under(rate_bytes_s * share);
     }
 }

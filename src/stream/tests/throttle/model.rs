@@ -200,7 +200,8 @@ impl Run {
             self.hub.throttle.arrived(Duration::from_secs_f64(now_s), bytes);
             self.requests[0].1 -= bytes;
             self.requests.pop_front_if(|it| it.1 == 0);
-            let ip_bytes = bytes as f64 + (bytes as f64 / SEGMENT_BYTES).ceil() * PACKET_HEADER_BYTES;
+            let ip_bytes =
+                bytes as f64 + (bytes as f64 / SEGMENT_BYTES).ceil() * PACKET_HEADER_BYTES;
             self.empty_at_s = self.empty_at_s.max(now_s) + ip_bytes / self.bytes_s(now_s);
             self.writes.push_back((self.empty_at_s + self.one_way_s(), bytes, bytes == left));
         }
