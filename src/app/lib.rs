@@ -7,6 +7,7 @@ mod assets;
 mod choices;
 mod clock;
 mod data_dir;
+mod echoes;
 mod error;
 mod film;
 mod hud_trial;
@@ -24,6 +25,7 @@ pub use assets::Assets;
 pub use choices::{Choices, MAX_BOTS, clean_name};
 pub use clock::{clock, exact_clock};
 pub use data_dir::DataDir;
+pub use echoes::{MatchEchoes, pace_by_match};
 pub use error::Error;
 pub use film::{
     Encoder, Export, ExportChoices, ExportPlan, Exposure, FilmError, Soundtrack, Video,

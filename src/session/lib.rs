@@ -24,7 +24,7 @@ mod wiring;
 
 pub use driver::{Driver, LinkReport, Party, Playable};
 pub use lab::{Lab, LabSettings};
-pub use lan::{Browser, DEFAULT_PORT, Lan, LanError, LanOptions, Listing};
+pub use lan::{Browser, DEFAULT_PORT, EchoListener, Lan, LanError, LanOptions, Listing};
 pub use lineup::{Lineup, Player};
 pub use netcode::{Netcode, Reception, Replica, Sample};
 pub use outcome::{Outcome, PlayerResult};

@@ -23,7 +23,7 @@ mod socket;
 pub use discovery::{Beacon, Finder, Reply};
 pub use identity::{Fingerprint, Identity, IdentityError};
 pub use limiter::Limiter;
-pub use mesh::{Callee, Closure, Event, Health, Lane, LinkId, Mesh, MeshConfig};
+pub use mesh::{Callee, Closure, Event, Health, Lane, LinkId, Mesh, MeshConfig, Sounding};
 pub use packet::Packet;
 pub use password::Password;
 pub use simulated::{Conditions, Network, Traffic};

@@ -1,6 +1,7 @@
 //! The data folder: settings, and a user's own maps.
 
 mod art;
+mod echoes;
 mod export;
 mod film;
 

@@ -1,6 +1,7 @@
 //! One peer of a match on a real network.
 
 mod browser;
+mod echoes;
 mod listing;
 
 use std::{
@@ -12,6 +13,7 @@ use std::{
 
 pub use browser::Browser;
 use content::FileError;
+pub use echoes::EchoListener;
 pub use listing::Listing;
 use net::{Applicant, Command, Gaze, Node, PackedStage, Setup, Stages, Status};
 use sim::Controls;
@@ -69,6 +71,7 @@ pub struct Lan {
     beacon: Option<Beacon>,
     opens_beacon_at: Duration,
     began: Instant,
+    listener: Option<Box<dyn EchoListener>>,
     pub(crate) recording: Option<Recording>,
 }
 
@@ -132,6 +135,7 @@ impl Lan {
             beacon: None,
             opens_beacon_at: Duration::ZERO,
             began: Instant::now(),
+            listener: None,
             recording: None,
         })
     }
@@ -139,6 +143,10 @@ impl Lan {
     /// Records each match, and exchanges exact tracks with the other peers that do.
     pub fn recorded_in(self, archive: Arc<dyn Archive>) -> Self {
         Self { recording: Some(Recording::new(archive)), ..self }
+    }
+
+    pub fn heard_by(self, listener: impl EchoListener + 'static) -> Self {
+        Self { listener: Some(Box::new(listener)), ..self }
     }
 
     /// Where others can join through this peer, the likeliest first.
@@ -189,6 +197,8 @@ impl Lan {
     pub(crate) fn advance(&mut self, controls: &Controls, camera: Option<Gaze>) {
         let now = self.now();
         self.node.advance(now, controls, camera, wiring::uplink(self.wiring.mesh.limiter(), now));
+        let listener = self.listener.as_ref().filter(|_| self.node.game().is_some());
+        self.wiring.mesh.sound_every(listener.map(|listener| listener.echo_every()));
         self.exchange();
         if let Some(recording) = &self.recording {
             recording.follow_node(&mut self.node, controls, camera);
@@ -201,6 +211,9 @@ impl Lan {
         self.wiring.exchange(&mut self.node, now);
         while let Some(packet) = self.wiring.mesh.poll_packet() {
             self.socket.send(&packet);
+        }
+        while let Some(sounding) = self.wiring.mesh.poll_sounding() {
+            self.listener.iter().for_each(|listener| listener.hear(sounding));
         }
     }
 

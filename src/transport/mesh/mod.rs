@@ -9,6 +9,7 @@ mod link;
 mod post;
 mod quic;
 mod route;
+mod sonar;
 mod strangers;
 mod tls;
 
@@ -23,10 +24,12 @@ pub use calls::Callee;
 pub use closure::Closure;
 pub use lanes::Lane;
 use quinn_proto::{ClientConfig, ConnectionHandle, Endpoint, EndpointEvent};
+pub use sonar::Sounding;
 
 use self::{
     calls::Call,
     link::{Context, Link, Stage},
+    sonar::Sonar,
     strangers::Strangers,
 };
 use crate::{Fingerprint, Identity, Limiter, Packet, Password, bucket::Bucket};
@@ -101,6 +104,7 @@ pub struct Mesh {
     limiter: Limiter,
     bulk: Bucket,
     strangers: Strangers,
+    sonar: Sonar,
 
     last_id: u32,
     calls: BTreeMap<LinkId, Call>,
@@ -134,6 +138,7 @@ impl Mesh {
             now: Duration::ZERO,
             bulk: Bucket::full(0.0, 0.0),
             strangers: Strangers::default(),
+            sonar: Sonar::default(),
             last_id: 0,
             calls: BTreeMap::new(),
             links: BTreeMap::new(),
@@ -244,6 +249,7 @@ impl Mesh {
         self.let_links_speak();
         self.pursue_calls();
         self.pump_long_messages();
+        self.sound();
         self.survey();
         self.limiter.review(now);
     }

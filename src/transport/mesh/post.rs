@@ -61,6 +61,7 @@ impl Mesh {
                 let (id, took) = (LinkId(link), Duration::from_micros(took_us.into()));
                 if took < LONGEST_ROUND_TRIP {
                     self.note_answer(id, way, took);
+                    self.sonar.hear(id, sent_us, took);
                     let link = self.links.get_mut(&id);
                     if let Some(queue) = link.and_then(|it| it.route.note_echo(way, took, self.now))
                     {
@@ -173,7 +174,10 @@ impl Mesh {
             let later = self.links.range(LinkId(self.last_timed.0 + 1)..).map(|(_, link)| &**link);
             if let Some(link) = later.chain(self.links.values().map(Box::as_ref)).find(is_open) {
                 self.last_timed = link.id;
-                hails.push((link.id, link.route.way, link.fingerprint));
+                let lately = self.now.saturating_sub(TIMES_A_LINK_WHEN_SEARCHING_EVERY);
+                if !self.sonar.has_timed_since(link.id, lately) {
+                    hails.push((link.id, link.route.way, link.fingerprint));
+                }
             }
         }
         if self.now >= self.try_straight_ways_at {

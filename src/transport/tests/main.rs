@@ -4,4 +4,5 @@ mod bench;
 mod identity;
 mod links;
 mod sockets;
+mod sonar;
 mod uplink;
