@@ -4,6 +4,7 @@ mod art;
 mod echoes;
 mod export;
 mod film;
+mod sharing;
 
 use std::fs;
 
