@@ -38,6 +38,8 @@ pub(crate) enum Bench {
     Replay(replay::Flags),
     /// Textures over shaped links: sharpness, ping, the GPU's budget and the main thread; ten minutes
     Stream(stream::Flags),
+    #[command(hide = true)]
+    StreamEnd(stream::ping::EndFlags),
     /// Cold, warm and shared bakes, many small assets beside ninja, and an edit while playing
     Bake(bake::Flags),
     /// The HUD beside the same in bevy_ui and in egui; it needs the game, but no display
@@ -100,6 +102,7 @@ impl Bench {
                 let report = stream::measure(&flags, library, engine.is_some())?;
                 output.print(&report, &report)?;
             }
+            Self::StreamEnd(flags) => flags.run(library)?,
             Self::Hud(flags) => {
                 let report = hud::measure(flags, library, engine)?;
                 output.print(&report, &report)?;

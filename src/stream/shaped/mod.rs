@@ -98,11 +98,6 @@ impl ShapedLink {
         *self.path.listener() = pacer;
     }
 
-    /// What datagrams have taken of the way to the clients, at the IP level.
-    pub fn datagram_bytes_down(&self) -> u64 {
-        self.path.down.datagram_bytes()
-    }
-
     fn adopt<T>(&self, register: impl FnOnce() -> T) -> T {
         let _inside = self.runtime.enter();
         register()

@@ -3,7 +3,7 @@
 use std::{
     sync::{
         Mutex, PoisonError,
-        atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicU32, Ordering::Relaxed},
     },
     time::Duration,
 };
@@ -27,7 +27,6 @@ pub(super) struct Queue {
     empty_at: Mutex<Instant>,
     /// Connections wait here for room, in turn.
     door: tokio::sync::Mutex<()>,
-    datagram_bytes: AtomicU64,
 }
 
 impl Queue {
@@ -38,7 +37,6 @@ impl Queue {
             buffer,
             empty_at: Mutex::new(Instant::now()),
             door: Default::default(),
-            datagram_bytes: 0.into(),
         }
     }
 
@@ -48,10 +46,6 @@ impl Queue {
 
     pub(super) fn delay(&self) -> Duration {
         self.delay
-    }
-
-    pub(super) fn datagram_bytes(&self) -> u64 {
-        self.datagram_bytes.load(Relaxed)
     }
 
     /// How much of a connection to pass to [`Self::send_piece`] at once.
@@ -77,10 +71,7 @@ impl Queue {
     pub(super) fn send_datagram(&self, bytes: usize) -> Option<Instant> {
         // The piece that filled the buffer may overhang it.
         let most = self.buffer + self.time_for(2 * self.piece_bytes());
-        (self.backlog() <= most).then(|| {
-            self.datagram_bytes.fetch_add((bytes + UDP_HEADER_BYTES) as u64, Relaxed);
-            self.append(bytes + UDP_HEADER_BYTES)
-        })
+        (self.backlog() <= most).then(|| self.append(bytes + UDP_HEADER_BYTES))
     }
 
     fn append(&self, ip_bytes: usize) -> Instant {

@@ -50,7 +50,6 @@ fn datagrams_are_answered_to_their_own_sender() {
         far.send_to(&heard, from).unwrap();
         assert_eq!((client.recv_from(&mut heard).unwrap(), &heard), ((3, near), word));
     }
-    assert_eq!(link.datagram_bytes_down(), 2 * (3 + 28));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //! log, in scratch folders that hold a copy of the assets.
 
 mod many;
-mod nginx;
+pub(super) mod nginx;
 mod playing;
 pub(super) mod process;
 
@@ -149,7 +149,7 @@ fn game(library: &Library, root: &Path, report: &mut Report) -> Result<(), Faile
 
     match Nginx::start(&root.join("nginx")) {
         Ok(nginx) => {
-            let shared = ["--remote-cache", &nginx.url];
+            let shared = ["--remote-cache", &format!("http://{}", nginx.address)];
             report
                 .cases
                 .push(Case::baked("filling nginx", &bake("data", "assets", "out", &shared)?));

@@ -1,8 +1,8 @@
-//! Stock nginx as a shared cache, on loopback.
+//! Stock nginx as a shared cache or a CDN.
 
 use std::{
     fs,
-    net::{Ipv4Addr, TcpListener, TcpStream},
+    net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener, TcpStream},
     path::Path,
     process::Command,
     thread,
@@ -14,16 +14,22 @@ use super::{Failed, process::Owned};
 /// The one that the manual gives, which the tests use too.
 const CONFIGURATION: &str = include_str!("../../../../docs/nginx.conf");
 
-pub(super) struct Nginx {
-    pub url: String,
+pub(crate) struct Nginx {
+    pub address: SocketAddr,
     _process: Owned,
 }
 
 impl Nginx {
+    /// Empty, on loopback.
     pub(super) fn start(folder: &Path) -> Result<Self, Failed> {
-        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
+        Self::serving(Path::new("store"), Ipv4Addr::LOCALHOST.into(), folder)
+    }
+
+    /// It keeps its own files in `folder`.
+    pub(crate) fn serving(root: &Path, ip: IpAddr, folder: &Path) -> Result<Self, Failed> {
+        let address = TcpListener::bind((ip, 0))?.local_addr()?;
         fs::create_dir_all(folder)?;
-        let configuration = CONFIGURATION.replace("listen 8080", &format!("listen {address}"));
+        let configuration = CONFIGURATION.replace("listen 8080", &format!("listen {address}")).replace("root store", &format!("root {root:?}"));
         fs::write(folder.join("nginx.conf"), configuration)?;
         let start = |program: &str| {
             let mut command = Command::new(program);
@@ -39,6 +45,6 @@ impl Nginx {
             }
             thread::sleep(Duration::from_millis(10));
         }
-        Ok(Self { url: format!("http://{address}"), _process: process })
+        Ok(Self { address, _process: process })
     }
 }

@@ -1,6 +1,7 @@
 //! `bench stream`: real HTTP over shaped links, beside downloads with no throttle and in manifest order.
 
 mod picture;
+pub(super) mod ping;
 mod report;
 mod scenery;
 mod viewer;
