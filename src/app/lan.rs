@@ -12,7 +12,7 @@ use net::{Applicant, Choice, Role, Setup};
 use session::{DEFAULT_PORT, Lan, LanOptions};
 use transport::{Identity, Password};
 
-use crate::{Choices, Error, Library, choices::random};
+use crate::{Choices, Error, Library, choices::random, echoes::pace_by_match};
 
 pub const UPLINK_KBIT: RangeInclusive<u32> = 32..=1_000_000;
 const LOOKS_UP_FOR: Duration = Duration::from_secs(4);
@@ -85,7 +85,7 @@ impl Connection {
             stage,
             library.stages.clone(),
         )?;
-        Ok(lan.recorded_in(Arc::new(library.clone())))
+        Ok(attend(lan, library))
     }
 
     /// `address` is a name or an IP, with or without a port. This waits only to look a name up.
@@ -97,7 +97,7 @@ impl Connection {
             addresses,
             library.stages.clone(),
         )?;
-        Ok(lan.recorded_in(Arc::new(library.clone())))
+        Ok(attend(lan, library))
     }
 
     fn options(&self, library: &Library) -> Result<LanOptions, Error> {
@@ -109,6 +109,11 @@ impl Connection {
             uplink_kbit: self.uplink_kbit,
         })
     }
+}
+
+/// Has its matches recorded, and this game's downloads and uploads give way to them.
+fn attend(lan: Lan, library: &Library) -> Lan {
+    pace_by_match(lan.recorded_in(Arc::new(library.clone())), library.traffic.pacer.clone())
 }
 
 /// The host and the port of an address as people write it, or why it is not one.

@@ -29,7 +29,9 @@ impl Nginx {
     pub(crate) fn serving(root: &Path, ip: IpAddr, folder: &Path) -> Result<Self, Failed> {
         let address = TcpListener::bind((ip, 0))?.local_addr()?;
         fs::create_dir_all(folder)?;
-        let configuration = CONFIGURATION.replace("listen 8080", &format!("listen {address}")).replace("root store", &format!("root {root:?}"));
+        let configuration = CONFIGURATION
+            .replace("listen 8080", &format!("listen {address}"))
+            .replace("root store", &format!("root {root:?}"));
         fs::write(folder.join("nginx.conf"), configuration)?;
         let start = |program: &str| {
             let mut command = Command::new(program);

@@ -52,6 +52,17 @@ pub(super) fn measure(
         true => section != Section::Kernel,
         false => flags.only.contains(&section),
     };
+    let mut report = Report::default();
+    if wants(Section::Kernel) {
+        report.ping_in_kernel = ping::measure_in_kernel()?;
+    }
+    if wants(Section::Ping) {
+        report.ping = ping::measure(library)?;
+    }
+    if ![Section::Picture, Section::Budget, Section::Window].into_iter().any(wants) {
+        return Ok(report);
+    }
+
     let (feed, content) = (Feed::start(library)?, library.content_folder());
     feed.wait_for_catalogue();
     if feed.large_to_come() > 0 {
@@ -65,7 +76,7 @@ pub(super) fn measure(
     if cdn_bytes == 0 || catalogue.ids().any(|id| catalogue.large_parts(id).is_none()) {
         return Err("the content lacks its `cdn` parts; give --content a whole bake".into());
     }
-    let mut report = Report { base_bytes, cdn_bytes, ..Report::default() };
+    (report.base_bytes, report.cdn_bytes) = (base_bytes, cdn_bytes);
 
     let bind = Some(Ipv4Addr::LOCALHOST.into());
     let hub =

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{
     picture::{Budgeted, LINK, PATIENCE, Sharpening, Way},
+    ping,
     window::Watched,
 };
 use crate::{cache::megabytes, output::Table};
@@ -16,6 +17,8 @@ pub(crate) struct Report {
     pub(super) cdn_bytes: u64,
     pub(super) sharpening: Vec<Sharpening>,
     pub(super) budgets: Vec<Budgeted>,
+    pub(super) ping: Vec<ping::Row>,
+    pub(super) ping_in_kernel: Vec<ping::Row>,
     pub(super) window: Vec<Watched>,
     pub(super) skipped: Vec<String>,
 }
@@ -92,11 +95,18 @@ impl fmt::Display for Report {
         let all_bytes = self.base_bytes + self.cdn_bytes;
         let (base, all) = (megabytes(self.base_bytes), megabytes(all_bytes));
         let percent = self.base_bytes as f64 * 100.0 / all_bytes as f64;
-        writeln!(out, "base is {base} of {all}: {percent:.1}%")?;
+        if all_bytes > 0 {
+            writeln!(out, "base is {base} of {all}: {percent:.1}%")?;
+        }
+        let (mbit, buffer_ms) = (ping::LINK.kbit / 1000, ping::LINK.buffer.as_millis());
+        let shaped = format!("A match's ping through {mbit} Mbit/s with a {buffer_ms} ms buffer");
+        let in_kernel = format!("{shaped}, in the kernel");
         let cold = format!("A cold cache at {} Mbit/s, at 1920x1080", LINK.kbit / 1000);
         let tables = [
             (cold.as_str(), self.sharpening()),
             ("The GPU's budget, on a tour of every map", self.budgets()),
+            (shaped.as_str(), ping::table(&self.ping)),
+            (in_kernel.as_str(), ping::table(&self.ping_in_kernel)),
             ("The game's window, and streaming's time on its main thread", self.window()),
         ];
         for (title, table) in tables.into_iter().filter(|(_, table)| !table.is_empty()) {

@@ -8,7 +8,9 @@ const STEP_S: f64 = 0.000_25;
 const SEGMENT_BYTES: f64 = 1448.0;
 const PACKET_HEADER_BYTES: f64 = 52.0;
 const REPLY_HEADER_BYTES: u64 = 300;
-const REQUESTS_AT_ONCE: usize = 16;
+/// As a streamer has for one part.
+const REQUESTS_AT_ONCE: usize = 24;
+const MOST_REQUEST_BYTES: u64 = 64 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Server {
@@ -182,7 +184,7 @@ impl Run {
             self.under_way -= usize::from(is_last);
         }
         while self.under_way < REQUESTS_AT_ONCE
-            && let Some(bytes) = self.joiner.take(now_s, 4 << 20, Grain::Request)
+            && let Some(bytes) = self.joiner.take(now_s, MOST_REQUEST_BYTES, Grain::Request)
         {
             self.under_way += 1;
             self.requests.push_back((now_s + self.one_way_s(), bytes + REPLY_HEADER_BYTES));

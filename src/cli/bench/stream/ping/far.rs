@@ -39,9 +39,11 @@ impl FarEnd {
         let (guest, library) = player("Far", library, folder.path())?;
         let connection = Connection { bind: Some(ip), port: Some(0), ..Connection::default() };
         let choices = Choices { seed: Some(1), ..Choices::default() };
-        let (lan, pacer) = (connection.host(&guest, &choices, Some(2), &library)?, Pacer::default());
+        let (lan, pacer) =
+            (connection.host(&guest, &choices, Some(2), &library)?, Pacer::default());
         let game = *lan.addresses().first().ok_or("the host has no address")?;
-        let driver = Driver::start(Playable::Lan(Box::new(app::pace_by_match(lan, pacer.clone()))))?;
+        let driver =
+            Driver::start(Playable::Lan(Box::new(app::pace_by_match(lan, pacer.clone()))))?;
 
         let hub = Hub::start(hub::Options {
             bind: Some(ip),

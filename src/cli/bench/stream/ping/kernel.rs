@@ -122,7 +122,8 @@ fn carry_out(line: &str) -> Result<(), Failed> {
     let mut words = line.split_whitespace();
     let program = words.next().unwrap_or_default();
     let outcome = Command::new(find(program)).args(words).output();
-    let outcome = outcome.map_err(|error| format!("{NEEDS}; `{program}` would not run: {error}"))?;
+    let outcome =
+        outcome.map_err(|error| format!("{NEEDS}; `{program}` would not run: {error}"))?;
     if !outcome.status.success() {
         let complaint = String::from_utf8_lossy(&outcome.stderr);
         return Err(format!("{NEEDS}; `{}` said: {}", line.trim(), complaint.trim()).into());
