@@ -8,6 +8,7 @@ mod choices;
 mod clock;
 mod data_dir;
 mod downloads;
+mod echoes;
 mod error;
 mod film;
 mod hud_trial;
@@ -30,6 +31,7 @@ pub use choices::{Choices, MAX_BOTS, clean_name};
 pub use clock::{clock, exact_clock};
 pub use data_dir::DataDir;
 pub use downloads::{Downloads, MB};
+pub use echoes::{MatchEchoes, pace_by_match};
 pub use error::Error;
 pub use film::{
     Encoder, Export, ExportChoices, ExportPlan, Exposure, FilmError, Soundtrack, Video,

@@ -24,7 +24,7 @@ pub use discovery::{Beacon, Finder, Reply};
 pub use identity::{Fingerprint, Identity, IdentityError};
 pub use interfaces::own_ips;
 pub use limiter::Limiter;
-pub use mesh::{Callee, Closure, Event, Health, Lane, LinkId, Mesh, MeshConfig};
+pub use mesh::{Callee, Closure, Event, Health, Lane, LinkId, Mesh, MeshConfig, Sounding};
 pub use packet::Packet;
 pub use password::Password;
 pub use simulated::{Conditions, Network, Traffic};
