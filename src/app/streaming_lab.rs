@@ -39,13 +39,14 @@ impl StreamingLab {
         drop(cache.clear());
         let streamer = Streamer::start(cache, Pacer::default(), None).map_err(Error::Thread)?;
         streamer.set_sources(Sources { host: hub_url(link.address()), ..Sources::default() });
+        // It is pinged as a match would ping it.
+        link.echo_to(Some(streamer.pacer().clone()));
         Ok(Self { streamer, link, _hub: hub })
     }
 
-    /// With `is_throttled`, the link is pinged as a match would ping it, and the throttle listens.
     pub fn adjust(&self, kbit: u32, is_throttled: bool) {
         self.link.set_kbit(kbit);
-        self.link.echo_to(is_throttled.then(|| self.streamer.pacer().clone()));
+        self.streamer.pacer().set_ignored(!is_throttled);
     }
 }
 

@@ -84,6 +84,7 @@ impl Download {
         while let Some(chunk) =
             self.next_chunk(&mut reply, range.end - self.progress.bytes()).await?
         {
+            self.shared.pacer.arrived(chunk.len() as u64);
             self.progress.extend(&chunk);
             self.spend(chunk.len() as u64);
             self.turn().await;

@@ -120,6 +120,16 @@ impl Throttle {
         }
     }
 
+    /// Forgets all but the ping without downloads, as if the next echo were a match's first.
+    pub(super) fn begin_again(&mut self) {
+        let (flow, idle) = (std::mem::take(&mut self.flow), std::mem::take(&mut self.idle));
+        *self = Self { flow, idle, heard_at: self.heard_at, ..Self::default() };
+        self.enter(Phase::Resting {
+            until: self.heard_at.unwrap_or_default() + 2 * REST,
+            is_flooded: false,
+        });
+    }
+
     /// Grants from 1 to `most_bytes`, or says when to ask again.
     pub fn take(&mut self, now: Duration, most_bytes: u64, grain: Grain) -> Turn {
         if !self.is_pacing(now) {

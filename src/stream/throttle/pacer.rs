@@ -1,11 +1,14 @@
 //! A throttle that tasks share, with a clock.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
-use super::{Echo, Grain, Throttle, ThrottleReport, Turn};
+use super::{Echo, Grain, Throttle, ThrottleReport, ThrottleState, Turn};
 
 /// Everything that shares a link with the match waits on one of these. It allows full speed unless
 /// echoes are being heard.
@@ -16,13 +19,19 @@ pub struct Pacer(Arc<Shared>);
 struct Shared {
     began: Instant,
     throttle: Mutex<Throttle>,
+    is_ignored: AtomicBool,
     /// Held by the caller that is next. Tokio's lock is first come, first served.
     line: tokio::sync::Mutex<()>,
 }
 
 impl Default for Shared {
     fn default() -> Self {
-        Self { began: Instant::now(), throttle: Mutex::default(), line: Default::default() }
+        Self {
+            began: Instant::now(),
+            throttle: Mutex::default(),
+            is_ignored: false.into(),
+            line: Default::default(),
+        }
     }
 }
 
@@ -38,7 +47,18 @@ impl Pacer {
     }
 
     pub fn is_pacing(&self) -> bool {
-        self.throttle().is_pacing(self.now())
+        !self.is_ignored() && self.throttle().is_pacing(self.now())
+    }
+
+    /// While it is ignored it allows full speed, and still reports what that does to the ping.
+    pub fn set_ignored(&self, is_ignored: bool) {
+        if self.0.is_ignored.swap(is_ignored, Ordering::Relaxed) != is_ignored {
+            self.throttle().begin_again();
+        }
+    }
+
+    fn is_ignored(&self) -> bool {
+        self.0.is_ignored.load(Ordering::Relaxed)
     }
 
     /// Waits for its turn, and grants from 1 to `most_bytes` to ask a server for now. A caller
@@ -61,7 +81,11 @@ impl Pacer {
     }
 
     pub fn report(&self) -> ThrottleReport {
-        self.throttle().report(self.now())
+        let report = self.throttle().report(self.now());
+        match self.is_ignored() {
+            true => ThrottleReport { state: ThrottleState::Free, rate_bytes_s: None, ..report },
+            false => report,
+        }
     }
 
     async fn wait_for(&self, most_bytes: u64, grain: Grain) -> u64 {
