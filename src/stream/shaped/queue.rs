@@ -58,25 +58,22 @@ impl Queue {
     /// which keeps the buffer as full as a sender that ignores delay does.
     pub(super) async fn send_piece(&self, bytes: usize) -> Instant {
         let _next_in_line = self.door.lock().await;
-        while let Some(excess) = self.backlog().checked_sub(self.buffer) {
-            tokio::time::sleep(excess).await;
-            if self.backlog().is_zero() {
-                break;
-            }
+        while self.backlog() > self.buffer {
+            tokio::time::sleep(self.backlog().saturating_sub(self.buffer)).await;
         }
-        self.append(bytes + bytes.div_ceil(SEGMENT_BYTES) * TCP_HEADER_BYTES)
+        self.append(Instant::now(), bytes + bytes.div_ceil(SEGMENT_BYTES) * TCP_HEADER_BYTES)
     }
 
     /// Gives when it arrives, unless the buffer is over full.
-    pub(super) fn send_datagram(&self, bytes: usize) -> Option<Instant> {
+    pub(super) fn send_datagram(&self, now: Instant, bytes: usize) -> Option<Instant> {
         // The piece that filled the buffer may overhang it.
         let most = self.buffer + self.time_for(2 * self.piece_bytes());
-        (self.backlog() <= most).then(|| self.append(bytes + UDP_HEADER_BYTES))
+        (self.backlog() <= most).then(|| self.append(now, bytes + UDP_HEADER_BYTES))
     }
 
-    fn append(&self, ip_bytes: usize) -> Instant {
+    fn append(&self, now: Instant, ip_bytes: usize) -> Instant {
         let mut empty_at = self.empty_at.lock().unwrap_or_else(PoisonError::into_inner);
-        *empty_at = (*empty_at).max(Instant::now()) + self.time_for(ip_bytes);
+        *empty_at = (*empty_at).max(now) + self.time_for(ip_bytes);
         *empty_at + self.delay
     }
 

@@ -126,7 +126,7 @@ impl Way {
     }
 
     fn send(&self, queue: &Queue, datagram: &[u8]) {
-        if let Some(arrives_at) = queue.send_datagram(datagram.len()) {
+        if let Some(arrives_at) = queue.send_datagram(Instant::now(), datagram.len()) {
             let _ = self.0.try_send((arrives_at, datagram.to_vec()));
         }
     }
@@ -148,7 +148,7 @@ async fn ping(path: Arc<Path>) {
     let mut echo = Echo { sent: 1, ..Echo::default() };
     for queue in [&path.up, &path.down] {
         let left_at = Instant::now();
-        let arrives_at = queue.send_datagram(PING_BYTES);
+        let arrives_at = queue.send_datagram(left_at, PING_BYTES);
         echo.lost |= u32::from(arrives_at.is_none());
         // A lost one is reported as having met the whole buffer.
         let took = arrives_at.map_or(queue.delay() + path.buffer, |at| at - left_at);

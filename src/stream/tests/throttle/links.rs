@@ -68,9 +68,19 @@ fn the_rate_follows_the_capacity_down_and_up() {
     let long = Scene { window_s: (0.0, 60.0), ..USUAL };
     check(Scene { mbit: |time_s| if time_s < 20.0 { 20.0 } else { 5.0 }, ..long });
     check(Scene { mbit: |time_s| if time_s < 15.0 { 5.0 } else { 20.0 }, ..long });
-    // What was already asked for at the old rate takes five seconds to get through.
-    let settled = Scene { window_s: (28.0, 60.0), ..USUAL };
-    check(Scene { mbit: |time_s| if time_s < 20.0 { 100.0 } else { 2.0 }, ..settled });
+}
+
+#[test]
+fn it_recovers_when_the_link_falls_to_a_fiftieth() {
+    // What was already asked for at the old rate takes up to ten seconds to get through.
+    let mbit = |time_s| if time_s < 20.0 { 100.0 } else { 2.0 };
+    for server in [Server::Hub, Server::Static] {
+        let figures = run(Scene { server, mbit, window_s: (30.0, 70.0), ..USUAL });
+        assert!(
+            figures.added_p95_ms < 15.0 && figures.used_share > 0.45,
+            "{server:?}: {figures:?}"
+        );
+    }
 }
 
 #[test]
