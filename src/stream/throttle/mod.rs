@@ -32,6 +32,8 @@ const ECHO_EVERY_WHEN_UNUSED: Duration = Duration::from_millis(400);
 /// After this much downloading comes a rest, in which the ping is seen without it.
 const BURST: Duration = Duration::from_secs(10);
 const REST: Duration = Duration::from_millis(300);
+/// Long enough to see whether the link loses packets by itself.
+const REST_AFTER_LOSS: Duration = Duration::from_secs(1);
 /// A delay that lasts this long with nothing moving is not the download's.
 const PATIENCE: Duration = Duration::from_millis(800);
 /// A queue this long may be a full buffer, with much more waiting behind it.
@@ -40,7 +42,7 @@ const PATIENCE_WITH_A_FLOOD: Duration = Duration::from_secs(8);
 /// A rate that is used less than this has not been put to the test, and does not grow.
 const USED_SHARE: f32 = 0.65;
 /// The download is blamed for this many packets beyond twice the idle loss and this share.
-const LOST_PACKETS: f32 = 4.0;
+const LOST_PACKETS: f32 = 5.0;
 const LOSS_SHARE: f32 = 0.04;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -156,7 +158,7 @@ impl Throttle {
 
     fn steer(&mut self, now: Duration, elapsed: Duration, queue: Option<Queue>) {
         self.burst += elapsed;
-        let rest = Phase::Resting { until: now + REST, is_flooded: false };
+        let rest = |time| Phase::Resting { until: now + time, is_flooded: false };
         let usual_loss = 2.0 * self.idle.health().loss + LOSS_SHARE;
         if let Some(Queue { length, growth, is_sudden }) = queue {
             self.search.back_off((1.0 + growth).recip(), is_sudden);
@@ -169,11 +171,11 @@ impl Throttle {
         } else if self.unanswered.lost_beyond(usual_loss) >= LOST_PACKETS {
             let lost = std::mem::take(&mut self.unanswered).health().loss;
             self.search.back_off(1.0 - lost.min(0.5), false);
-            self.enter(rest);
+            self.enter(rest(REST_AFTER_LOSS));
         } else if self.gauge.is_in_doubt(now) {
             self.phase = Phase::Holding;
         } else if self.burst >= BURST {
-            self.enter(rest);
+            self.enter(rest(REST));
         } else {
             self.flow.open_tab(now);
             self.phase = Phase::Holding;
