@@ -10,17 +10,16 @@ const SPEED_S: f32 = 0.25;
 const SETTLES_IN: Duration = Duration::from_millis(70);
 
 /// What a grant is for. The bytes of one grant reach the bottleneck together, so they are few.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grain {
-    /// A range asked of a server, which costs a request and a reply's headers.
-    Request,
     /// A write to a socket.
     Write,
+    /// A range asked of a server, which costs a request and a reply's headers.
+    Request,
 }
 
 impl Grain {
-    /// How much of the rate one grant is.
-    pub(super) fn time(self) -> Duration {
+    fn time(self) -> Duration {
         match self {
             Self::Request => Duration::from_millis(8),
             Self::Write => Duration::from_millis(2),
@@ -47,6 +46,8 @@ pub enum Turn {
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Flow {
+    /// Packets were lost with no queue to be seen, so the buffer may hold less than a grant.
+    pub has_short_buffer: bool,
     next_grant_at: Duration,
     moved_at: Option<Duration>,
     /// As of `moved_at`.
@@ -58,6 +59,11 @@ pub(super) struct Flow {
 }
 
 impl Flow {
+    /// How much of the rate one grant is.
+    pub(super) fn grant_time(&self, grain: Grain) -> Duration {
+        if self.has_short_buffer { grain.time() / 2 } else { grain.time() }
+    }
+
     pub(super) fn take(
         &mut self,
         now: Duration,
@@ -68,7 +74,7 @@ impl Flow {
         if now < self.next_grant_at {
             return Turn::Wait(self.next_grant_at - now);
         }
-        let share = (rate_bytes_s * grain.time().as_secs_f32()) as u64;
+        let share = (rate_bytes_s * self.grant_time(grain).as_secs_f32()) as u64;
         let bytes = share.max(grain.least_bytes()).min(most_bytes);
         self.next_grant_at = self.next_grant_at.max(now.saturating_sub(SLACK))
             + Duration::from_secs_f32(bytes as f32 / rate_bytes_s);

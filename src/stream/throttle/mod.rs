@@ -71,7 +71,7 @@ pub struct Throttle {
     heard_at: Option<Duration>,
     asked_at: Option<Duration>,
     /// The coarsest that has been asked for in this match.
-    grain: Duration,
+    grain: Option<Grain>,
     /// Of downloading, since the last rest.
     burst: Duration,
     active: Tally,
@@ -98,7 +98,7 @@ impl Throttle {
     pub fn hear(&mut self, now: Duration, echo: Echo) {
         if !self.is_pacing(now) {
             // Another match may be on another network. It opens with a look at the idle ping.
-            *self = Self { flow: std::mem::take(&mut self.flow), ..Self::default() };
+            *self = Self::default();
             self.enter(Phase::Resting { until: now + 2 * REST, is_flooded: false });
         }
         let since = self.heard_at.replace(now).map_or(Duration::ZERO, |at| now.saturating_sub(at));
@@ -110,7 +110,8 @@ impl Throttle {
         } else {
             self.idle.add(echo);
         }
-        let grain = if is_active { self.grain } else { Duration::ZERO };
+        let grain = self.grain.filter(|_| is_active);
+        let grain = grain.map_or(Duration::ZERO, |grain| self.flow.grant_time(grain));
         let queue =
             echo.answered_ping_ms().and_then(|ms| self.gauge.hear(now, echo.peer, ms, grain));
         match self.phase {
@@ -127,7 +128,7 @@ impl Throttle {
         if !self.is_pacing(now) {
             return Turn::Go { bytes: most_bytes };
         }
-        (self.asked_at, self.grain) = (Some(now), self.grain.max(grain.time()));
+        (self.asked_at, self.grain) = (Some(now), self.grain.max(Some(grain)));
         match self.phase {
             Phase::Resting { .. } => Turn::Wait(Self::ECHO_EVERY / 2),
             Phase::BackingOff { until } if now < until => Turn::Wait(until - now),
@@ -171,6 +172,7 @@ impl Throttle {
         } else if self.unanswered.lost_beyond(usual_loss) >= LOST_PACKETS {
             let lost = std::mem::take(&mut self.unanswered).health().loss;
             self.search.back_off(1.0 - lost.min(0.5), false);
+            self.flow.has_short_buffer = true;
             self.enter(rest(REST_AFTER_LOSS));
         } else if self.gauge.is_in_doubt(now) {
             self.phase = Phase::Holding;

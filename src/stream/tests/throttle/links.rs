@@ -87,6 +87,9 @@ fn it_recovers_when_the_link_falls_to_a_fiftieth() {
 fn a_buffer_too_short_to_show_delay_is_found_by_loss() {
     for server in [Server::Hub, Server::Static] {
         let figures = run(Scene { server, buffer_ms: 8.0, ..USUAL });
-        assert!(figures.dropped_share < 0.1 && figures.used_share > 0.4, "{server:?}: {figures:?}");
+        assert!(
+            figures.dropped_share < 0.04 && figures.used_share > 0.6,
+            "{server:?}: {figures:?}"
+        );
     }
 }
