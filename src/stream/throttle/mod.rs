@@ -32,6 +32,8 @@ const ECHO_EVERY_WHEN_UNUSED: Duration = Duration::from_millis(400);
 /// After this much downloading comes a rest, in which the ping is seen without it.
 const BURST: Duration = Duration::from_secs(10);
 const REST: Duration = Duration::from_millis(300);
+/// Long enough to see whether the link loses packets by itself.
+const REST_AFTER_LOSS: Duration = Duration::from_secs(1);
 /// A delay that lasts this long with nothing moving is not the download's.
 const PATIENCE: Duration = Duration::from_millis(800);
 /// A queue this long may be a full buffer, with much more waiting behind it.
@@ -40,7 +42,7 @@ const PATIENCE_WITH_A_FLOOD: Duration = Duration::from_secs(8);
 /// A rate that is used less than this has not been put to the test, and does not grow.
 const USED_SHARE: f32 = 0.65;
 /// The download is blamed for this many packets beyond twice the idle loss and this share.
-const LOST_PACKETS: f32 = 4.0;
+const LOST_PACKETS: f32 = 5.0;
 const LOSS_SHARE: f32 = 0.04;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -69,7 +71,7 @@ pub struct Throttle {
     heard_at: Option<Duration>,
     asked_at: Option<Duration>,
     /// The coarsest that has been asked for in this match.
-    grain: Duration,
+    grain: Option<Grain>,
     /// Of downloading, since the last rest.
     burst: Duration,
     active: Tally,
@@ -96,7 +98,7 @@ impl Throttle {
     pub fn hear(&mut self, now: Duration, echo: Echo) {
         if !self.is_pacing(now) {
             // Another match may be on another network. It opens with a look at the idle ping.
-            *self = Self { flow: std::mem::take(&mut self.flow), ..Self::default() };
+            *self = Self::default();
             self.enter(Phase::Resting { until: now + 2 * REST, is_flooded: false });
         }
         let since = self.heard_at.replace(now).map_or(Duration::ZERO, |at| now.saturating_sub(at));
@@ -108,7 +110,8 @@ impl Throttle {
         } else {
             self.idle.add(echo);
         }
-        let grain = if is_active { self.grain } else { Duration::ZERO };
+        let grain = self.grain.filter(|_| is_active);
+        let grain = grain.map_or(Duration::ZERO, |grain| self.flow.grant_time(grain));
         let queue =
             echo.answered_ping_ms().and_then(|ms| self.gauge.hear(now, echo.peer, ms, grain));
         match self.phase {
@@ -135,7 +138,7 @@ impl Throttle {
         if !self.is_pacing(now) {
             return Turn::Go { bytes: most_bytes };
         }
-        (self.asked_at, self.grain) = (Some(now), self.grain.max(grain.time()));
+        (self.asked_at, self.grain) = (Some(now), self.grain.max(Some(grain)));
         match self.phase {
             Phase::Resting { .. } => Turn::Wait(Self::ECHO_EVERY / 2),
             Phase::BackingOff { until } if now < until => Turn::Wait(until - now),
@@ -166,7 +169,7 @@ impl Throttle {
 
     fn steer(&mut self, now: Duration, elapsed: Duration, queue: Option<Queue>) {
         self.burst += elapsed;
-        let rest = Phase::Resting { until: now + REST, is_flooded: false };
+        let rest = |time| Phase::Resting { until: now + time, is_flooded: false };
         let usual_loss = 2.0 * self.idle.health().loss + LOSS_SHARE;
         if let Some(Queue { length, growth, is_sudden }) = queue {
             self.search.back_off((1.0 + growth).recip(), is_sudden);
@@ -179,11 +182,12 @@ impl Throttle {
         } else if self.unanswered.lost_beyond(usual_loss) >= LOST_PACKETS {
             let lost = std::mem::take(&mut self.unanswered).health().loss;
             self.search.back_off(1.0 - lost.min(0.5), false);
-            self.enter(rest);
+            self.flow.has_short_buffer = true;
+            self.enter(rest(REST_AFTER_LOSS));
         } else if self.gauge.is_in_doubt(now) {
             self.phase = Phase::Holding;
         } else if self.burst >= BURST {
-            self.enter(rest);
+            self.enter(rest(REST));
         } else {
             self.flow.open_tab(now);
             self.phase = Phase::Holding;
