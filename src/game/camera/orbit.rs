@@ -6,7 +6,7 @@ use sim::{Frame, Stage, TankId, TankView, What};
 use super::View;
 use crate::{
     Overlay, Screen,
-    battle::{AtTheControls, Battle, Shown, Staged},
+    battle::{AtTheControls, Battle, Kind, Shown, Staged},
     input::{Action, Actions},
     preferences::Preferences,
 };
@@ -20,8 +20,10 @@ const DISTANCE_M: (f32, f32) = (7.0, 24.0);
 /// More than the corners of the near plane reach, on the widest screen.
 const CLEARANCE_M: f32 = 0.5;
 pub(crate) const AIM_RANGE_M: f32 = 700.0;
-const RIDING_PITCH: f32 = -0.36;
-const RIDING_DISTANCE_M: f32 = 42.0;
+/// The pitch and distance while another drives: high enough to see the field, or in the Streaming
+/// lab near enough to see a texture's finest mips.
+const RIDING: (f32, f32) = (-0.36, 42.0);
+const RIDING_CLOSE: (f32, f32) = (-0.24, 7.0);
 const SHAKE_S: f32 = 0.45;
 /// A spectator who has not looked around for this long follows the tank's gun again.
 const LOOKS_AROUND_S: f32 = 3.0;
@@ -88,21 +90,23 @@ pub(super) fn follow(
             (orbit.wanted_m * 0.9_f32.powf(actions.zoom)).clamp(DISTANCE_M.0, DISTANCE_M.1);
     }
     let is_riding_along = *overlay == Overlay::Lab;
+    let (riding_pitch, riding_m) =
+        if battle.kind == Kind::StreamingLab { RIDING_CLOSE } else { RIDING };
     let is_turned = at_the_controls.0 && actions.look != Vec2::ZERO;
     orbit.idle_s = if is_turned { 0.0 } else { orbit.idle_s + time.delta_secs() };
     if is_riding_along || battle.is_spectating && orbit.idle_s >= LOOKS_AROUND_S {
-        // Another has the controls, so the camera goes where the gun does, from high enough to see the field.
+        // Another has the controls, so the camera goes where the gun does.
         let swing = sim::wrap_angle(sim::yaw_of(tank.pose.gun_direction().xz()) - orbit.yaw);
         let part = 1.0 - (-3.0 * time.delta_secs()).exp();
         orbit.yaw = sim::wrap_angle(orbit.yaw + swing * part);
-        orbit.pitch += (RIDING_PITCH - orbit.pitch) * part;
+        orbit.pitch += (riding_pitch - orbit.pitch) * part;
     }
     orbit.pitch = orbit.pitch.clamp(PITCH.0, PITCH.1);
 
     let rotation = Quat::from_euler(EulerRot::YXZ, orbit.yaw, orbit.pitch, 0.0);
     let forward = rotation * Vec3::NEG_Z;
     let (kick_m, roll) = shake(&shown, tank);
-    let wanted_m = if is_riding_along { RIDING_DISTANCE_M } else { orbit.wanted_m };
+    let wanted_m = if is_riding_along { riding_m } else { orbit.wanted_m };
     orbit.boom_m.smooth_nudge(&wanted_m, 5.0, time.delta_secs());
     let room_m = room_behind_m(&shown, &staged, anchor, rotation, orbit.boom_m + kick_m);
     orbit.boom_m = orbit.boom_m.min(room_m);

@@ -5,11 +5,12 @@ use bevy::{
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
+use stream::Hold;
 use stream_bevy::StreamedTextures;
 
 use super::Insight;
 use crate::{
-    Library, Step,
+    Library, Screen, Step,
     art::{Art, Expected},
     battle::{Battle, Kind},
     menus::Notice,
@@ -24,17 +25,20 @@ pub(crate) struct Lab {
     running: Option<StreamingLab>,
     starting: Option<Task<Result<StreamingLab, app::Error>>>,
     applied: Option<(u32, bool)>,
+    /// Nothing comes until there is someone to see it come.
+    hold: Option<Hold>,
 }
 
 impl Default for Lab {
     fn default() -> Self {
         Self {
-            kbit: 4000,
+            kbit: 2000,
             is_throttled: true,
             starts_over: true,
             running: None,
             starting: None,
             applied: None,
+            hold: None,
         }
     }
 }
@@ -69,7 +73,7 @@ fn open_or_close(
 
 fn run(
     lab: If<ResMut<Lab>>,
-    (library, mut notice): (Res<Library>, ResMut<Notice>),
+    (library, screen, mut notice): (Res<Library>, Res<State<Screen>>, ResMut<Notice>),
     (mut textures, mut expected): (ResMut<StreamedTextures>, ResMut<Expected>),
 ) {
     let lab = lab.0.into_inner();
@@ -86,6 +90,8 @@ fn run(
         lab.running.iter().for_each(|running| textures.start_over(running.streamer.clone()));
         expected.set_changed();
     }
+    let is_unseen = *screen != Screen::Battle;
+    lab.hold = lab.running.as_ref().filter(|_| is_unseen).map(|it| it.streamer.hold("loading"));
     if let Some(running) = &lab.running
         && lab.applied.replace((lab.kbit, lab.is_throttled)) != lab.applied
     {

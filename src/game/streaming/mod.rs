@@ -87,10 +87,11 @@ fn pass_notices_on(
 }
 
 /// Whenever the picture's sharpness changes; and at `trace`, each frame's cost, for `bench stream`.
-fn log(mut last: Local<Option<stream::Sharpness>>, textures: Res<StreamedTextures>) {
+fn log(mut last: Local<[usize; 5]>, textures: Res<StreamedTextures>) {
     let figures = textures.figures();
     let stream::Sharpness { seen, blurred, worst_mips, sharpening, unlisted } = figures.sharpness;
-    if last.replace(figures.sharpness) != *last {
+    let state = [seen.min(1), blurred, worst_mips, sharpening, unlisted];
+    if std::mem::replace(&mut *last, state) != state {
         debug!(
             "textures={seen} blurred={blurred} worst_mips={worst_mips} sharpening={sharpening} \
              unlisted={unlisted} is_sharp={} downloaded_bytes={}",

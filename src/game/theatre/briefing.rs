@@ -24,6 +24,8 @@ use crate::{
 const WANTS: &str = "briefing";
 /// It is small, and the whole picture waits for it.
 const PRIORITY: f32 = 1e30;
+/// The menus are on the left, so the subject goes to the right.
+const ASIDE_RAD: f32 = 0.17;
 
 /// What is said under the picture.
 #[derive(Resource, Default)]
@@ -88,7 +90,9 @@ fn show(
             let Some(keyframe) = film.path.sample(time_s) else { return };
             let frame = Frame { cut: !(round as u32), ..film.replay.frame(time_s, None) };
             let scene = Scene::new(frame, keyframe.shot, default());
-            viewpoint.view = Some(scene.view(&staged));
+            let mut view = scene.view(&staged);
+            view.transform.rotate_y(ASIDE_RAD);
+            viewpoint.view = Some(view);
             shown.0 = Arc::new(scene.frame);
             caption.0 = film.script.caption_at(into_s as f32).map(String::from);
         }
