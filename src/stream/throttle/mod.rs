@@ -36,6 +36,9 @@ const REST: Duration = Duration::from_millis(300);
 const REST_AFTER_LOSS: Duration = Duration::from_secs(1);
 /// A delay that lasts this long with nothing moving is not the download's.
 const PATIENCE: Duration = Duration::from_millis(800);
+/// A busy machine delays pings by up to this much. Where no queue is expected, a shorter one only
+/// holds the rate: if the download made it, it will soon be longer.
+const NOISE: Duration = Duration::from_millis(12);
 /// A queue this long may be a full buffer, with much more waiting behind it.
 const FLOOD: Duration = Duration::from_millis(80);
 const PATIENCE_WITH_A_FLOOD: Duration = Duration::from_secs(8);
@@ -161,6 +164,8 @@ impl Throttle {
         self.burst += elapsed;
         let rest = |time| Phase::Resting { until: now + time, is_flooded: false };
         let usual_loss = 2.0 * self.idle.health().loss + LOSS_SHARE;
+        let is_expected = self.search.is_near_the_ceiling() || self.flow.has_short_buffer;
+        let queue = queue.filter(|queue| is_expected || queue.length >= NOISE);
         if let Some(Queue { length, growth, is_sudden }) = queue {
             self.search.back_off((1.0 + growth).recip(), is_sudden);
             let (until, is_flooded) = (now + length.min(REST), length >= FLOOD);

@@ -48,6 +48,12 @@ impl Search {
         self.rate_bytes_s
     }
 
+    /// Whether a queue is to be expected at this rate.
+    pub(super) fn is_near_the_ceiling(&self) -> bool {
+        let near = SURPRISING_BELOW..SURPRISING_BELOW.recip();
+        self.ceiling_bytes_s.is_some_and(|ceiling| near.contains(&(self.rate_bytes_s / ceiling)))
+    }
+
     pub(super) fn creep(&mut self, time: Duration) {
         let mut growth = self.ceiling_bytes_s.map_or(QUICKEST_GROWTH, |ceiling| {
             let share = self.rate_bytes_s / ceiling;

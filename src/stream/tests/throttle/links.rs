@@ -58,6 +58,15 @@ fn jitter_and_random_loss_are_not_taken_for_congestion() {
 }
 
 #[test]
+fn a_machine_that_is_busy_by_fits_keeps_its_rate() {
+    let detour_ms = |time_s: f64| {
+        let roll = |scale: f64| (time_s * time_s * scale).fract();
+        if time_s % 3.0 < 1.5 && roll(7919.3) < 0.5 { 4.0 + 6.0 * roll(3571.7) } else { 0.0 }
+    };
+    check(Scene { detour_ms, ..USUAL });
+}
+
+#[test]
 fn spikes_and_a_longer_route_are_not_taken_for_the_ceiling() {
     check(Scene { detour_ms: |time_s| if time_s % 5.0 > 4.83 { 30.0 } else { 0.0 }, ..USUAL });
     check(Scene { detour_ms: |time_s| if time_s > 15.0 { 40.0 } else { 0.0 }, ..USUAL });
