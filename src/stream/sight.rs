@@ -6,17 +6,17 @@ use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 const NEAREST_M: f32 = 1.0;
 
 /// One camera, at one instant. Its zoom is in its projection.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Sight {
     eye: Vec3,
     forward: Vec3,
     /// The picture's four edges, each facing inward.
     edges: [Vec4; 4],
+    /// Directions along which nothing in the picture is further than it is deep. See [`slants`].
+    slants: Vec<Vec3>,
     is_perspective: bool,
     /// The size of a pixel: at a depth of one metre, if there is perspective.
     pixel_m: f32,
-    /// The cosine of the angle from the middle of the picture to its corner.
-    corner_cosine: f32,
     pixels: f32,
 }
 
@@ -45,14 +45,16 @@ impl Sight {
     pub fn new(world_from_view: Affine3A, clip_from_view: Mat4, size_px: Vec2) -> Self {
         let clip_from_world = clip_from_view * Mat4::from(world_from_view.inverse());
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
-        let zoom = Vec2::new(clip_from_view.x_axis.x, clip_from_view.y_axis.y);
+        let (edges, is_perspective) =
+            ([w + x, w - x, w + y, w - y], clip_from_view.w_axis.w == 0.0);
+        let forward = world_from_view.transform_vector3(Vec3::NEG_Z).normalize();
         Self {
             eye: world_from_view.translation.into(),
-            forward: world_from_view.transform_vector3(Vec3::NEG_Z).normalize(),
-            edges: [w + x, w - x, w + y, w - y],
-            is_perspective: clip_from_view.w_axis.w == 0.0,
-            pixel_m: 2.0 / (zoom.y * size_px.y),
-            corner_cosine: zoom.recip().extend(1.0).length_recip(),
+            forward,
+            edges,
+            slants: if is_perspective { slants(forward, edges) } else { Vec::new() },
+            is_perspective,
+            pixel_m: 2.0 / (clip_from_view.y_axis.y * size_px.y),
             pixels: size_px.element_product(),
         }
     }
@@ -70,13 +72,28 @@ impl Sight {
         let pixel_at = |depth_m: f32| {
             self.pixel_m * if self.is_perspective { depth_m.max(NEAREST_M) } else { 1.0 }
         };
-        // Of a box that reaches past the camera, only what is inside the picture's corners shows.
-        let nearest_m = (depth_m - thickness_m).max(distance_m * self.corner_cosine);
+        let least_m = |&way: &Vec3| offset.dot(way) - reach(way);
+        let nearest_m = self.slants.iter().map(least_m).fold(depth_m - thickness_m, f32::max);
         let faces_m2 = 4.0 * Vec3::new(half.y * half.z, half.x * half.z, half.x * half.y);
         let area_m2 = faces_m2.dot(offset.normalize_or_zero().abs());
         let share = (area_m2 / pixel_at(depth_m).powi(2) / self.pixels).min(1.0);
         Some(Glimpse { pixel_m: pixel_at(nearest_m), share, distance_m })
     }
+}
+
+/// A box's nearest corner is often out of the picture, as the ground under the camera is, and would
+/// ask for a mip too many. Inside an edge, depth is at least the distance along `forward` less any
+/// multiple of the edge's normal. For a box, the best multiples are those that cancel one axis.
+fn slants(forward: Vec3, edges: [Vec4; 4]) -> Vec<Vec3> {
+    const MOST_MULTIPLE: f32 = 100.0;
+    let of_edge = |edge: Vec4| {
+        let normal = edge.truncate().normalize();
+        let multiples = (forward / normal).to_array().into_iter();
+        multiples
+            .filter(|it| (0.0..MOST_MULTIPLE).contains(it))
+            .map(move |it| forward - normal * it)
+    };
+    edges.into_iter().flat_map(of_edge).collect()
 }
 
 impl Bounds {

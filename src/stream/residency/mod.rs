@@ -16,6 +16,8 @@ use crate::{Availability, Glimpse, Want};
 
 /// A new order for the same parts is not worth waking the downloads for more often.
 const REORDERS_EVERY: Duration = Duration::from_millis(200);
+/// The last mip that each texture needs is three quarters of the bytes, so all the others come first.
+const HASTE: f32 = 1e12;
 /// More resizes at once would be a queue that the view has moved on from.
 const MOST_BYTES_GROWING: u64 = 48 << 20;
 /// No texture takes more than one part in this many of the budget.
@@ -313,29 +315,32 @@ impl<K: Copy + Ord> Residency<K> {
     }
 
     fn ask(&mut self, now: Duration) -> Option<Vec<Want>> {
-        let wanted = self.ranking.iter().filter_map(|ranked| {
-            let texture = &self.textures[&ranked.key];
-            (ranked.index < texture.allowed.min(texture.needed())).then_some((ranked, texture))
+        let wanted = self.ranking.iter().filter_map(|&Ranked { worth, key, index }| {
+            let texture = &self.textures[&key];
+            let haste = if index + 1 < texture.needed() { HASTE } else { 1.0 };
+            let priority = (worth * haste).min(f32::MAX);
+            (index < texture.allowed.min(texture.needed())).then_some((priority, texture, index))
         });
-        let blobs = wanted.clone().map(|(ranked, texture)| texture.blob(ranked.index));
-        if blobs.clone().eq(self.asked.iter().copied()) {
-            return None;
-        }
-        let is_new = |(ranked, texture): (&Ranked<K>, &Texture)| {
-            ranked.index >= texture.resident && !self.asked.contains(&texture.blob(ranked.index))
+        let mut wanted = Vec::from_iter(wanted);
+        wanted.sort_by(|one, other| other.0.total_cmp(&one.0));
+        let blobs = || wanted.iter().map(|&(_, texture, index)| texture.blob(index));
+        let is_new = |&(_, texture, index): &(f32, &Texture, usize)| {
+            index >= texture.resident && !self.asked.contains(&texture.blob(index))
         };
-        if now < self.asked_at + REORDERS_EVERY && !wanted.clone().any(is_new) {
+        if blobs().eq(self.asked.iter().copied())
+            || now < self.asked_at + REORDERS_EVERY && !wanted.iter().any(is_new)
+        {
             return None;
         }
-        (self.asked, self.asked_at) = (blobs.collect(), now);
-        let want = |(ranked, texture): (&Ranked<K>, &Texture)| Want {
-            blob: texture.blob(ranked.index),
-            priority: ranked.worth,
+        (self.asked, self.asked_at) = (blobs().collect(), now);
+        let want = |(priority, texture, index): (f32, &Texture, usize)| Want {
+            blob: texture.blob(index),
+            priority,
             is_prefetch: false,
             label: texture.chain.label.clone(),
             distance_m: Some(texture.seen.distance_m).filter(|it| it.is_finite()),
         };
-        Some(wanted.map(want).collect())
+        Some(wanted.into_iter().map(want).collect())
     }
 }
 

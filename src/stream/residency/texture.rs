@@ -116,8 +116,8 @@ impl Texture {
         }
     }
 
-    /// Blur counts most, so all that is in view gets within a mip before much is exact, and what is
-    /// near comes before what is far. Then come its share of the picture, its gain and its cost.
+    /// Blur counts most, so what is near comes before what is far. Then come its share of the
+    /// picture, its gain and its cost.
     fn worth_now(&self, mip: &Mip) -> f32 {
         if self.chain.is_pinned {
             return f32::MAX / STICKINESS;

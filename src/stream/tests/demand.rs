@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::HashSet, time::Duration};
 
 use content::baked::{Blob, Mip, Mips};
-use glam::{Affine3A, Mat4, Vec2, Vec3};
+use glam::{Affine3A, Mat4, Quat, Vec2, Vec3};
 use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
@@ -38,6 +38,12 @@ fn what_is_outside_the_picture_is_not_seen() {
         assert_eq!(sight(90.0).glimpse(cube(centre.into())), None, "{centre:?}");
     }
     assert!(sight(90.0).glimpse(cube(Vec3::new(22.0, 0.0, -10.0))).is_some());
+}
+
+#[test]
+fn ground_that_reaches_under_the_camera_is_measured_where_it_enters_the_picture() {
+    let ground = Bounds { centre: Vec3::NEG_Y * 5.0, half: Vec3::new(50.0, 0.0, 50.0) };
+    assert!((sight(90.0).glimpse(ground).unwrap().pixel_m - 0.01).abs() < 1e-6);
 }
 
 #[test]
@@ -215,6 +221,25 @@ fn a_pinned_texture_is_whole_unseen_and_an_unlisted_one_waits_for_its_list() {
 
 proptest! {
     #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn no_point_in_the_picture_needs_more_than_its_box_asks_for(
+        (yaw, pitch) in (-3.1..3.1f32, -1.5..1.5f32),
+        centre in prop::array::uniform3(-20.0..20.0f32),
+        half in prop::array::uniform3(0.0..15.0f32),
+    ) {
+        let turn = Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch);
+        let lens = Mat4::perspective_infinite_reverse_rh(1.0, 2.0, 0.1);
+        let sight = Sight::new(Affine3A::from_quat(turn), lens, Vec2::new(2000.0, 1000.0));
+        let whole = Bounds { centre: centre.into(), half: half.into() };
+        for index in 0..9 * 9 * 9 {
+            let step = Vec3::from([index % 9, index / 9 % 9, index / 81].map(|it| it as f32));
+            let centre = whole.centre + whole.half * (step / 4.0 - 1.0);
+            if let Some(point) = sight.glimpse(Bounds { centre, half: Vec3::ZERO }) {
+                prop_assert!(sight.glimpse(whole).unwrap().pixel_m <= point.pixel_m * 1.001);
+            }
+        }
+    }
 
     #[test]
     fn the_budget_is_never_exceeded_and_a_still_view_comes_to_rest(
