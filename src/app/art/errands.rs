@@ -17,6 +17,7 @@ use super::{
 const POLL: Duration = Duration::from_millis(100);
 /// A CDN that lacks a record is asked again after this, and then twice as long each time.
 const ASKS_AGAIN_AFTER: Duration = Duration::from_secs(10);
+const MOST_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Ends when the feed has been dropped. `sources` are those that there are outside a match.
 pub(super) fn run(shared: &Weak<Shared>, sources: &Sources) {
@@ -38,7 +39,7 @@ pub(super) fn run(shared: &Weak<Shared>, sources: &Sources) {
             // A record cannot be checked against its key, so none that a host might give is kept.
             if sources.cdn.is_some() && lent.hub.is_none() && Instant::now() >= asks_at {
                 shared.fetch_records();
-                (asks_at, patience) = (Instant::now() + patience, patience * 2);
+                (asks_at, patience) = (Instant::now() + patience, MOST_PATIENCE.min(patience * 2));
             }
         }
         drop(shared);

@@ -7,12 +7,15 @@ use std::{
     mem,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
-    time::SystemTime,
+    time::{Duration, Instant},
 };
 
 use content::baked::{Blob, Digest};
 
 use super::{fault::MOST_PART_BYTES, lock};
+
+/// A damaged file is hashed again after this. Its dates do not tell whether it has been mended.
+const RETRIAL_AFTER: Duration = Duration::from_secs(2);
 
 /// Its lock is never held over disk work.
 #[derive(Default)]
@@ -23,8 +26,8 @@ struct Findings {
     folders: Arc<[PathBuf]>,
     /// `None` for a part that was looked for in vain.
     places: HashMap<Blob, Option<PathBuf>>,
-    /// By the time of their last change, so that a mended file is found again.
-    damaged: HashMap<PathBuf, Option<SystemTime>>,
+    /// Each with when it was last found so.
+    damaged: HashMap<PathBuf, Instant>,
     unreported: Vec<PathBuf>,
 }
 
@@ -64,15 +67,21 @@ impl Folders {
         let Some(metadata) = fs::metadata(file).ok().filter(|it| it.is_file()) else {
             return false;
         };
-        let modified = metadata.modified().ok();
-        let is_condemned = lock(&self.0).damaged.get(file) == Some(&modified);
-        // The size may be a host's mistake, which is no reason to condemn a sound file.
-        let is_sound =
-            || read(file, MOST_PART_BYTES).is_ok_and(|it| Digest::of(&it) == blob.digest);
-        if metadata.len() != blob.bytes && !is_condemned && !is_sound() {
-            self.condemn(file, modified);
+        let fits = metadata.len() == blob.bytes;
+        let condemned_at = lock(&self.0).damaged.get(file).copied();
+        match condemned_at {
+            None if fits => return true,
+            Some(at) if at.elapsed() < RETRIAL_AFTER => return false,
+            _ => {}
         }
-        metadata.len() == blob.bytes && !is_condemned
+        // The size may be a host's mistake, which is no reason to condemn a sound file.
+        let is_sound = read(file, MOST_PART_BYTES).is_ok_and(|it| Digest::of(&it) == blob.digest);
+        if is_sound {
+            lock(&self.0).damaged.remove(file);
+        } else {
+            self.condemn(file);
+        }
+        is_sound && fits
     }
 
     /// Tries the next folder if the first one's copy is damaged.
@@ -80,20 +89,18 @@ impl Folders {
         let folders = lock(&self.0).folders.len();
         for _ in 0..=folders {
             let file = self.look_for(blob)?;
-            let modified = fs::metadata(&file).and_then(|metadata| metadata.modified()).ok();
             match read(&file, blob.bytes) {
                 Ok(bytes) if Blob::of(&bytes) == blob => return Some(bytes),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                _ => self.condemn(&file, modified),
+                _ => self.condemn(&file),
             }
         }
         None
     }
 
-    fn condemn(&self, file: &Path, modified: Option<SystemTime>) {
+    fn condemn(&self, file: &Path) {
         let mut findings = lock(&self.0);
-        let is_news = findings.damaged.insert(file.into(), modified) != Some(modified);
-        if is_news && !findings.unreported.iter().any(|it| it == file) {
+        if findings.damaged.insert(file.into(), Instant::now()).is_none() {
             findings.unreported.push(file.into());
         }
     }
