@@ -15,8 +15,8 @@ use tempfile::TempDir;
 use crate::{Owned, Said};
 
 /// Grit of two colours, which only the large mips can show.
-const GRIT: &str = r##"(side: 1024, tile_m: 8, layers: [
-    (pattern: Noise(size_m: 0.05, octaves: 2, grit: 1), paint: ["#000000", "#ffffff"], roughness: 1),
+const GRIT: &str = r##"(side: 1024, tile_m: 24, layers: [
+    (pattern: Noise(size_m: 0.06, octaves: 1, grit: 1), paint: ["#000000", "#ffffff"], roughness: 1),
 ])"##;
 const MAP: &str = r#"(name: "Flat", size_m: 200, tanks: 2, mirrored: true,
     look: (ground: (low: "materials/grit", high: "materials/grit", patches: "materials/grit")),
@@ -28,7 +28,7 @@ struct Release(TempDir);
 impl Release {
     fn new() -> Self {
         let release = Self(tempfile::tempdir().unwrap());
-        let unseen = GRIT.replace("tile_m: 8", "tile_m: 9");
+        let unseen = GRIT.replace("tile_m: 24", "tile_m: 25");
         let files = [
             ("materials/grit.ron", GRIT),
             ("materials/unseen.ron", &unseen),

@@ -107,7 +107,7 @@ fn a_match_is_watched_from_its_results_and_then_found_renamed_and_deleted_in_the
     // A question about one replay is not answered for another that a search has selected since.
     screen.input("key Right Return");
     game.wait_for(|line| line.has("asking=ToDelete"));
-    screen.input("key j u n k");
+    screen.input("key ctrl+a j u n k");
     game.wait_for(|line| line.has("listed=1"));
     screen.input("key Return");
     assert!(game.wait_for(|line| line.has("deed=Delete")).has("asking=ToDelete"));

@@ -74,7 +74,7 @@ impl Download {
         if Blob::of(&bytes) == self.blob {
             return Ok(bytes);
         }
-        Err(if starts_a_page(&bytes) { Fault::WebPage } else { Fault::WrongBytes })
+        Err(Fault::of_wrong(&bytes))
     }
 
     async fn whole(&self) -> Result<(), Fault> {
@@ -194,9 +194,4 @@ fn content_range(reply: &Response) -> Option<(u64, Option<u64>)> {
 fn or_page(reply: &Response, fault: Fault) -> Fault {
     let is_page = header(reply, CONTENT_TYPE).is_some_and(|kind| kind.starts_with("text/html"));
     if is_page { Fault::WebPage } else { fault }
-}
-
-fn starts_a_page(bytes: &[u8]) -> bool {
-    let start = bytes.trim_ascii_start().get(..5).unwrap_or_default();
-    [b"<html", b"<!doc"].iter().any(|tag| start.eq_ignore_ascii_case(*tag))
 }

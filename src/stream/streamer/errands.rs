@@ -39,13 +39,13 @@ pub(super) async fn record(shared: Arc<Shared>, key: Digest) -> Option<Record> {
         if lock(&shared.record_rests).contains_key(url) {
             continue;
         }
-        match shared.http.small_file(url, &format!("records/{key}"), MOST_RECORD_BYTES).await {
-            Ok(bytes) => {
-                shared.ledger.add(bytes.len() as u64);
-                if let Some(record) = Record::from_bytes(&bytes, key) {
-                    return Some(record);
-                }
-            }
+        let file = shared.http.small_file(url, &format!("records/{key}"), MOST_RECORD_BYTES).await;
+        let record = file.and_then(|bytes| {
+            shared.ledger.add(bytes.len() as u64);
+            Record::from_bytes(&bytes, key).ok_or_else(|| Fault::of_wrong(&bytes))
+        });
+        match record {
+            Ok(record) => return Some(record),
             // It is not baked yet.
             Err(Fault::Missing) => {}
             Err(fault) => {

@@ -60,6 +60,13 @@ pub(super) enum Fault {
 }
 
 impl Fault {
+    /// For a whole reply that is not what was asked for.
+    pub(super) fn of_wrong(bytes: &[u8]) -> Self {
+        let start = bytes.trim_ascii_start().get(..5).unwrap_or_default();
+        let is_a_page = [b"<html", b"<!doc"].iter().any(|tag| start.eq_ignore_ascii_case(*tag));
+        if is_a_page { Self::WebPage } else { Self::WrongBytes }
+    }
+
     /// Whether a request for anything else would fare no better.
     pub(super) fn is_of_whole_server(&self) -> bool {
         match self {
