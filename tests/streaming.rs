@@ -177,7 +177,7 @@ fn the_ground_sharpens_from_a_cdn_with_bc_formats_and_then_offline_without_them(
         let sharp = game.wait_for(|line| line.has("is_sharp=true"));
         assert_eq!(sharp.number("downloaded_bytes") > 0.0, server.is_some());
         game.wait_for(|line| line.has("phase=battle"));
-        screen.wait_for_picture(|_| screen.grain() > blurred * 1.5);
+        screen.wait_for_picture(|_| screen.grain() > blurred * 4.0);
         server.take();
     }
 }

@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use app::{Assets, Bulletin, Catalogue, DataDir, Feed, Library, Origin, Saying};
+use app::{Assets, Bulletin, Catalogue, DataDir, Feed, Library, Origin, Saying, StreamingLab};
 use bake::engine::Pipeline;
 use content::baked::{Folder, Mips, Shelf};
 use tempfile::TempDir;
@@ -129,4 +129,21 @@ fn a_fault_is_told_by_its_cause_alone_and_withdrawn_with_its_file() {
         wait_for(|| feed.take_bulletins().contains(&withdrawal).then_some(()));
         fs::rename(folder.path().join("aside"), file("root")).unwrap();
     }
+}
+
+#[test]
+fn the_lab_downloads_this_games_own_parts_into_a_cache_that_goes_with_it() {
+    let (folder, library) = library();
+    fs::write(folder.path().join("materials/wall.ron"), NOISY).unwrap();
+    let feed = Feed::start(&library).unwrap();
+    let listed = || feed.catalogue().ok()?.coating(ID).filter(|it| it.is_listed);
+    let blob = wait_for(listed).layers[0].large[0].blob;
+    for is_throttled in [true, false] {
+        let lab = StreamingLab::start(&library, 8000).unwrap();
+        lab.adjust(16_000, is_throttled);
+        wait_for(|| lab.streamer.pacer().report().idle.ping_ms);
+        assert_eq!(lab.streamer.pacer().is_pacing(), is_throttled);
+        assert_eq!(lab.streamer.prime(&[blob], |_, _| {}).downloaded_bytes, blob.bytes);
+    }
+    assert_eq!(library.cache().status().parts, 0);
 }
