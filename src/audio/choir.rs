@@ -71,7 +71,7 @@ impl Choir {
     pub(crate) fn admit(&mut self, voice: Voice) {
         self.voices.retain(|voice| !voice.is_over());
         let room = match voice.role {
-            Role::Ambience => MOST_VOICES,
+            Role::Ambience | Role::Music => MOST_VOICES,
             role if role.is_own() => MOST_VOICES - RESERVED / 4,
             _ => MOST_VOICES - RESERVED,
         };

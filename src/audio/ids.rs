@@ -15,6 +15,8 @@ macro_rules! sounds {
 }
 
 sounds! {
+    pub MUSIC_MENU = "music_menu",
+    pub MUSIC_RESULTS = "music_results",
     pub UI_ACCEPT = "ui_accept",
     pub UI_BACK = "ui_back",
     pub UI_MOVE = "ui_move",

@@ -9,6 +9,7 @@ mod choir;
 mod cues;
 mod dynamics;
 mod ids;
+mod levels;
 mod machinery;
 mod memory;
 mod mixer;
@@ -19,7 +20,8 @@ mod surroundings;
 mod voice;
 
 pub use choir::MOST_VOICES;
-pub use ids::{SOUNDS, UI_ACCEPT, UI_BACK, UI_MOVE};
+pub use ids::{MUSIC_MENU, MUSIC_RESULTS, SOUNDS, UI_ACCEPT, UI_BACK, UI_MOVE};
+pub use levels::Levels;
 pub use mixer::Mixer;
 pub use place::Ears;
 pub use scene::Scene;

@@ -10,20 +10,20 @@ use crate::{
     choir::Choir,
     cues::point_stinger,
     dynamics::{Leveller, Limiter, ramp},
+    levels::{Levels, gain},
     machinery::Machinery,
     memory::{Memory, Passage},
     place::{Path, Place},
     resample::Resampler,
     scene::Scene,
     surroundings::Surroundings,
-    voice::{BLOCK, Block, Role, Voice},
+    voice::{BLOCK, Block, Role, Voice, glide},
 };
 
 /// Scenes that have kept one time for this long are a pause, and not a frame that came twice.
 const PAUSED_AFTER_S: f32 = 0.3;
 /// With no scene for this long the window has stalled, and its engines should not drone on.
 const STALLED_AFTER_S: f32 = 3.0;
-const VOLUME_FOLLOWS_S: f32 = 0.02;
 /// The ambience plays on each side, at a pan, a pitch and a start of its own. That makes it wide,
 /// and the two drift apart so that it takes minutes to repeat.
 const AMBIENCE_SIDES: [(f32, f32, f32); 2] = [(-0.8, 1.0, 0.0), (0.8, 0.93, 0.45)];
@@ -36,6 +36,8 @@ pub struct Mixer {
     machinery: Machinery,
     holders: Vec<Option<Team>>,
     ambience: Option<String>,
+    music: Option<String>,
+    levels: Levels,
     is_hushed: bool,
     /// How much has been rendered since match time last moved.
     still_s: f32,
@@ -63,6 +65,8 @@ impl Mixer {
             machinery: Machinery::default(),
             holders: Vec::new(),
             ambience: None,
+            music: None,
+            levels: Levels::default(),
             is_hushed: false,
             still_s: 0.0,
             clicks: 0,
@@ -80,8 +84,12 @@ impl Mixer {
     /// At any time: what is playing the old sound fades out, and loops carry on with the new.
     /// A missing sound is silence.
     pub fn set_sound(&mut self, id: &str, sound: Option<Arc<Sound>>) {
-        if self.choir.set_sound(id, sound) && self.ambience.as_deref() == Some(id) {
+        let is_new = self.choir.set_sound(id, sound);
+        if is_new && self.ambience.as_deref() == Some(id) {
             self.restart_ambience();
+        }
+        if is_new && self.music.as_deref() == Some(id) {
+            self.restart_music();
         }
     }
 
@@ -104,9 +112,29 @@ impl Mixer {
         }
     }
 
-    /// From 0 to 1, as on a slider: a half is 12 dB down, which sounds about half as loud.
+    /// A loop, which fades in from its start as the last fades out.
+    pub fn set_music(&mut self, id: Option<&str>) {
+        if self.music.as_deref() != id {
+            self.music = id.map(String::from);
+            self.restart_music();
+        }
+    }
+
+    fn restart_music(&mut self) {
+        self.choir.release(|voice| voice.role == Role::Music);
+        let voice = |id| self.choir.voice(id, Role::Music, Path::panned(0.0), 1.0, 0);
+        if let Some(voice) = self.music.as_deref().and_then(voice) {
+            self.choir.admit(voice);
+        }
+    }
+
+    pub fn set_levels(&mut self, levels: Levels) {
+        self.levels = levels;
+    }
+
+    /// Of everything, from 0 to 1, as on a slider.
     pub fn set_volume(&mut self, volume: f32) {
-        self.wanted_gain = if volume.is_nan() { 0.0 } else { volume.clamp(0.0, 1.0).powi(2) };
+        self.wanted_gain = gain(volume);
     }
 
     /// Starts what is new in the scene, and steers what is playing.
@@ -185,7 +213,7 @@ impl Mixer {
         let [mut own, mut battle] = [[Vec3A::ZERO; BLOCK]; 2];
         for voice in self.choir.voices.iter_mut().filter(|voice| !voice.is_over()) {
             let bus = if voice.role.is_own() { &mut own } else { &mut battle };
-            voice.add_to(bus, self.rate_hz, &self.resampler);
+            voice.add_to(bus, self.levels.gain(voice.role), self.rate_hz, &self.resampler);
         }
         let mut battle: Block = std::array::from_fn(|index| {
             battle[index].truncate() + self.surroundings.answer(battle[index].z + own[index].z)
@@ -196,12 +224,8 @@ impl Mixer {
         self.limiter.limit(&mut self.block, block_s);
 
         let gain = self.gain.get_or_insert(self.wanted_gain);
-        let short = (self.wanted_gain - *gain) * VOLUME_FOLLOWS_S / (block_s + VOLUME_FOLLOWS_S);
-        ramp(
-            &mut self.block,
-            gain,
-            self.wanted_gain - if short.abs() < 1e-5 { 0.0 } else { short },
-        );
+        let next = glide(*gain, self.wanted_gain, block_s);
+        ramp(&mut self.block, gain, next);
     }
 }
 

@@ -19,6 +19,7 @@ pub(crate) type Block = [Vec2; BLOCK];
 pub(crate) type Bus = [Vec3A; BLOCK];
 
 const ONE: f32 = (1_u64 << FRACTION_BITS) as f32;
+const LEVEL_FOLLOWS_S: f32 = 0.02;
 const INAUDIBLE: f32 = 3e-4;
 /// How much of a one-shot alongside comes back from the surroundings.
 const ECHOED: f32 = 0.2;
@@ -28,6 +29,7 @@ pub(crate) enum Role {
     Shot(Place),
     Hum { tank: TankId, sound: &'static str, is_own: bool },
     Ambience,
+    Music,
     Interface,
 }
 
@@ -44,6 +46,8 @@ pub(crate) struct Voice {
     position: u64,
     now: Settings,
     dulled: [f32; 2],
+    /// Its kind's gain in the last block.
+    level: Option<f32>,
     state: State,
 }
 
@@ -70,12 +74,12 @@ impl Role {
         match self {
             Self::Shot(place) => place.is_own(),
             Self::Hum { is_own, .. } => is_own,
-            Self::Ambience | Self::Interface => true,
+            Self::Ambience | Self::Music | Self::Interface => true,
         }
     }
 
     fn is_looped(self) -> bool {
-        matches!(self, Self::Hum { .. } | Self::Ambience)
+        matches!(self, Self::Hum { .. } | Self::Ambience | Self::Music)
     }
 
     /// Echoes fall off more slowly than the sound itself, which is how the ear judges distance.
@@ -90,7 +94,7 @@ impl Role {
         match self {
             Self::Shot(_) | Self::Interface => 0.02,
             Self::Hum { .. } => 0.06,
-            Self::Ambience => 0.3,
+            Self::Ambience | Self::Music => 0.3,
         }
     }
 }
@@ -102,7 +106,19 @@ impl Voice {
         let gains = if role.is_looped() { Vec3A::ZERO } else { role.gains(path) };
         let now = Settings { gains, pitch, below_hz: path.below_hz };
         let (dulled, state) = ([0.0; 2], State::Playing);
-        Self { role, sound, path, pitch, waits_s: 0.0, take, position: 0, now, dulled, state }
+        Self {
+            role,
+            sound,
+            path,
+            pitch,
+            waits_s: 0.0,
+            take,
+            position: 0,
+            now,
+            dulled,
+            level: None,
+            state,
+        }
     }
 
     /// `part` is a share of its length.
@@ -131,15 +147,23 @@ impl Voice {
         audibility(&self.sound, self.path, self.role.is_own()) * (1.0 - played).powi(3)
     }
 
-    pub(crate) fn add_to(&mut self, bus: &mut Bus, rate_hz: f32, resampler: &Resampler) {
+    pub(crate) fn add_to(
+        &mut self,
+        bus: &mut Bus,
+        level: f32,
+        rate_hz: f32,
+        resampler: &Resampler,
+    ) {
         let block_s = BLOCK as f32 / rate_hz;
         if self.waits_s > 0.0 {
             self.waits_s -= block_s;
             return;
         }
-        let mut gains = self.now.gains * self.sound.gain;
+        let was = self.level.unwrap_or(level);
+        let level = *self.level.insert(glide(was, level, block_s));
+        let mut gains = self.now.gains * self.sound.gain * was;
         self.steer(block_s);
-        let ramp = (self.now.gains * self.sound.gain - gains) / BLOCK as f32;
+        let ramp = (self.now.gains * self.sound.gain * level - gains) / BLOCK as f32;
         let step = (self.now.pitch * self.sound.rate_hz as f32 / rate_hz * ONE) as u64;
         let follows = 1.0 - (-std::f32::consts::TAU * self.now.below_hz / rate_hz).exp();
 
@@ -171,6 +195,12 @@ impl Voice {
         now.below_hz += (self.path.below_hz - now.below_hz) * part(self.role.follows_s());
         now.pitch += (self.pitch - now.pitch) * part(PITCH_FOLLOWS_S);
     }
+}
+
+/// It arrives, since what crept toward 0 for ever would become subnormal and slow.
+pub(crate) fn glide(level: f32, wanted: f32, block_s: f32) -> f32 {
+    let short = (wanted - level) * LEVEL_FOLLOWS_S / (block_s + LEVEL_FOLLOWS_S);
+    if short.abs() < 1e-5 { wanted } else { wanted - short }
 }
 
 /// The peak that a sound reaches at the ears. The viewer's own outrank all others.

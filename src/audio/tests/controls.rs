@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use audio::{Ears, MOST_VOICES, Mixer, Scene, UI_ACCEPT};
+use audio::{Ears, Levels, MOST_VOICES, Mixer, Scene, UI_ACCEPT};
 use content::baked::Sound;
 use glam::Vec3;
 
@@ -82,6 +82,42 @@ fn volume_glides_and_stays_within_its_range() {
     });
     assert!((over / full - 1.0).abs() < 0.01 && (half / full - 0.25).abs() < 0.01);
     assert!(none == 0.0 && nonsense == 0.0 && sharpest_bend(&all) < 2e-4);
+}
+
+#[test]
+fn each_kind_of_sound_follows_its_own_level_and_no_other() {
+    type Start = fn(&mut Mixer);
+    let none = Levels { effects: 0.0, engines: 0.0, ambience: 0.0, music: 0.0, interface: 0.0 };
+    let shoot: Start = |mixer| {
+        listen(mixer, &lull(), 0.1);
+        mixer.hear(Scene::of(&with_event(&lull(), Vec3::ZERO, fired(VIEWER)), &STAGE, EARS));
+    };
+    let kinds: [(&str, Start, Levels); 5] = [
+        ("gun_striker", shoot, Levels { effects: 1.0, ..none }),
+        (ENGINE, |it| it.hear(Scene::of(&lull(), &STAGE, EARS)), Levels { engines: 1.0, ..none }),
+        ("wind", |it| it.set_ambience(Some("sounds/wind")), Levels { ambience: 1.0, ..none }),
+        ("tune", |it| it.set_music(Some("sounds/tune")), Levels { music: 1.0, ..none }),
+        ("ui_accept", |it| it.play(UI_ACCEPT), Levels { interface: 1.0, ..none }),
+    ];
+    for ((sound, start, own), (.., levels)) in kinds.iter().flat_map(|it| kinds.map(|of| (it, of)))
+    {
+        let mut mixer = mixer_with(&[*sound], &tone(100.0, 1.0));
+        mixer.set_levels(levels);
+        start(&mut mixer);
+        assert_eq!(is_silent(&render(&mut mixer, 0.5)), levels != *own, "{sound} at {levels:?}");
+    }
+}
+
+#[test]
+fn music_loops_through_a_hush_and_fades_without_a_click() {
+    let mut mixer = mixer_with(&["tune"], &tone(100.0, 1.0));
+    mixer.set_music(Some("sounds/tune"));
+    mixer.hush();
+    let mut all = render(&mut mixer, 3.003);
+    assert!(!is_silent(&all[120_000..]));
+    mixer.set_music(None);
+    all.extend(render(&mut mixer, 3.0));
+    assert!(is_silent(&all[all.len() - 4800..]) && sharpest_bend(&all) < 2e-4);
 }
 
 #[test]
