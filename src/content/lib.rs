@@ -20,7 +20,8 @@ mod specs;
 pub use check::{Check, Checked};
 pub use colour::Colour;
 pub use map::{
-    Base, Gate, Ground, Look, Map, Pad, PadKind, Prop, Road, Roughness, Row, Scatter, Shape, Sun,
+    Base, Gate, Grade, Ground, Look, Map, Pad, PadKind, Prop, Road, Roughness, Row, Scatter, Shape,
+    Sun, Undergrowth,
 };
 pub use props::{Footprint, PropKind, Solid, Toughness};
 pub use source::{FileError, MAX_FILE_BYTES, Source};

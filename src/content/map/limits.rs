@@ -25,7 +25,13 @@ pub(super) fn check(map: &Map, source: &Source) -> Checked {
     root.text("description", &map.description, 0..=200)?;
     ranges!(root, map, { version: 1..=NEWEST_VERSION, size_m: 100.0..=2000.0, tanks: 2..=MAX_SEATS });
     let look = root.field("look");
-    ranges!(look, map.look, { visibility_m: 100.0..=10_000.0 });
+    ranges!(look, map.look, { visibility_m: 100.0..=10_000.0, snowfall: 0.0..=1.0, clouds: 0.0..=1.0 });
+    ranges!(look.field("grade"), map.look.grade, {
+        warmth: -1.0..=1.0, saturation: 0.0..=2.0, contrast: 0.5..=2.0,
+    });
+    ranges!(look.field("undergrowth"), map.look.undergrowth, {
+        low: 0.0..=1.0, high: 0.0..=1.0, patches: 0.0..=1.0, flowers: 0.0..=1.0, stones: 0.0..=1.0,
+    });
     ranges!(look.field("sun"), map.look.sun, {
         bearing_deg: BEARING_DEG, height_deg: 5.0..=90.0, strength: 0.0..=3.0,
     });

@@ -22,6 +22,36 @@ pub struct Look {
     pub water: Colour,
     /// Whether snow lies on roofs, rocks and trees.
     pub snow: bool,
+    /// How thickly it falls, from 0 to 1.
+    pub snowfall: f32,
+    /// The share of the sky that they cover.
+    pub clouds: f32,
+    pub grade: Grade,
+    pub undergrowth: Undergrowth,
+}
+
+/// What is done to every colour in the picture.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Grade {
+    /// From -1, which is blue, to 1, which is amber.
+    pub warmth: f32,
+    pub saturation: f32,
+    pub contrast: f32,
+}
+
+/// What stands on the ground near the camera. Each number is how thickly, from 0 to 1.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Undergrowth {
+    /// Grass, on three of the [`Ground`]'s layers.
+    pub low: f32,
+    pub high: f32,
+    pub patches: f32,
+    /// Of the grass, in place of its ground's.
+    pub colour: Option<Colour>,
+    pub flowers: f32,
+    pub stones: f32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -75,7 +105,23 @@ impl Default for Look {
             ambience: "sounds/ambience_village".into(),
             water: Colour::hex(0x2f6f8a),
             snow: false,
+            snowfall: 0.0,
+            clouds: 0.35,
+            grade: Grade::default(),
+            undergrowth: Undergrowth::default(),
         }
+    }
+}
+
+impl Default for Grade {
+    fn default() -> Self {
+        Self { warmth: 0.0, saturation: 1.0, contrast: 1.0 }
+    }
+}
+
+impl Default for Undergrowth {
+    fn default() -> Self {
+        Self { low: 1.0, high: 1.0, patches: 0.7, colour: None, flowers: 0.3, stones: 0.3 }
     }
 }
 

@@ -9,7 +9,7 @@ mod look;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-pub use look::{Ground, Look, Sun};
+pub use look::{Grade, Ground, Look, Sun, Undergrowth};
 
 use crate::{FileError, PropKind, Source};
 
