@@ -20,7 +20,7 @@ use glam::Vec2;
 use sim::Phase;
 use ui::{Fonts, Id, Limits, Style, Ui};
 
-pub use model::{Lens, Model, Player, Presence};
+pub use model::{KeyNames, Lens, Model, Player, Presence};
 pub use news::Announcer;
 pub use parts::RESULTS_END_BELOW_MIDDLE;
 

@@ -46,10 +46,24 @@ pub struct Player {
     pub hides_sights: bool,
     /// Nothing that they press changes the match.
     pub hides_keys: bool,
-    pub is_on_gamepad: bool,
+    pub keys: KeyNames,
     /// A tool has the right of the screen.
     pub hides_the_right: bool,
     pub next_class: Option<Class>,
+}
+
+/// Of the buttons that the HUD mentions, on the device in the player's hands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct KeyNames {
+    pub fire: &'static str,
+    pub ability: &'static str,
+    pub classes: [&'static str; 3],
+}
+
+impl Default for KeyNames {
+    fn default() -> Self {
+        Self { fire: "Left click", ability: "Space", classes: ["1", "2", "3"] }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

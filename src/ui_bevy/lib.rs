@@ -71,14 +71,9 @@ impl<M: Send + Sync + 'static> Retained<M> {
     /// before that. These are physical pixels, so a screen's own scale factor changes nothing.
     pub fn fit(&mut self, size: UVec2) {
         if std::mem::replace(&mut self.fitted_to, (size, self.least_size)) != self.fitted_to {
-            let scale = self.scale_for(size);
+            let scale = scale_for(size, self.least_size);
             self.ui.resize(size, scale);
         }
-    }
-
-    /// Pixels to the point in a viewport of this size, for whatever must line up with the UI.
-    pub fn scale_for(&self, size: UVec2) -> f32 {
-        ((size.as_vec2() / self.least_size).min_element() * SCALE_STEPS).floor() / SCALE_STEPS
     }
 
     /// Of the latest frame, from the first binding to the last upload. Read it before
@@ -86,6 +81,11 @@ impl<M: Send + Sync + 'static> Retained<M> {
     pub fn cpu_time(&self) -> Duration {
         self.cpu_time
     }
+}
+
+/// Pixels to the point in a viewport of this size, for whatever must line up with a UI.
+pub fn scale_for(size: UVec2, least_size: Vec2) -> f32 {
+    ((size.as_vec2() / least_size).min_element() * SCALE_STEPS + 0.001).floor() / SCALE_STEPS
 }
 
 /// Marks the camera that the UI is sized to and drawn over.

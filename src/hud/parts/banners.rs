@@ -82,11 +82,10 @@ fn watching(hud: &mut Hud, parent: Id) {
     let read = |model: &Model| {
         let tank =
             model.viewer().filter(|_| model.player.is_spectating && !model.player.hides_keys)?;
-        Some((tank.name.clone(), model.player.is_on_gamepad))
+        Some((tank.name.clone(), model.player.keys.fire))
     };
-    hud.bind_or_hide(line, "watching", read, move |canvas, (watched, is_on_gamepad)| {
+    hud.bind_or_hide(line, "watching", read, move |canvas, (watched, button)| {
         canvas.set_text(name, watched);
-        let button = if *is_on_gamepad { "Right trigger" } else { "Click, A or D" };
         canvas.set_text(hint, format_args!("{button} for another tank"));
     });
 }

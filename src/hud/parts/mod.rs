@@ -1,5 +1,6 @@
 //! Each part adds its elements to a parent, and binds them.
 
+mod awards;
 mod banners;
 mod chat;
 mod damage_log;

@@ -40,13 +40,12 @@ pub(crate) fn respawn(hud: &mut Hud, parent: Id) {
 fn killcam(hud: &mut Hud, panel: Id) {
     let line = hud.add_text(panel, Style::FIT, LABEL.coloured(ACCENT), "");
     let read = |model: &Model| {
-        (model.player.presence == Presence::Killcam).then_some(model.player.is_on_gamepad)
+        (model.player.presence == Presence::Killcam).then_some(model.player.keys.ability)
     };
-    hud.bind(panel, "killcam", read, move |canvas, is_on_gamepad| {
-        canvas.set_shown(line, is_on_gamepad.is_some());
-        canvas.set_shift(panel, Vec2::Y * if is_on_gamepad.is_some() { 128.0 } else { 0.0 });
-        let key = if *is_on_gamepad == Some(true) { "RB" } else { "Space" };
-        canvas.set_text(line, format_args!("Killcam. {key} skips it."));
+    hud.bind(panel, "killcam", read, move |canvas, key| {
+        canvas.set_shown(line, key.is_some());
+        canvas.set_shift(panel, Vec2::Y * if key.is_some() { 128.0 } else { 0.0 });
+        canvas.set_text(line, format_args!("Killcam. {} skips it.", key.unwrap_or_default()));
     });
 }
 
@@ -114,16 +113,20 @@ fn card(hud: &mut Hud, cards: Id, class: Class) {
     let read = move |model: &Model| {
         let chosen = model.player.next_class.or(model.viewer().map(|tank| tank.class));
         let spec = model.stage.specs.tank(class);
-        (chosen == Some(class), model.player.is_on_gamepad, spec.health, spec.ability)
+        (
+            chosen == Some(class),
+            model.player.keys.classes[class as usize],
+            spec.health,
+            spec.ability,
+        )
     };
-    hud.bind(card, "class", read, move |canvas, &(is_chosen, is_on_gamepad, health, ability)| {
+    hud.bind(card, "class", read, move |canvas, &(is_chosen, button, health, ability)| {
         let (fill, loud, quiet) =
             if is_chosen { (ACCENT, INK, INK) } else { (TRACK, PAPER, MUTED) };
         canvas.set_paint(card, Paint::fill(fill, 5.0));
         canvas.set_paint(icon, Paint::icon(icons::badge(class, true), loud));
         canvas.set_text(traits, format_args!("{health} HP, {}", words::ability(ability).0));
-        let keys = if is_on_gamepad { ["←", "", "→"] } else { ["1", "2", "3"] };
-        canvas.set_text(key, keys[class as usize]);
+        canvas.set_text(key, button);
         [(name, loud), (traits, quiet), (key, quiet)]
             .into_iter()
             .for_each(|(id, it)| canvas.set_colour(id, it));

@@ -6,7 +6,7 @@ use content::Class;
 use sim::{Phase, Side, TankId, smoothstep};
 use ui::{Canvas, Colour, Id, Length, Paint, Row, Style, TextStyle, anchor};
 
-use super::{Minutes, differs, square};
+use super::{Minutes, awards::awards, differs, square};
 use crate::{
     Hud, Model,
     readings::{self, Standing, Standings},
@@ -71,6 +71,7 @@ fn verdict(hud: &mut Hud, head: Id) {
     let line = hud.add(head, Style::FIT.row(4.0));
     let [setting, winner, ending] = [420.0, 200.0, 200.0]
         .map(|most| hud.add_text(line, Style::FIT.no_wider_than(most), BODY, ""));
+    awards(hud, head);
     let read = |model: &Model| {
         let Phase::Results { winner, lasted_s, .. } = model.frame.phase else { return None };
         let verdict = match winner {

@@ -76,7 +76,7 @@ fn ability(hud: &mut Hud, panel: Id) {
         let button = match () {
             () if !tank.is_alive() => None,
             () if player.is_spectating || player.hides_keys => Some("Ready"),
-            () => Some(if player.is_on_gamepad { "RB" } else { "Space" }),
+            () => Some(player.keys.ability),
         };
         let charge = ((1.0 - wait_s / specs.abilities.cooldown_s) * 100.0).floor().max(0.0) / 100.0;
         Some((specs.tank(tank.class).ability, wait_s.ceil() as u32, charge, button))

@@ -1,6 +1,6 @@
 //! The lists down each side: who is in the match, and how they are doing.
 
-use sim::TankId;
+use sim::{TankId, TankView};
 use ui::{Canvas, Colour, Id, Length, Paint, Row, Style, anchor};
 
 use super::{differs, square};
@@ -20,7 +20,8 @@ pub(crate) fn teams(hud: &mut Hud, parent: Id) {
             Style::sized(WIDTH, Length::Fit).column(0.0).padded(3.0, 3.0).at(corner, x, MARGIN);
         let panel = hud.add_painted(parent, style, Paint::fill(PANEL, 5.0));
         hud.show_when(panel, "team list", move |model| {
-            list == 0 || model.frame.rules.mode.has_teams() && !model.player.hides_the_right
+            let is_listed = |tank: &TankView| tank.side.team().map_or(0, |it| it as usize) == list;
+            (list == 0 || !model.player.hides_the_right) && model.frame.tanks.iter().any(is_listed)
         });
         let read = move |model: &_, members: &mut _| readings::members(model, list, members);
         let mut pace = Pace::TEAMS[list];

@@ -1,5 +1,6 @@
 //! What the five busiest parts show, as plain data that changes no more often than the picture should.
 
+mod awards;
 mod kills;
 mod markers;
 mod minimap;
@@ -7,6 +8,7 @@ mod pace;
 mod standings;
 mod waypoints;
 
+pub use awards::{Award, awards};
 pub use kills::Kill;
 pub use markers::{Detail, Marker, markers};
 pub use minimap::{Bearing, Blip, MINIMAP_SIDE, blips, on_minimap};

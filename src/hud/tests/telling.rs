@@ -256,3 +256,34 @@ fn the_reload_stays_in_sight_while_the_gun_does_not() {
     model.lens.rotation *= Quat::from_rotation_y(3.0);
     Screen::showing(&model).assert_says("|2.5|");
 }
+
+#[test]
+fn the_results_give_each_award_to_another_tank_and_none_for_nothing() {
+    let mut frame = crate::battle::play(Mode::Tdm, 4, 6.0).pop().unwrap();
+    for (tank, (kills, deaths, damage)) in
+        frame.tanks.iter_mut().zip([(5, 1, 4000), (1, 4, 2500), (2, 0, 1200), (0, 3, 0)])
+    {
+        tank.tally = sim::Tally { kills, deaths, damage, captures: 0 };
+    }
+    let screen = Screen::showing(&model(&frame));
+    let name = |index: usize| &frame.tanks[index].name;
+    screen.assert_says(&format!("|TOP GUN|5 kills|{}|", name(0)));
+    screen.assert_says(&format!("|HEAVY HITTER|2500 damage|{}|", name(1)));
+    screen.assert_says(&format!("|SURVIVOR|1200 damage a life|{}|", name(2)));
+    assert!(!screen.words().contains("WINGMAN") && !screen.words().contains("FLAG RUNNER"));
+}
+
+#[test]
+fn a_substituted_colour_changes_everywhere_and_comes_back() {
+    let model = model(&quiet(Mode::Tdm, 2));
+    let (mut screen, cyan) = (Screen::showing(&model), ui::Colour::hex(0x00ffff));
+    let count =
+        |screen: &Screen, colour| screen.drawn().iter().filter(|it| it.colour == colour).count();
+    let (before, greens) = (screen.drawn(), count(&screen, GOOD));
+    screen.hud.substitute(&[[GOOD, cyan]]);
+    screen.settle(&model);
+    assert!(greens > 0 && count(&screen, cyan) == greens && count(&screen, GOOD) == 0);
+    screen.hud.substitute(&[]);
+    screen.settle(&model);
+    assert!(screen.drawn() == before);
+}

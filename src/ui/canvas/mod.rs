@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use glam::{UVec2, Vec2};
 
 use crate::{
-    Buffer, Change, Fonts, Invalidation, Paint, Placement, Quad, Stats, Style, TextStyle,
+    Buffer, Change, Colour, Fonts, Invalidation, Paint, Placement, Quad, Stats, Style, TextStyle,
     art::Studio,
     behaviour::Agenda,
     output::{Atlas, DrawList, Tracked, box_around},
@@ -113,6 +113,7 @@ pub struct Canvas {
     draw_list: DrawList,
     atlas: Atlas,
     studio: Studio,
+    substitutes: Vec<[Colour; 2]>,
     typesetter: Typesetter,
     scratch_quads: Vec<Quad>,
     scratch_text: String,
@@ -148,6 +149,7 @@ impl Canvas {
             draw_list: DrawList::new(),
             atlas: Atlas::new(limits.atlas),
             studio: Studio::default(),
+            substitutes: Vec::new(),
             typesetter: Typesetter::new(fonts),
             scratch_quads: Vec::new(),
             scratch_text: String::new(),

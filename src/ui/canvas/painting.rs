@@ -1,12 +1,21 @@
 //! Rebuilding the quads of the elements whose look has changed.
 
 use super::{Canvas, Element, ROOT};
-use crate::{Change, Paint, output::DrawList, paint::Brush};
+use crate::{Change, Colour, Paint, output::DrawList, paint::Brush};
 
 /// How often an atlas that is too small for what is visible is tried again.
 const RECOVERS_EVERY_FRAMES: u32 = 120;
 
 impl Canvas {
+    /// Has the first colour of each pair drawn as the second, with its own alpha: for a player who
+    /// needs another palette. Pictures stay as they are.
+    pub fn substitute(&mut self, pairs: &[[Colour; 2]]) {
+        if self.substitutes != pairs {
+            (self.substitutes, self.cause) = (pairs.to_vec(), "a new palette");
+            self.invalidate_all();
+        }
+    }
+
     pub(super) fn paint_again(&mut self, index: usize) {
         let element = &mut self.elements[index];
         let is_blank = element.paint == Paint::None
@@ -65,6 +74,15 @@ impl Canvas {
         brush.paint(&element.paint, self.placements[index].size.into());
         if let Some(label) = &element.label {
             label.paint(&mut brush, &mut self.typesetter, [corner, corner + room]);
+        }
+        if !self.substitutes.is_empty() {
+            for colour in self.scratch_quads.iter_mut().flat_map(|quad| &mut quad.colours) {
+                if let Some([_, new]) =
+                    self.substitutes.iter().find(|it| it[0].0[..3] == colour[..3])
+                {
+                    colour[..3].copy_from_slice(&new.0[..3]);
+                }
+            }
         }
         self.stats.quads += self.scratch_quads.len() as u32;
         let expected = element.label.as_ref().map_or(0, |label| label.expected_quads());

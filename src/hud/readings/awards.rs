@@ -1,0 +1,64 @@
+//! Who stood out in a match.
+
+use std::sync::Arc;
+
+use sim::{Tally, TankId};
+use ui::Colour;
+
+use crate::Model;
+
+const MOST_AWARDS: usize = 4;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Award {
+    pub title: &'static str,
+    pub name: Arc<str>,
+    pub colour: Colour,
+    pub feat: String,
+    pub is_viewer: bool,
+}
+
+/// A title, how well a tally deserves it, and what for. Nobody wins with 0.
+type Category = (&'static str, fn(Tally) -> f32, fn(Tally) -> String);
+
+const CATEGORIES: [Category; 5] = [
+    ("FLAG RUNNER", |it| it.captures as f32, |it| counted(it.captures, "capture")),
+    ("TOP GUN", |it| it.kills as f32, |it| counted(it.kills, "kill")),
+    ("HEAVY HITTER", |it| it.damage as f32, |it| format!("{} damage", it.damage)),
+    (
+        "SURVIVOR",
+        |it| it.damage as f32 / (it.deaths + 1) as f32,
+        |it| format!("{} damage a life", it.damage / (it.deaths + 1)),
+    ),
+    (
+        "WINGMAN",
+        |it| it.damage as f32 / (it.kills + 1) as f32,
+        |it| format!("{} damage, {}", it.damage, counted(it.kills, "kill")),
+    ),
+];
+
+fn counted(count: u32, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A tank wins one at most, so each goes to the best of those that have none yet.
+pub fn awards(model: &Model, awards: &mut Vec<Award>) {
+    let mut winners: Vec<TankId> = Vec::new();
+    for (title, merit, feat) in CATEGORIES {
+        let rest = model.frame.tanks.iter().filter(|tank| !winners.contains(&tank.id));
+        let best = rest.filter(|tank| merit(tank.tally) > 0.0).max_by(|one, other| {
+            let by_merit = merit(one.tally).total_cmp(&merit(other.tally));
+            by_merit.then(other.tally.ranking().cmp(&one.tally.ranking()))
+        });
+        if let Some(tank) = best.filter(|_| winners.len() < MOST_AWARDS) {
+            winners.push(tank.id);
+            awards.push(Award {
+                title,
+                name: tank.name.clone(),
+                colour: model.colour(tank.side),
+                feat: feat(tank.tally),
+                is_viewer: model.frame.viewer == Some(tank.id) && !model.player.is_spectating,
+            });
+        }
+    }
+}
