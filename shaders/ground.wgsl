@@ -1,7 +1,7 @@
 // Terrain: six baked materials, each covering those before it. A vertex's colour says how much of
 // the high ground, patches, shore and road there is; the slope says how much cliff.
 #import bevy_pbr::forward_io::VertexOutput
-#import hulldown::light::{Spot, hazed, lit, missing_mips, tinted}
+#import hulldown::light::{Spot, between_clouds, hazed, lit, missing_mips, tinted}
 
 struct Sizes {
     // Repeats in a metre, of the first four materials.
@@ -107,15 +107,21 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
 
     let on_map = at.xz / sizes.rest.z;
     let edge = max(abs(on_map.x), abs(on_map.y));
-    let baked = textureSampleLevel(occlusion, tiling, clamp(on_map, vec2(-0.99), vec2(0.99)) * 0.5 + 0.5, 0.0).r;
-    let openness = mix(baked, 0.95, smoothstep(0.99, 1.05, edge));
+    let baked = textureSampleLevel(occlusion, tiling, clamp(on_map, vec2(-0.99), vec2(0.99)) * 0.5 + 0.5, 0.0).rg;
+    // How open it is to the sky, and to the sun.
+    let open = mix(baked, vec2(0.95, 1.0), smoothstep(0.99, 1.05, edge));
+#ifdef FINE
+    let sunlit = between_clouds(noise, tiling, at);
+#else
+    let sunlit = open.y;
+#endif
 
     // Broad patches of light and dark are what the eye has left once a texture is too far to see.
     let verge = covered.w * (1.0 - covered.w) * 0.7;
     let albedo = pile.texel.rgb * (1.04 + broad.r * 0.3 + broad.b * 0.22 + fine.r * 0.16 - verge);
     let swell = vec3(broad.a + fine.r * 0.6, 0.0, broad.b + fine.g * 0.6) * 0.16;
-    let spot = Spot(albedo, pile.texel.a, 0.0, openness, normalize(level + swell + pile.lean));
-    var colour = lit(spot, level, at, in.position.xy);
+    let spot = Spot(albedo, pile.texel.a, 0.0, open.x, normalize(level + swell + pile.lean));
+    var colour = lit(spot, level, at, in.position.xy, sunlit);
     if sizes.first_tops.x > 0.0 {
         colour = tinted(colour, pile.missing);
     }

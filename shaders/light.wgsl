@@ -11,6 +11,33 @@ fn to_sun() -> vec3<f32> {
     return lights.directional_lights[0].direction_to_light;
 }
 
+// Match time, so that wind and weather stop and run backwards with all else. It runs from 0 to 1 in
+// 1,000 s, and wraps. The grade has fields to spare, which vertex shaders can read too.
+fn clock() -> f32 {
+    return view.color_grading.hue * 0.001;
+}
+
+// A sine of so many whole turns in that period.
+fn swing(turns: f32, phase: f32) -> f32 {
+    return sin(fract(clock() * turns) * 6.2831853 + phase);
+}
+
+// Gusts that run across the map, from about -1 to 1.
+fn wind(at: vec2<f32>) -> f32 {
+    return swing(260.0, at.x * 0.11 + at.y * 0.06) * 0.6 + swing(610.0, at.x * 0.43 - at.y * 0.37) * 0.4;
+}
+
+// How much of the sun the clouds let through, as their shadows drift over the land.
+fn between_clouds(noise: texture_2d<f32>, tiling: sampler, at: vec3<f32>) -> f32 {
+    let billows = textureSampleLevel(noise, tiling, at.xz / 1100.0 + vec2(3.0, 1.0) * clock(), 0.0);
+    return 1.0 - 0.36 * smoothstep(0.0, 0.08, billows.r * 0.75 + billows.g * 0.25 - clear_below() - 0.07);
+}
+
+// The noise is cloud above this.
+fn clear_below() -> f32 {
+    return 0.72 - view.color_grading.lift.y * 0.42;
+}
+
 fn sunlight() -> vec3<f32> {
     return lights.directional_lights[0].color.rgb * view.exposure / 3.14159;
 }
@@ -28,6 +55,14 @@ fn shoulder(colour: vec3<f32>) -> vec3<f32> {
     return colour - over + over / (1.0 + over / (1.05 - knee));
 }
 
+// The map's colour grade. Contrast turns about a mid grey, and leaves white alone.
+fn graded(colour: vec3<f32>) -> vec3<f32> {
+    let balanced = view.color_grading.balance * colour;
+    let grey = dot(balanced, vec3(0.2126, 0.7152, 0.0722));
+    let gain = 1.0 + (view.color_grading.contrast.y - 1.0) * 3.0 * (grey - 0.2) / (grey + 0.2) * saturate(1.0 - grey);
+    return max(mix(vec3(grey), balanced, view.color_grading.post_saturation) * gain, vec3(0.0));
+}
+
 fn haze_colour(direction: vec3<f32>) -> vec3<f32> {
     let toward = max(dot(direction, to_sun()), 0.0);
     return fog.base_color.rgb + sunlight() * (toward * toward * toward * toward * 0.13);
@@ -41,7 +76,7 @@ fn haze_share(distance_m: f32) -> f32 {
 fn hazed(colour: vec3<f32>, position: vec3<f32>) -> vec3<f32> {
     let sight = position - view.world_position;
     let distance_m = length(sight);
-    return mix(shoulder(colour), haze_colour(sight / distance_m), haze_share(distance_m));
+    return graded(mix(shoulder(colour), haze_colour(sight / distance_m), haze_share(distance_m)));
 }
 
 // A point of a surface, as its material has it.
@@ -54,14 +89,20 @@ struct Spot {
     normal: vec3<f32>,
 }
 
-// `level` is the normal before any bumps, which is what the shadow map knows.
-fn lit(spot: Spot, level: vec3<f32>, at: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
-    let shadow = fetch_directional_shadow(0u, vec4(at, 1.0), level, position_world_to_view(at).z, pixel);
+// `level` is the normal before any bumps, which is what the shadow map knows. `sunlit` is any shadow
+// that it does not.
+fn lit(spot: Spot, level: vec3<f32>, at: vec3<f32>, pixel: vec2<f32>, sunlit: f32) -> vec3<f32> {
+    var shadow = sunlit;
+#ifdef FINE
+    shadow *= fetch_directional_shadow(0u, vec4(at, 1.0), level, position_world_to_view(at).z, pixel);
+#endif
     // Brighter than life at a slant, so that level ground holds its colour under a low sun.
     let facing = max(dot(spot.normal, to_sun()), 0.0) * saturate(dot(level, to_sun()) * 8.0 + 0.8);
     // Occlusion dims the sun a little too, as a wash of dark paint would.
     let sun = sunlight() * shadow * facing * (1.45 / (0.45 + facing)) * (0.55 + spot.openness * 0.45);
-
+#ifndef FINE
+    return spot.albedo * (1.0 - spot.metallic * 0.3) * (sun + skylight(spot.normal) * spot.openness * 1.2);
+#else
     // A GGX lobe, with Kelemen's visibility.
     let to_eye = normalize(view.world_position - at);
     let halfway = normalize(to_sun() + to_eye);
@@ -77,6 +118,7 @@ fn lit(spot: Spot, level: vec3<f32>, at: vec3<f32>, pixel: vec2<f32>) -> vec3<f3
     // Bare metal keeps some matt colour, or it would go black with nothing around it to reflect.
     let matt = spot.albedo * (1.0 - spot.metallic * 0.55);
     return matt * (sun + skylight(spot.normal) * spot.openness * 1.1) + sun * mirror * shine + sky * (1.0 - spot.roughness * 0.6);
+#endif
 }
 
 // How many mips a texture lacks here. `across` and `down` are a pixel's steps in repeats of it.

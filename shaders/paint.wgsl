@@ -4,7 +4,7 @@
     mesh_view_bindings::view,
     view_transformations::position_world_to_clip,
 }
-#import hulldown::light::{Spot, hazed, lit, missing_mips, tinted}
+#import hulldown::light::{Spot, between_clouds, hazed, lit, missing_mips, tinted, wind}
 
 // Repeats in a metre, metalness, whether it is a tank's skin, and for the mip tint its top side.
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> material: vec4<f32>;
@@ -74,6 +74,9 @@ fn vertex(in: Corner) -> Point {
         out.colour = vec4(in.colour.rgb * team_colour(tag), in.colour.a);
     }
     out.at = (placing * vec4(position, 1.0)).xyz;
+    if finish == LEAVES {
+        out.at += vec3(0.8, 0.15, 0.5) * wind(out.at.xz) * max(position.y - 4.0, 0.0) * 0.022;
+    }
     out.pixel = position_world_to_clip(out.at);
     out.normal = mesh_normal_local_to_world(normal, in.instance);
     out.tag = (tag & 0xc0007fffu) | (finish << 15u);
@@ -100,8 +103,10 @@ fn fragment(in: Point) -> @location(0) vec4<f32> {
     let level = normalize(in.normal);
     let steps = mat2x2(dpdx(in.uv), dpdy(in.uv));
     var spot = Spot(texel.rgb * in.colour.rgb, texel.a, material.y, in.colour.a, level);
+    var sunlit = 1.0;
 #ifdef FINE
     spot.normal = bumped(level, in.at, in.uv);
+    sunlit = between_clouds(noise, tiling, in.at);
 #endif
     let distance_m = distance(in.at, view.world_position);
     // Leaves thin out near the camera, which would otherwise be blind under every tree.
@@ -128,7 +133,7 @@ fn fragment(in: Point) -> @location(0) vec4<f32> {
         spot = Spot(vec3(0.02, 0.018, 0.016) + vec3(0.16, 0.08, 0.04) * scale, 0.95, 0.0, spot.openness, spot.normal);
     }
 
-    var colour = lit(spot, level, in.at, in.pixel.xy);
+    var colour = lit(spot, level, in.at, in.pixel.xy, sunlit);
     if finish == LAMP && !is_burnt {
         colour = colour * 0.5 + spot.albedo * 0.85;
     }

@@ -7,6 +7,7 @@ fn main() -> std::process::ExitCode {
             game::find_adapter()?;
             hud_bench::measure(library, trial, advance)
         },
+        bench_frame: game::bench_frame,
     };
     cli::run(include!(concat!(env!("OUT_DIR"), "/assets.rs")), Some(engine))
 }

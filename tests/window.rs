@@ -2,7 +2,7 @@ use std::fs;
 
 use crate::{
     Said,
-    screen::{Line, Picture, Screen, game_command},
+    screen::{Line, Picture, Screen, content, game_command},
 };
 
 fn is_lit_button(x: usize, y: usize) -> impl Fn(&Picture) -> bool {
@@ -15,7 +15,9 @@ fn two_clicks_lead_to_a_battle_that_can_be_driven_fired_in_paused_and_quit() {
     // Alone, so that no enemy ends the life that is being measured.
     fs::write(folder.path().join("settings.toml"), "bots = 0\ngraphics = 'low'").unwrap();
     let mut game = screen.open(folder.path(), "");
-    for (x, y) in [(330, 268), (330, 488)] {
+    screen.wait_for_picture(is_lit_button(250, 215));
+    for (x, y) in [(330, 278), (330, 488)] {
+        screen.input(&format!("mousemove {x} {} mousemove {x} {y}", y + 1));
         screen.wait_for_picture(is_lit_button(x, y));
         screen.input(&format!("mousemove {x} {y} click 1"));
     }
@@ -49,7 +51,7 @@ fn two_clicks_lead_to_a_battle_that_can_be_driven_fired_in_paused_and_quit() {
     assert_eq!(earlier_s, later_s);
     screen.input("key Down Down Return");
     game.wait_for(|line| line.has("overlay=Settings"));
-    screen.input("key Down Right Escape Up Return");
+    screen.input("key Right Right Down Down Down Down Right Escape Up Return");
     assert_eq!(game.finish(), "");
     assert!(
         fs::read_to_string(folder.path().join("settings.toml"))
@@ -103,13 +105,13 @@ fn two_windows_host_and_join_through_the_menus_chat_and_hand_the_match_over() {
         screens[screen].input("click 1");
     };
     for screen in &screens {
-        screen.wait_for_picture(is_lit_button(330, 268));
+        screen.wait_for_picture(is_lit_button(250, 215));
     }
-    click(0, 330, 320);
+    click(0, 330, 322);
     host.wait_for(|line| line.has("screen=Host"));
     click(0, 330, 404);
     host.wait_for(|line| line.has("screen=Lobby"));
-    click(1, 330, 372);
+    click(1, 330, 366);
     guest.wait_for(|line| line.has("screen=Join"));
     click(1, 720, 182);
     guest.wait_for(|line| line.has("screen=Lobby"));
@@ -129,4 +131,53 @@ fn two_windows_host_and_join_through_the_menus_chat_and_hand_the_match_over() {
     screens[0].input("key Escape Up Return");
     assert_eq!(host.finish(), "");
     guest.wait_for(|line| line.has("hosting=true news: Ada left"));
+}
+
+#[test]
+fn one_click_starts_a_battle_with_rebound_keys_and_a_crash_is_owned_up_to() {
+    let (screen, folder) = (Screen::new(), tempfile::tempdir().unwrap());
+    let settings = "window_size = 7680x4320\nscreen = \"Gone\"\nresolution_scale = 50%\nfov = wide\n\
+        [keys]\nfire = F";
+    fs::write(folder.path().join("settings.toml"), settings).unwrap();
+    let mut game = screen.open(folder.path(), "");
+    game.wait_for(|line| line.has("line 4: `fov` is ignored"));
+    game.wait_for(|line| line.has("window=1280x720"));
+    screen.wait_for_picture(is_lit_button(250, 215));
+    screen.input("mousemove 250 215 click 1");
+    game.wait_for(|line| line.has("phase=battle"));
+    // The scene at half its resolution still reaches the far corner, which the quarry makes warm.
+    screen.wait_for_picture(|picture| matches!(picture.colour(1000, 560), [red, _, blue] if red > blue.saturating_add(20)));
+    screen.input("key f");
+    game.wait_for(|line| line.number("recent_shots") == 1.0);
+    let saved = fs::read_to_string(folder.path().join("settings.toml")).unwrap();
+    assert!(saved.contains("fov = wide") && saved.contains("name = ") && !saved.contains("Player"));
+    drop(game);
+
+    let mut game = screen.open(folder.path(), "");
+    let report = game.wait_for(|line| line.has("did not close properly"));
+    let (log, replay) =
+        report.after("The log is ").split_once(", and the last match's replay is ").unwrap();
+    assert!(fs::read_to_string(log).unwrap().contains("drawing on"));
+    let info =
+        Said::by(game_command(folder.path()).args(["replay", "info", "--json", replay])).json();
+    assert!(info["duration_s"].as_f64().unwrap() > 1.0, "{info}");
+}
+
+#[test]
+fn bench_frame_gives_each_presets_figures_beside_a_bare_scenes() {
+    let folder = tempfile::tempdir().unwrap();
+    let words = "bench frame --frames 20 --size 160x90 --only low --json --content".split(' ');
+    let report = Said::by(game_command(folder.path()).args(words).arg(content())).json();
+    let low = &report["presets"]["low"];
+    assert!(report["reference_fps"].as_f64().unwrap() > 0.0);
+    for (run, tanks) in [(low, 16), (&low["crowd"], 64)] {
+        assert_eq!((&run["tanks"], &run["late_pipelines"]), (&tanks.into(), &0.into()), "{run}");
+        let times =
+            ["median", "p95", "p99", "worst"].map(|it| run["frame_ms"][it].as_f64().unwrap());
+        let counts =
+            [&run["fps"], &run["draw_calls"], &run["texture_bytes"], &run["engine_cpu_ms"]];
+        let mut figures = run["cpu_ms"].as_object().unwrap().values().chain(counts);
+        assert!(times.is_sorted() && figures.all(|it| it.as_f64().unwrap() > 0.0), "{run}");
+    }
+    assert!(!folder.path().join("settings.toml").exists());
 }

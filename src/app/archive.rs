@@ -15,18 +15,8 @@ use crate::{Library, Settings, recording_title};
 /// The settings are read for each file, so a change in the menu counts from the next match.
 impl Archive for Library {
     fn create(&self, heading: &Heading, player: &str) -> io::Result<Option<(PathBuf, File)>> {
-        let blame = |path: &Path, cause: io::Error| {
-            io::Error::other(format!("{} cannot be written: {cause}", path.display()))
-        };
-        if let Some(path) = &self.record {
-            return create_beside(path).map(Some).map_err(|cause| blame(path, cause));
-        }
-        let Some(limit_bytes) = self.replays_bytes() else { return Ok(None) };
-        let shelf = self.data_dir.replays();
-        // Room is made first too, since a game that is killed prunes nothing.
-        drop(shelf.prune(limit_bytes));
-        let title = recording_title(&heading.map, heading.rules.mode, player);
-        shelf.create(&title).map(Some).map_err(|cause| blame(shelf.folder(), cause))
+        let created = self.create_replay(heading, player)?;
+        Ok(created.inspect(|(path, _)| self.logbook.note_recording(path)))
     }
 
     fn manifest(&self) -> String {
@@ -46,6 +36,25 @@ impl Archive for Library {
 }
 
 impl Library {
+    fn create_replay(
+        &self,
+        heading: &Heading,
+        player: &str,
+    ) -> io::Result<Option<(PathBuf, File)>> {
+        let blame = |path: &Path, cause: io::Error| {
+            io::Error::other(format!("{} cannot be written: {cause}", path.display()))
+        };
+        if let Some(path) = &self.record {
+            return create_beside(path).map(Some).map_err(|cause| blame(path, cause));
+        }
+        let Some(limit_bytes) = self.replays_bytes() else { return Ok(None) };
+        let shelf = self.data_dir.replays();
+        // Room is made first too, since a game that is killed prunes nothing.
+        drop(shelf.prune(limit_bytes));
+        let title = recording_title(&heading.map, heading.rules.mode, player);
+        shelf.create(&title).map(Some).map_err(|cause| blame(shelf.folder(), cause))
+    }
+
     fn replays_bytes(&self) -> Option<u64> {
         Settings::load(&self.data_dir).0.replays_bytes()
     }

@@ -51,6 +51,23 @@ impl Default for Choices {
 }
 
 impl Choices {
+    /// Five minutes in this player's tank, on the next map and mode of a round. The first is against
+    /// easy bots.
+    pub fn quick(&self, played: u32) -> Self {
+        const ROUND: [(&str, Mode); 6] = [
+            ("quarry", Mode::Tdm),
+            ("village", Mode::Control),
+            ("tundra", Mode::Tdm),
+            ("quarry", Mode::Ctf),
+            ("village", Mode::Tdm),
+            ("tundra", Mode::Control),
+        ];
+        let (map, mode) = ROUND[played as usize % ROUND.len()];
+        let skill = if played == 0 { Skill::Easy } else { self.skill };
+        let (name, class, map) = (self.name.clone(), self.class, map.into());
+        Self { name, class, map, mode, skill, duration_s: 5.0 * 60.0, ..Self::default() }
+    }
+
     /// With `autopilot`, a bot drives the player's tank.
     pub fn start(&self, library: &Library, autopilot: bool) -> Result<Session, Error> {
         Ok(self.unrecorded(library, autopilot)?.recorded_in(Arc::new(library.clone())))
@@ -118,6 +135,14 @@ impl Choices {
         (0..WARM_UP_S * TICKS_PER_S).for_each(|_| session.step(&Controls::default()));
         session
     }
+}
+
+/// A rank and a call sign, so that it is never a bot's.
+pub(crate) fn suggested_name() -> String {
+    const RANKS: [&str; 5] = ["Captain", "Major", "Sergeant", "Corporal", "Colonel"];
+    let mut dice = sim::Random::new(random().into(), 0);
+    let call_sign = sim::call_signs(&mut dice).next().unwrap_or_default();
+    format!("{} {call_sign}", RANKS[dice.index(RANKS.len())])
 }
 
 pub(crate) fn random() -> u32 {

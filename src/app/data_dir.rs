@@ -61,6 +61,10 @@ impl DataDir {
         self.0.join("identity")
     }
 
+    pub(crate) fn logs_folder(&self) -> PathBuf {
+        self.0.join("logs")
+    }
+
     pub fn replays(&self) -> Shelf {
         Shelf::new(self.0.join("replays"))
     }

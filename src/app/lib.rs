@@ -6,17 +6,22 @@ mod art;
 mod assets;
 mod choices;
 mod clock;
+mod coach;
 mod data_dir;
 mod downloads;
 mod echoes;
 mod error;
 mod film;
+mod frame_trial;
 mod hud_trial;
 mod lan;
 mod library;
+mod logbook;
 mod origin;
 mod replays;
+mod samples;
 mod settings;
+mod skins;
 mod soil;
 mod stage_watch;
 mod streaming_lab;
@@ -29,6 +34,7 @@ pub use art::{
 pub use assets::Assets;
 pub use choices::{Choices, MAX_BOTS, clean_name};
 pub use clock::{clock, exact_clock};
+pub use coach::{Coach, Lesson};
 pub use data_dir::DataDir;
 pub use downloads::{Downloads, MB};
 pub use echoes::{MatchEchoes, pace_by_match};
@@ -36,12 +42,17 @@ pub use error::Error;
 pub use film::{
     Encoder, Export, ExportChoices, ExportPlan, Exposure, FilmError, Soundtrack, Video,
 };
+pub use frame_trial::{FrameRun, FrameRuns, FrameTrial};
 pub use hud_trial::{Contender, HudRun, HudTrial};
 pub use lan::{Connection, Guest, UPLINK_KBIT, split_address};
 pub use library::Library;
+pub use logbook::Logbook;
 pub use origin::Origin;
 pub use replays::{local_date, recording_title, show_in_folder};
-pub use settings::{Graphics, Settings};
+pub use settings::{
+    Action, Bindings, Button, Device, Graphics, Handling, Palette, Scope, Settings, VideoSettings,
+};
+pub use skins::{is_a_picture, pictures_folder, pictures_in};
 pub use soil::{cover, layers_at};
 pub use stage_watch::{Edit, StageWatch};
 pub use streaming_lab::StreamingLab;
@@ -56,6 +67,8 @@ use session::{Driver, Outcome, Session};
 pub struct Launch {
     pub library: Library,
     pub settings: Settings,
+    /// What the player is to be told at the start.
+    pub warnings: Vec<String>,
     pub opening: Opening,
     /// What the flags said, for hosting and joining from the menus too.
     pub connection: Connection,

@@ -12,7 +12,7 @@ use sim::{Arena, Stage};
 use stream::Url;
 
 use crate::{
-    Assets, DataDir, Error, Origin,
+    Assets, DataDir, Error, Logbook, Origin,
     downloads::Traffic,
     origin::{is_ron, ron_files},
 };
@@ -27,6 +27,7 @@ pub struct Library {
     /// From `--cdn` and `--cache-limit`, in place of the settings'.
     pub cdn: Option<Url>,
     pub cache_limit_mb: Option<u32>,
+    pub logbook: Logbook,
     pub(crate) stages: Stages,
     pub(crate) traffic: Traffic,
 }
@@ -46,6 +47,7 @@ impl Library {
             record: None,
             cdn: None,
             cache_limit_mb: None,
+            logbook: Logbook::default(),
             stages: Stages::default(),
             traffic: Traffic::default(),
         }

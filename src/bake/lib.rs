@@ -17,3 +17,8 @@ pub use generators::{AUDIO, GENERATORS, OCCLUSION};
 pub use occlusion::Ground;
 pub use picture::Picture;
 pub use sheets::contact_sheets;
+
+/// Whether a file could be baked as a picture. The error is a sentence for its owner.
+pub fn check_picture(bytes: &[u8]) -> Result<(), String> {
+    materials::Image::decode(bytes).map(drop)
+}

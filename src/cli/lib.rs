@@ -36,11 +36,15 @@ pub type Window = fn(Launch) -> Result<(), String>;
 /// Times the HUD, and calls its last argument as it goes.
 pub type BenchHud = fn(&Library, &app::HudTrial, &dyn Fn()) -> Result<Vec<app::HudRun>, String>;
 
+/// The same for whole frames.
+pub type BenchFrame = fn(&Library, &app::FrameTrial, &dyn Fn()) -> Result<app::FrameRuns, String>;
+
 /// All that needs Bevy.
 #[derive(Debug, Clone, Copy)]
 pub struct Engine {
     pub window: Window,
     pub bench_hud: BenchHud,
+    pub bench_frame: BenchFrame,
 }
 
 /// Without an `engine`, this is `hulldown-headless`.
@@ -78,7 +82,11 @@ fn carry_out(
         command => command,
     };
     let (mut settings, complaints) = Settings::load(&library.data_dir);
-    complaints.iter().for_each(|complaint| output::note(format_args!("warning: {complaint}")));
+    if window.is_none() {
+        complaints.iter().for_each(|complaint| output::note(format_args!("warning: {complaint}")));
+    } else if command.is_none() {
+        settings.suggest_a_name(&library.data_dir);
+    }
     let autopilot = |skill: Skill| window.is_none().then_some(skill);
 
     // A bad map or a busy port is refused here, before any window opens.
@@ -133,7 +141,7 @@ fn carry_out(
                 opening,
                 Connection { bind: arguments.bind, ..Connection::default() },
                 library,
-                settings,
+                (settings, complaints),
                 output,
             );
         }
@@ -145,5 +153,12 @@ fn carry_out(
         return lan::headless(&driver, door.as_deref(), net.matches, output);
     };
     lan::wait_to_be_let_in(&driver, door.as_deref())?;
-    play::in_window(window, Opening::Lan(driver), net.connection(), library, settings, output)
+    play::in_window(
+        window,
+        Opening::Lan(driver),
+        net.connection(),
+        library,
+        (settings, complaints),
+        output,
+    )
 }

@@ -36,7 +36,7 @@ pub(crate) fn in_window(
     opening: Opening,
     connection: Connection,
     library: Library,
-    settings: Settings,
+    (settings, warnings): (Settings, Vec<String>),
     output: Output,
 ) -> Result<(), Box<dyn Error>> {
     let has_printed = Arc::new(AtomicBool::new(false));
@@ -47,7 +47,7 @@ pub(crate) fn in_window(
             output.print(outcome, scoreboard(outcome)).unwrap_or_else(output::note);
         }
     });
-    window(Launch { library, settings, opening, connection, on_outcome })?;
+    window(Launch { library, settings, warnings, opening, connection, on_outcome })?;
     if output.json && !has_printed.load(Ordering::Relaxed) {
         output.print(&None::<Outcome>, "")?;
     }

@@ -98,6 +98,8 @@ pub(crate) struct Viewpoint {
     pub is_silent: bool,
     /// The match as it is now, while a killcam has the scene.
     pub live: Option<Arc<Frame>>,
+    /// Where the garage's is.
+    pub turntable: Option<Transform>,
 }
 
 /// The part of [`Step::Frame`] that takes the match's own frame.

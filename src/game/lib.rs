@@ -13,9 +13,12 @@
 
 mod art;
 mod battle;
+mod bench;
 mod camera;
+mod crashes;
 mod editing;
 mod effects;
+mod garage;
 mod graphics;
 mod input;
 mod journal;
@@ -24,6 +27,7 @@ mod lan;
 mod loading;
 mod menus;
 mod netcode;
+mod offscreen;
 mod preferences;
 mod preflight;
 mod readout;
@@ -31,12 +35,16 @@ mod scene;
 mod sound;
 mod streaming;
 mod theatre;
+#[cfg(test)]
+mod walk;
 mod window;
 
+pub use bench::bench_frame;
 pub use preflight::find_adapter;
 
 use app::{Launch, Opening};
 use bevy::{
+    app::PluginGroupBuilder,
     log::LogPlugin,
     prelude::*,
     render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
@@ -49,6 +57,9 @@ enum Screen {
     Host,
     Join,
     Lobby,
+    Garage,
+    /// How it works.
+    Guide,
     Loading,
     Battle,
     /// The browser.
@@ -63,7 +74,9 @@ enum Overlay {
     None,
     Pause,
     Settings,
+    Bindings,
     Downloads,
+    Import,
     Players,
     Chat,
     Lab,
@@ -93,21 +106,21 @@ impl Library {
     }
 }
 
-/// Returns when the window is closed, or with a sentence on why it could not open.
-pub fn run(launch: Launch) -> Result<(), String> {
-    let Launch { library, settings, opening, connection, on_outcome } = launch;
+/// Returns when the window is closed, or with a sentence on why it could not open or go on.
+pub fn run(mut launch: Launch) -> Result<(), String> {
     preflight::check_display()?;
     let adapter = preflight::find_adapter()?;
+    let logbook = launch.library.logbook.clone();
+    launch.warnings.extend(logbook.open(&launch.library.data_dir));
+    let mut app = assemble(launch, adapter, None).inspect_err(|_| logbook.close())?;
+    let verdict = app.world().get_resource::<theatre::Verdict>().cloned();
+    crashes::guard(&logbook, move || app.run())?;
+    verdict.map_or(Ok(()), theatre::Verdict::announce)
+}
 
-    let library = Library(library);
-    let fonts = ui::Fonts::new(library.fonts().map(|(_, bytes)| bytes));
-    let readout = readout::build(fonts.map_err(|error| error.to_string())?);
-    let mut app = App::new();
-    // Before the engine is built, so that the first bake runs meanwhile.
-    let feed = app::Feed::start(&library).map_err(|error| error.to_string())?;
-    app.insert_resource(art::Art(feed.into()));
-    let engine = DefaultPlugins
-        .set(window::engine_plugin(&settings))
+/// Less what the game has no use for.
+fn engine() -> PluginGroupBuilder {
+    DefaultPlugins
         .set(RenderPlugin { render_creation: streaming::gpu_settings().into(), ..default() })
         // It would show the mouse's answer a frame later, and there is little here to overlap.
         .disable::<PipelinedRenderingPlugin>()
@@ -117,18 +130,41 @@ pub fn run(launch: Launch) -> Result<(), String> {
         .disable::<bevy::text::TextPlugin>()
         .disable::<bevy::ui::UiPlugin>()
         .disable::<bevy::ui_render::UiRenderPlugin>()
-        .set(LogPlugin { filter: "error,game=info".into(), ..default() });
-    preflight::explaining_panic(|| {
-        app.add_plugins(engine);
-    })?;
+}
 
-    let mut verdict: Option<theatre::Verdict> = None;
+/// With a size, it draws to an image and has no window.
+fn assemble(
+    launch: Launch,
+    adapter: wgpu::AdapterInfo,
+    offscreen: Option<UVec2>,
+) -> Result<App, String> {
+    let Launch { library, settings, warnings, opening, connection, on_outcome } = launch;
+    let library = Library(library);
+    let fonts = ui::Fonts::new(library.fonts().map(|(_, bytes)| bytes));
+    let readout = readout::build(fonts.map_err(|error| error.to_string())?);
+    let mut app = App::new();
+    // Before the engine is built, so that the first bake runs meanwhile.
+    let feed = app::Feed::start(&library).map_err(|error| error.to_string())?;
+    app.insert_resource(art::Art(feed.into())).insert_resource(library);
+    match offscreen {
+        Some(size) => offscreen::add_engine(&mut app, size),
+        None => {
+            let log = LogPlugin {
+                filter: "error,game=info".into(),
+                custom_layer: crashes::log_layer,
+                ..default()
+            };
+            let engine = engine().set(window::engine_plugin(&settings.video)).set(log);
+            preflight::explaining_panic(|| _ = app.add_plugins(engine))?;
+        }
+    }
+
     let (screen, wanted) = match opening {
         Opening::Title => (Screen::Title, default()),
         Opening::Watch(watch) => (Screen::Loading, loading::Wanted::Replay(watch)),
         Opening::Export(export) => {
             let watch = Box::new(export.watch());
-            app.insert_resource(verdict.insert(default()).clone());
+            app.init_resource::<theatre::Verdict>();
             app.insert_resource(theatre::Filming::new(*export));
             (Screen::Loading, loading::Wanted::Replay(watch))
         }
@@ -142,7 +178,6 @@ pub fn run(launch: Launch) -> Result<(), String> {
     };
     app.insert_state(screen)
         .init_state::<Overlay>()
-        .insert_resource(library)
         .insert_resource(readout)
         .insert_resource(preferences::Preferences(settings))
         .insert_resource(graphics::Adapter(adapter))
@@ -164,6 +199,8 @@ pub fn run(launch: Launch) -> Result<(), String> {
         battle::plugin,
         editing::plugin,
         theatre::plugin,
+        garage::plugin,
+        crashes::plugin,
     ))
     .add_plugins((
         camera::plugin,
@@ -176,10 +213,6 @@ pub fn run(launch: Launch) -> Result<(), String> {
         netcode::plugin,
         journal::plugin,
     ));
-
-    // 130 is Ctrl-C in the terminal.
-    if ![AppExit::Success, AppExit::from_code(130)].contains(&app.run()) {
-        return Err("the game stopped for the reason logged above".into());
-    }
-    verdict.map_or(Ok(()), theatre::Verdict::announce)
+    crashes::pass_on(&mut app, &warnings);
+    Ok(app)
 }

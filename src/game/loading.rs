@@ -2,10 +2,10 @@
 
 use std::sync::{
     Arc,
-    atomic::{AtomicBool, Ordering},
+    atomic::{AtomicUsize, Ordering},
 };
 
-use app::{Choices, StageWatch, Watch};
+use app::{CameraMode, Choices, StageWatch, Watch};
 use bevy::{
     prelude::*,
     render::{Render, RenderApp, RenderSystems, render_resource::PipelineCache},
@@ -34,17 +34,34 @@ const QUIET_FRAMES: u32 = 4;
 pub(crate) enum Wanted {
     #[default]
     Solo,
+    /// In place of the set-up menu's.
+    Chosen(Box<Choices>),
     /// The command line has set it up already.
     Prepared(Box<Session>, StageWatch),
     Lab,
     StreamingLab,
     Replay(Box<Watch>),
+    /// A replay that is made for the occasion.
+    Sample,
 }
 
-/// What the loading screen is for.
+/// What the loading thread does, each with the share of the whole wait that is over when it begins.
+const TASKS: [(&str, f32); 4] = [
+    ("Setting up the match", 0.04),
+    ("Shaping the land", 0.25),
+    ("Drawing the map", 0.45),
+    ("Compiling shaders", 0.55),
+];
+
+/// What the loading screen is for, and how far it has got.
 #[derive(Resource, Default)]
 pub(crate) struct Awaited {
     pub is_a_replay: bool,
+    pub task: &'static str,
+    pub share: f32,
+    /// An index into [`TASKS`], which the loading thread moves on.
+    begun: Arc<AtomicUsize>,
+    most_shaders: usize,
 }
 
 /// Puts the map that the set-up menu or the lobby has chosen behind the menus.
@@ -83,10 +100,14 @@ pub(crate) type Start = Box<dyn FnOnce() -> Result<Started, Failed> + Send + Syn
 pub(crate) struct LoadFailure(pub Option<String>);
 
 #[derive(Resource, Clone, Default)]
-pub(crate) struct ShadersAreCompiling(Arc<AtomicBool>);
+pub(crate) struct ShadersAreCompiling(Arc<AtomicUsize>);
 
 impl ShadersAreCompiling {
     pub(crate) fn is_so(&self) -> bool {
+        self.count() > 0
+    }
+
+    fn count(&self) -> usize {
         self.0.load(Ordering::Relaxed)
     }
 }
@@ -101,12 +122,16 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(OnEnter(Screen::Title), leave_battle)
         .add_systems(OnEnter(Screen::Setup), leave_battle)
         .add_systems(OnEnter(Screen::Replays), leave_battle)
+        .add_systems(OnEnter(Screen::Guide), leave_battle)
         .add_systems(
             Update,
-            (begin, install, begin_when_drawn).chain().run_if(art::is_stocked).in_set(Step::Load),
+            (begin, install, begin_when_drawn, reckon)
+                .chain()
+                .run_if(art::is_stocked)
+                .in_set(Step::Load),
         );
     let watch_shaders = move |pipelines: Res<PipelineCache>| {
-        compiling.0.store(pipelines.waiting_pipelines().next().is_some(), Ordering::Relaxed);
+        compiling.0.store(pipelines.waiting_pipelines().count(), Ordering::Relaxed);
     };
     app.sub_app_mut(RenderApp).add_systems(Render, watch_shaders.in_set(RenderSystems::Cleanup));
 }
@@ -129,12 +154,17 @@ fn load(
     Pending::Asked(kind, Some(Box::new(start)))
 }
 
-fn begin(mut pending: If<ResMut<Pending>>, staged: Option<Res<Staged>>, art: Res<Art>) {
+fn begin(
+    mut pending: If<ResMut<Pending>>,
+    staged: Option<Res<Staged>>,
+    (art, awaited): (Res<Art>, Res<Awaited>),
+) {
     let (Pending::Asked(kind, start), Ok(catalogue)) = (&mut **pending, art.catalogue()) else {
         return;
     };
     let (kind, Some(start)) = (*kind, start.take()) else { return };
     let on_screen = staged.map(|staged| staged.arena.clone());
+    let begun = awaited.begun.clone();
     **pending = Pending::Running(AsyncComputeTaskPool::get().spawn(async move {
         let (source, complaint) = start()?;
         let stage = match &source {
@@ -143,7 +173,9 @@ fn begin(mut pending: If<ResMut<Pending>>, staged: Option<Res<Staged>>, art: Res
         };
         let Some(stage) = stage else { return Ok(None) };
         let scenery = on_screen.is_none_or(|arena| !Arc::ptr_eq(&arena, &stage.arena)).then(|| {
+            begun.store(1, Ordering::Relaxed);
             let landscape = Landscape::new(&stage.arena, &catalogue);
+            begun.store(2, Ordering::Relaxed);
             let picture = MapPicture::new(&stage.arena, &landscape.soil);
             (landscape, picture)
         });
@@ -157,8 +189,10 @@ fn load_battle(
     (library, preferences): (Res<Library>, Res<Preferences>),
     link: Option<Res<Link>>,
 ) {
-    let (library, choices) = (library.clone(), preferences.solo.clone());
-    commands.insert_resource(Awaited { is_a_replay: matches!(*wanted, Wanted::Replay(_)) });
+    let chosen = if let Wanted::Chosen(choices) = &*wanted { choices } else { &preferences.solo };
+    let (library, choices) = (library.clone(), Choices::clone(chosen));
+    let is_a_replay = matches!(*wanted, Wanted::Replay(_) | Wanted::Sample);
+    commands.insert_resource(Awaited { is_a_replay, ..default() });
     commands.insert_resource(Editing::new(match &*wanted {
         Wanted::Prepared(_, watch) => watch.clone(),
         _ => StageWatch::new(&choices),
@@ -168,6 +202,11 @@ fn load_battle(
             (Some(driver), _) => load(Kind::Lan, move || Ok((Source::Match(driver), None))),
             (None, Wanted::Replay(watch)) => load(Kind::Replay, move || {
                 Ok((Source::Replay(Box::new(Theatre::new(*watch))), None))
+            }),
+            (None, Wanted::Sample) => load(Kind::Replay, move || {
+                let watch = Watch::open(&library.sample_replay()?)?;
+                let (at_s, camera) = (watch.at_s + 15.0, Some(CameraMode::Director));
+                Ok((Source::Replay(Box::new(Theatre::new(Watch { at_s, camera, ..watch }))), None))
             }),
             (None, Wanted::Lab) => load(Kind::Lab, move || {
                 Ok((drive(Playable::Lab(Box::new(choices.lab(&library)?)))?, None))
@@ -259,6 +298,20 @@ fn install(
         }
     };
     failure.0.iter().for_each(|cause| warn!("{cause}"));
+}
+
+fn reckon(
+    mut awaited: ResMut<Awaited>,
+    pending: Option<Res<Pending>>,
+    compiling: Res<ShadersAreCompiling>,
+) {
+    let begun =
+        if pending.is_some() { awaited.begun.load(Ordering::Relaxed) } else { TASKS.len() - 1 };
+    let (task, before) = TASKS[begun];
+    let waiting = if pending.is_some() { 0 } else { compiling.count() };
+    awaited.most_shaders = awaited.most_shaders.max(waiting);
+    let compiled = (awaited.most_shaders - waiting) as f32 / awaited.most_shaders.max(1) as f32;
+    (awaited.task, awaited.share) = (task, awaited.share.max(before.lerp(1.0, compiled)));
 }
 
 fn begin_when_drawn(

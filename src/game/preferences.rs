@@ -1,16 +1,23 @@
 //! Keeps the settings file up to date, without a frame ever waiting for it.
 
-use app::Settings;
+use app::{Action, Device, Settings};
 use bevy::{
     prelude::*,
     tasks::{IoTaskPool, Task, block_on},
     window::ExitSystems,
 };
 
-use crate::{Library, menus::Notice};
+use crate::{Library, menus::Notice, offscreen::Offscreen};
 
 #[derive(Resource, Deref, DerefMut)]
 pub(crate) struct Preferences(pub Settings);
+
+impl Preferences {
+    /// The name of an action's first key, to tell the player.
+    pub(crate) fn key(&self, action: Action) -> &'static str {
+        self.bindings.name(action, Device::Desk).unwrap_or("No key")
+    }
+}
 
 #[derive(Default)]
 struct Saver {
@@ -19,7 +26,7 @@ struct Saver {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Last, save.after(ExitSystems));
+    app.add_systems(Last, save.after(ExitSystems).run_if(not(resource_exists::<Offscreen>)));
 }
 
 fn save(
@@ -42,11 +49,11 @@ fn save(
     if *saved == preferences.0 || saver.writing.is_some() {
         return;
     }
-    saver.saved = Some(preferences.clone());
+    let before = saver.saved.replace(preferences.clone()).unwrap_or_default();
     let (settings, library) = (preferences.clone(), library.clone());
     let save = move || {
         let _hold = library.hold_downloads("the settings are being saved");
-        settings.save(&library.data_dir)
+        settings.save(&before, &library.data_dir)
     };
     if is_leaving {
         report(save());

@@ -6,24 +6,28 @@ use std::{
     thread,
 };
 
-use audio::{Ears, Mixer, Scene};
+use audio::{Ears, MUSIC_MENU, MUSIC_RESULTS, Mixer, Scene};
 use bevy::{platform::collections::HashMap, prelude::*};
 use content::baked::Sound;
 use cpal::{
     FromSample, SampleFormat, SizedSample, Stream,
     traits::{DeviceTrait, HostTrait, StreamTrait},
 };
+use sim::Phase;
 
 use crate::{
     Screen, Step,
     art::Store,
     battle::{Shown, Staged, Viewpoint},
     camera::View,
+    offscreen::Offscreen,
     preferences::Preferences,
 };
 
 /// The device's thread holds the mixer's lock for no longer than this many samples take to mix.
 const BLOCK: usize = 256;
+/// The results' music waits for their fanfare.
+const FANFARE_S: f32 = 2.8;
 
 /// Empty until the device is open, which can take a while.
 #[derive(Resource, Clone, Default)]
@@ -46,6 +50,10 @@ pub(crate) fn plugin(app: &mut App) {
     let speakers = Speakers::default();
     app.insert_resource(speakers.clone())
         .add_systems(Update, (hand_sounds_over, listen.in_set(Step::Effects)));
+    if app.world().contains_resource::<Offscreen>() {
+        speakers.0.get_or_init(|| Mutex::new(Mixer::new(48_000)));
+        return;
+    }
     // A stream cannot leave the thread that opened it, on some systems.
     let keep_open = move || match open(&speakers) {
         Ok(_stream) => loop {
@@ -112,6 +120,7 @@ fn hand_sounds_over(
 ) {
     speakers.with(|mixer| {
         mixer.set_volume(preferences.volume);
+        mixer.set_levels(preferences.levels);
         if std::mem::replace(&mut handed.sound_changes, store.sound_changes) == store.sound_changes
         {
             return;
@@ -134,7 +143,16 @@ fn listen(
     let is_heard = matches!(**screen, Screen::Battle | Screen::Replay) && !viewpoint.is_silent;
     let ears = Ears { position: view.transform.translation, rotation: view.transform.rotation };
     let scene = (is_heard && speakers.0.get().is_some()).then(|| Scene::of(&shown, &staged, ears));
+    let music = match (**screen, shown.phase) {
+        (Screen::Battle, Phase::Results { until, .. }) => {
+            (staged.specs.modes.results_s - shown.until_s(until) > FANFARE_S)
+                .then_some(MUSIC_RESULTS)
+        }
+        (Screen::Battle | Screen::Replay, _) => None,
+        _ => Some(MUSIC_MENU),
+    };
     speakers.with(|mixer| {
+        mixer.set_music(music);
         mixer.set_ambience(Some(&staged.arena.map.look.ambience));
         match scene {
             Some(scene) => mixer.hear(scene),

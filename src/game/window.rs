@@ -1,11 +1,11 @@
-//! The window itself: its size, the cursor, and what happens when the player leaves it.
+//! The window itself: its size and its screen, the cursor, and what happens when the player leaves it.
 
-use app::Settings;
+use app::VideoSettings;
 use bevy::{
     prelude::*,
     window::{
-        CursorGrabMode, CursorOptions, MonitorSelection, WindowFocused, WindowMode,
-        WindowResizeConstraints,
+        CursorGrabMode, CursorOptions, Monitor, MonitorSelection, OnMonitor, PrimaryMonitor,
+        WindowFocused, WindowMode, WindowResizeConstraints,
     },
 };
 
@@ -16,30 +16,81 @@ use crate::{
     preferences::Preferences,
 };
 
-pub(crate) fn engine_plugin(settings: &Settings) -> WindowPlugin {
+/// No screen is known until the window has opened, and any GPU can draw this much.
+const LARGEST_AT_FIRST: UVec2 = UVec2::new(3840, 2160);
+/// A size is remembered once it has been kept for this long, and not through a drag or a change of mode.
+const SETTLES_S: f32 = 1.0;
+
+pub(crate) fn engine_plugin(video: &VideoSettings) -> WindowPlugin {
+    let [min_width, min_height] = VideoSettings::LEAST_WINDOW.map(|side| side as f32);
     let window = Window {
         title: "Hulldown".into(),
         name: Some("hulldown".into()),
-        mode: mode(settings),
-        resize_constraints: WindowResizeConstraints {
-            min_width: 640.0,
-            min_height: 360.0,
-            ..default()
-        },
+        resolution: UVec2::from(video.window_size).min(LARGEST_AT_FIRST).into(),
+        resize_constraints: WindowResizeConstraints { min_width, min_height, ..default() },
         ..default()
     };
     WindowPlugin { primary_window: Some(window), ..default() }
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, (follow_fullscreen, hold_cursor, pause_when_left).after(Step::Frame));
+    let place = (find_a_screen, follow_fullscreen, remember_the_size).chain();
+    app.add_observer(remember_the_screen)
+        .add_systems(Update, (place, hold_cursor, pause_when_left).after(Step::Frame));
 }
 
-fn mode(settings: &Settings) -> WindowMode {
-    if settings.fullscreen {
-        WindowMode::BorderlessFullscreen(MonitorSelection::Current)
-    } else {
-        WindowMode::Windowed
+/// At the start, and whenever a screen is unplugged: the one that was last used, or else the main one.
+fn find_a_screen(
+    mut known: Local<usize>,
+    screens: Query<(Entity, &Monitor, Has<PrimaryMonitor>)>,
+    preferences: Res<Preferences>,
+    mut window: Single<&mut Window>,
+) {
+    let (count, video) = (screens.iter().len(), &preferences.video);
+    if (1..=count).contains(&std::mem::replace(&mut *known, count)) {
+        return;
+    }
+    let best = screens
+        .iter()
+        .max_by_key(|&(_, it, is_main)| (it.name.as_ref() == Some(&video.screen), is_main));
+    let Some((entity, screen, _)) = best else { return };
+    let wanted = UVec2::from(video.window_size).as_vec2();
+    // It keeps its shape.
+    let size = wanted * (screen.physical_size().as_vec2() / wanted).min_element().min(1.0);
+    let size = size.round().as_uvec2().max(VideoSettings::LEAST_WINDOW.into());
+    window.resolution.set_physical_resolution(size.x, size.y);
+    let spare = screen.physical_size().saturating_sub(size).as_ivec2();
+    window.position = WindowPosition::At(screen.physical_position + spare / 2);
+    if video.fullscreen {
+        window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Entity(entity));
+    }
+    debug!("window={}x{}", size.x, size.y);
+}
+
+fn remember_the_screen(
+    moved: On<Insert, OnMonitor>,
+    (windows, screens): (Query<&OnMonitor>, Query<&Monitor>),
+    mut preferences: ResMut<Preferences>,
+    mut commands: Commands,
+) {
+    let screen = windows.get(moved.entity).ok().and_then(|on| screens.get(on.0).ok());
+    preferences.video.screen = screen.and_then(|it| it.name.clone()).unwrap_or_default();
+    // The engine would close the window together with an unplugged screen that it is linked to.
+    commands.entity(moved.entity).remove::<OnMonitor>();
+}
+
+fn remember_the_size(
+    mut last: Local<(UVec2, f32)>,
+    (window, time): (Single<&Window>, Res<Time<Real>>),
+    mut preferences: ResMut<Preferences>,
+) {
+    let size = window.physical_size();
+    if size != last.0 || window.mode != WindowMode::Windowed {
+        *last = (size, time.elapsed_secs());
+    }
+    let limits = (VideoSettings::LEAST_WINDOW.into(), UVec2::splat(VideoSettings::LONGEST_SIDE));
+    if time.elapsed_secs() - last.1 > SETTLES_S && size == size.clamp(limits.0, limits.1) {
+        preferences.video.window_size = size.into();
     }
 }
 
@@ -48,11 +99,13 @@ fn follow_fullscreen(
     mut preferences: ResMut<Preferences>,
     mut window: Single<&mut Window>,
 ) {
-    if actions.began(Action::Fullscreen) {
-        preferences.fullscreen ^= true;
-    }
-    if window.mode != mode(&preferences) {
-        window.mode = mode(&preferences);
+    preferences.video.fullscreen ^= actions.began(Action::Fullscreen);
+    match (preferences.video.fullscreen, window.mode) {
+        (true, WindowMode::Windowed) => {
+            window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
+        }
+        (false, WindowMode::BorderlessFullscreen(_)) => window.mode = WindowMode::Windowed,
+        _ => {}
     }
 }
 

@@ -10,7 +10,6 @@ mod in_egui;
 mod recent;
 mod rig;
 mod scenarios;
-mod stopwatch;
 
 use app::{Contender, HudRun, HudTrial, Library};
 use hud::theme::FONT_FILES;

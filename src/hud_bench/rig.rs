@@ -28,13 +28,10 @@ use bevy::{
     winit::WinitPlugin,
 };
 use hud::{LEAST_SIZE, Model, Parts};
+use stopwatch::{Stopwatch, systems_of};
 use ui_bevy::{Retained, RetainedUiPlugin, ShowsRetainedUi};
 
-use crate::{
-    in_bevy_ui, in_egui,
-    scenarios::Battle,
-    stopwatch::{Stopwatch, systems_of},
-};
+use crate::{in_bevy_ui, in_egui, scenarios::Battle};
 
 /// The medium and the heavy face.
 pub(crate) type FontFiles = [&'static [u8]; 2];
@@ -110,7 +107,10 @@ impl Rig {
             }
         }
         finish(&mut app);
-        let stopwatch = Stopwatch::fit(&mut app, bare);
+        let stopwatch = Stopwatch::default();
+        stopwatch::fit(&mut app, |system| {
+            (!bare.contains(&system.kind)).then(|| stopwatch.clone())
+        });
         Ok(Self { app, target, stopwatch })
     }
 

@@ -3,6 +3,7 @@
 mod bake;
 mod balance;
 mod fights;
+mod frame;
 mod hud;
 mod net;
 mod replay;
@@ -44,6 +45,8 @@ pub(crate) enum Bench {
     Bake(bake::Flags),
     /// The HUD beside the same in bevy_ui and in egui; it needs the game, but no display
     Hud(hud::Flags),
+    /// Frame times, CPU, draw calls and memory at each preset; it needs the game, but no display
+    Frame(frame::Flags),
     /// Whether each map makes a real fight in each mode: kills, captures, stuck bots
     Fights {
         #[command(flatten)]
@@ -105,6 +108,10 @@ impl Bench {
             Self::StreamEnd(flags) => flags.run(library)?,
             Self::Hud(flags) => {
                 let report = hud::measure(flags, library, engine)?;
+                output.print(&report, &report)?;
+            }
+            Self::Frame(flags) => {
+                let report = frame::measure(flags, library, engine)?;
                 output.print(&report, &report)?;
             }
             Self::Fights { subject, matches } => {

@@ -106,7 +106,7 @@ impl ExportFlags {
     }
 }
 
-fn parse_size(text: &str) -> Result<(u32, u32), String> {
+pub(crate) fn parse_size(text: &str) -> Result<(u32, u32), String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| Video::SIDE_PX.contains(side));
     let sides =
         text.split_once(['x', 'X', '×']).and_then(|(wide, high)| side(wide).zip(side(high)));

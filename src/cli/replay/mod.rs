@@ -14,7 +14,7 @@ use std::{
 
 use app::{Assets, local_file, match_span_s, open_replay};
 use clap::Subcommand;
-pub(crate) use flags::{ExportFlags, WatchFlags};
+pub(crate) use flags::{ExportFlags, WatchFlags, parse_size};
 use replay::About;
 use sim::TankId;
 

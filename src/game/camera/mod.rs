@@ -8,6 +8,7 @@ use bevy::{
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
     light::cluster::ClusterConfig,
     prelude::*,
+    render::view::ColorGrading,
 };
 use stream_bevy::StreamsTextures;
 use ui_bevy::ShowsRetainedUi;
@@ -67,7 +68,7 @@ pub(crate) struct OnWindow;
 
 pub(crate) fn plugin(app: &mut App) {
     let own =
-        (orbit::follow, tour::circle).run_if(|viewpoint: Res<Viewpoint>| viewpoint.view.is_none());
+        (orbit::follow, tour::film).run_if(|viewpoint: Res<Viewpoint>| viewpoint.view.is_none());
     app.init_resource::<View>()
         .init_resource::<orbit::Orbit>()
         .add_systems(PreStartup, spawn.before(bevy_egui::EguiStartupSet::InitContexts))
@@ -77,7 +78,7 @@ pub(crate) fn plugin(app: &mut App) {
 fn eye() -> impl Bundle {
     // The shaders roll their own highlights off, and the sun is the only light.
     let plain = (Tonemapping::None, DebandDither::Disabled, ClusterConfig::Single);
-    (Eye, Camera3d::default(), plain, DistanceFog::default())
+    (Eye, Camera3d::default(), plain, DistanceFog::default(), ColorGrading::default())
 }
 
 fn spawn(mut commands: Commands) {

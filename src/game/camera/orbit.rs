@@ -24,6 +24,7 @@ pub(crate) const AIM_RANGE_M: f32 = 700.0;
 /// lab near enough to see a texture's finest mips.
 const RIDING: (f32, f32) = (-0.36, 42.0);
 const RIDING_CLOSE: (f32, f32) = (-0.24, 7.0);
+const RUSH_WIDENS: f32 = 0.1;
 const SHAKE_S: f32 = 0.45;
 /// A spectator who has not looked around for this long follows the tank's gun again.
 const LOOKS_AROUND_S: f32 = 3.0;
@@ -35,6 +36,8 @@ pub(super) struct Orbit {
     wanted_m: f32,
     /// Shorter than wanted while a wall is in the way.
     boom_m: f32,
+    /// From 0 to 1 as the tank passes its usual top speed.
+    rush: f32,
     /// Since the player last turned it.
     idle_s: f32,
     /// The cut, tank and life that it last followed.
@@ -48,6 +51,7 @@ impl Default for Orbit {
             pitch: 0.0,
             wanted_m: 15.5,
             boom_m: 15.5,
+            rush: 0.0,
             idle_s: LOOKS_AROUND_S,
             following: None,
         }
@@ -83,9 +87,9 @@ pub(super) fn follow(
         orbit.pitch = (view.aim - anchor).normalize_or_zero().y.asin();
     }
     if at_the_controls.0 {
-        let turn = actions.look * preferences.sensitivity / zoom;
+        let turn = actions.look / zoom;
         orbit.yaw = sim::wrap_angle(orbit.yaw - turn.x);
-        orbit.pitch += if preferences.invert_look { -turn.y } else { turn.y };
+        orbit.pitch += turn.y;
         orbit.wanted_m =
             (orbit.wanted_m * 0.9_f32.powf(actions.zoom)).clamp(DISTANCE_M.0, DISTANCE_M.1);
     }
@@ -105,7 +109,16 @@ pub(super) fn follow(
 
     let rotation = Quat::from_euler(EulerRot::YXZ, orbit.yaw, orbit.pitch, 0.0);
     let forward = rotation * Vec3::NEG_Z;
-    let (kick_m, roll) = shake(&shown, tank);
+    let (kick_m, roll) =
+        if preferences.video.camera_shake { shake(&shown, tank) } else { (0.0, 0.0) };
+    let is_rushing = preferences.video.camera_shake && tank.speed_m_s > spec.forward_m_s * 1.1;
+    orbit.rush.smooth_nudge(&f32::from(is_rushing), 4.0, time.delta_secs());
+    let half_height = match is_sniping {
+        true => View::default().half_height / zoom * (1.0 + kick_m * 0.1),
+        false => {
+            (preferences.video.fov_deg.to_radians() / 2.0).tan() * (1.0 + orbit.rush * RUSH_WIDENS)
+        }
+    };
     let wanted_m = if is_riding_along { riding_m } else { orbit.wanted_m };
     orbit.boom_m.smooth_nudge(&wanted_m, 5.0, time.delta_secs());
     let room_m = room_behind_m(&shown, &staged, anchor, rotation, orbit.boom_m + kick_m);
@@ -118,8 +131,7 @@ pub(super) fn follow(
             rotation: rotation * Quat::from_rotation_z(roll),
             ..default()
         },
-        half_height: View::default().half_height / zoom
-            * if is_sniping { 1.0 + kick_m * 0.1 } else { 1.0 },
+        half_height,
         is_sniping,
         // From the tank onward: what stands between it and the camera is never the target.
         aim: shown.cast(&staged, anchor, far).map_or(far, |contact| contact.point),

@@ -5,27 +5,37 @@ use content::PropKind;
 use sim::{Event, Frame, Ruling, Stage, Surface, What, smoothstep};
 
 use super::{
-    spray::{ASH, SOOT, Spray, flash},
-    sprites::Sprites,
+    spray::{ASH, FIRE, SOOT, Spray, flash},
+    sprites::{Shape, Sprites},
 };
+use crate::scene::{Soil, TREE_FALL_S};
 
 const WOOD: Vec3 = Vec3::new(0.36, 0.2, 0.07);
 const FOAM: Vec3 = Vec3::new(0.8, 0.88, 0.95);
 
-pub(super) fn draw(sprites: &mut Sprites, frame: &Frame, stage: &Stage) {
+pub(super) fn draw(sprites: &mut Sprites, frame: &Frame, stage: &Stage, soil: &Soil) {
     for mark in frame.marks.iter() {
+        // A mark is seen at a slant, and from afar is thinner than a pixel.
+        if !sprites.resolves(mark.at.extend(0.0).xzy(), mark.radius_m * 0.2) {
+            continue;
+        }
         let variant = (mark.id.seed() % 256) as f32 / 256.0;
         let strength = 0.75 * smoothstep(0.0, 0.2, frame.age_s(mark.born));
         sprites.stain(mark.at, mark.radius_m, (SOOT * 0.4).extend(strength), variant);
     }
     for (event, age_s) in frame.aged_events() {
-        if sprites.sees(event.at, 24.0) {
-            answer(sprites, event, age_s, stage);
+        let lasts_s = match event.what {
+            What::Destroyed { .. } => sim::EVENT_MEMORY_S,
+            What::Ruled { .. } => TREE_FALL_S + 2.4,
+            _ => 1.8,
+        };
+        if age_s < lasts_s && sprites.sees(event.at, 24.0) {
+            answer(sprites, event, age_s, stage, soil);
         }
     }
 }
 
-fn answer(sprites: &mut Sprites, event: &Event, age_s: f32, stage: &Stage) {
+fn answer(sprites: &mut Sprites, event: &Event, age_s: f32, stage: &Stage, soil: &Soil) {
     let (at, seed) = (event.at, event.id.seed());
     let sprays: &[Spray] = match event.what {
         What::Landed { surface: Surface::Water, .. } => &[
@@ -106,6 +116,9 @@ fn answer(sprites: &mut Sprites, event: &Event, age_s: f32, stage: &Stage) {
                 sprites.ring(at.xz(), 3.0 + 20.0 * age_s.sqrt(), 2.5, 1.0, wave);
             }
             let burning_s = (stage.specs.modes.respawn_s - 0.5).min(5.5);
+            let flicker = 0.3 + 0.06 * (age_s * 23.0).sin() + 0.05 * (age_s * 37.0).sin();
+            let left = smoothstep(burning_s + 0.6, burning_s - 0.4, age_s);
+            sprites.firelight(at + Vec3::Y, 9.0, FIRE.extend(flicker * left));
             let up = Vec3::Y;
             &[
                 Spray {
@@ -178,13 +191,32 @@ fn answer(sprites: &mut Sprites, event: &Event, age_s: f32, stage: &Stage) {
                 .props
                 .get(prop)
                 .is_some_and(|prop| matches!(prop.kind, PropKind::Tree | PropKind::Pine));
+            if is_tree && age_s > TREE_FALL_S {
+                let crown = stage.arena.terrain.ground(at.xz() + falls_toward * 8.0) + Vec3::Y;
+                let leaves = Spray {
+                    count: 36,
+                    colour: soil.foliage * 1.4,
+                    life_s: 2.4,
+                    velocity: Vec3::Y * 13.0,
+                    scatter_m_s: 14.0,
+                    drag_per_s: 3.0,
+                    gravity_m_s2: 5.0,
+                    ..Spray::CHIPS
+                };
+                let dust =
+                    Spray { colour: sprites.dust, opacity: 0.5, scatter_m_s: 12.0, ..Spray::SMOKE };
+                [leaves, dust]
+                    .iter()
+                    .for_each(|it| it.draw(sprites, crown, seed, age_s - TREE_FALL_S));
+            }
             &[
                 Spray {
+                    shape: Shape::Splinter,
                     count: if is_tree { 8 } else { 20 },
                     colour: WOOD,
                     velocity,
                     scatter_m_s: 5.0,
-                    radii_m: [0.3, 0.28],
+                    radii_m: [0.55, 0.5],
                     ..Spray::CHIPS
                 },
                 Spray {

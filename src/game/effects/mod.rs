@@ -9,6 +9,7 @@ mod sites;
 mod spray;
 mod sprites;
 mod tanks;
+mod wakes;
 
 use bevy::{
     camera::visibility::NoFrustumCulling, prelude::*, render::render_resource::AsBindGroup,
@@ -20,6 +21,8 @@ use crate::{
     Step,
     battle::{Shown, Staged},
     camera::{Eye, View},
+    graphics::Quality,
+    preferences::Preferences,
     scene::{Noise, Soil, shader_path},
 };
 
@@ -72,16 +75,21 @@ fn spawn(
 
 fn draw(
     (shown, staged, soil): (Res<Shown>, Res<Staged>, Res<Soil>),
-    view: Res<View>,
+    (view, quality, preferences): (Res<View>, Res<Quality>, Res<Preferences>),
     camera: Single<&Camera, With<Eye>>,
     canvas: Res<Canvas>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) -> Result {
     let size = camera.logical_viewport_size().unwrap_or_default();
     let mut sprites = Sprites::new(&view, size, &staged.arena.terrain, soil.dust);
+    sprites.palette = preferences.video.palette;
     sites::draw(&mut sprites, &shown, &staged);
     shots::draw(&mut sprites, &shown, &staged);
-    impacts::draw(&mut sprites, &shown, &staged);
+    impacts::draw(&mut sprites, &shown, &staged, &soil);
+    wakes::draw(&mut sprites, &shown, &staged, &soil);
+    if !quality.is_fine() {
+        tanks::shadows(&mut sprites, &shown, &staged);
+    }
     tanks::draw(&mut sprites, &shown, &staged);
     Ok(meshes.insert(&canvas.0, sprites.into_mesh())?)
 }

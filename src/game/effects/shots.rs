@@ -7,7 +7,7 @@ use super::{
     spray::{SPARK, Spray, flash},
     sprites::{Shape, Sprites},
 };
-use crate::{kit::side_colour, scene::linear};
+use crate::kit::side_colour;
 
 const TRACER_S: f32 = 0.07;
 const VAPOUR_S: f32 = 0.3;
@@ -29,6 +29,13 @@ pub(super) fn draw(sprites: &mut Sprites, frame: &Frame, stage: &Stage) {
                 ..Spray::FLAMES
             };
             flames.draw(sprites, at, seed, age_s);
+            // The muzzle brake throws a jet to each side.
+            for aside in [-1.0, 1.0].map(|side| ahead.cross(Vec3::Y) * side) {
+                let velocity = (aside + ahead * 0.3) * 20.0;
+                let jet =
+                    Spray { count: 3, velocity, scatter_m_s: 2.0, radii_m: [0.3, 0.6], ..flames };
+                jet.draw(sprites, at, seed, age_s);
+            }
             Spray {
                 count: 7,
                 opacity: 0.4,
@@ -60,7 +67,7 @@ pub(super) fn draw(sprites: &mut Sprites, frame: &Frame, stage: &Stage) {
         if past_s < VAPOUR_S {
             let tint = frame
                 .tank(shell.shooter)
-                .map_or(SPARK, |shooter| linear(side_colour(shooter.side, frame)));
+                .map_or(SPARK, |shooter| sprites.tint(side_colour(shooter.side, frame)));
             sprites.streak(
                 place(VAPOUR_S),
                 place(0.0),

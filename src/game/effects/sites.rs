@@ -4,15 +4,16 @@ use bevy::prelude::*;
 use sim::{FlagState, Frame, Ruling, Stage, Team, What};
 
 use super::sprites::Sprites;
-use crate::{
-    kit::{pad_colour, team_colour},
-    scene::linear,
-};
+use crate::kit::{pad_colour, team_colour};
 
 const PULSE_S: f32 = 0.7;
 
 pub(super) fn draw(sprites: &mut Sprites, frame: &Frame, stage: &Stage) {
-    let tint = |team: Option<Team>, opacity: f32| linear(team_colour(team)).extend(opacity);
+    let [blue, orange, nobody] =
+        [Some(Team::Blue), Some(Team::Orange), None].map(|team| sprites.tint(team_colour(team)));
+    let tint = |team: Option<Team>, opacity: f32| {
+        team.map_or(nobody, |team| [blue, orange][team as usize]).extend(opacity)
+    };
     let radius_m = stage.specs.modes.point_radius_m;
     for point in &frame.points {
         let (at, grip) = (point.position.xz(), point.state.grip_at(frame.time_s));
@@ -49,7 +50,7 @@ pub(super) fn draw(sprites: &mut Sprites, frame: &Frame, stage: &Stage) {
                 2.0 + 8.0 * part.sqrt(),
                 1.0,
                 1.0,
-                linear(colour).extend(1.0 - part),
+                sprites.tint(colour).extend(1.0 - part),
             );
         }
     }

@@ -106,7 +106,7 @@ impl Spray {
                     let before = origin + self.travel(velocity, (age_s - SPARK_SHUTTER_S).max(0.0));
                     sprites.streak(before, at, radius_m * 2.0, colour);
                 }
-                Shape::Chip => {
+                Shape::Chip | Shape::Splinter => {
                     sprites.disc(self.shape, at, radius_m, colour, variant + age_s * 1.5)
                 }
                 _ => sprites.disc(self.shape, at, radius_m, colour, variant),
@@ -125,6 +125,8 @@ impl Spray {
 /// A light that is brightest at once, and gone after `life_s`.
 pub(super) fn flash(sprites: &mut Sprites, at: Vec3, radius_m: f32, life_s: f32, age_s: f32) {
     if age_s < life_s {
-        sprites.disc(Shape::Glow, at, radius_m, SPARK.extend(1.6 * (1.0 - age_s / life_s)), 0.0);
+        let left = 1.0 - age_s / life_s;
+        sprites.disc(Shape::Glow, at, radius_m, SPARK.extend(1.6 * left), 0.0);
+        sprites.firelight(at, 3.0 + radius_m * 1.4, SPARK.extend(0.8 * left));
     }
 }

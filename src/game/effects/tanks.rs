@@ -1,25 +1,22 @@
-//! What goes with a tank: dust, the smoke of damage, its ability, and its protection.
+//! What goes with a tank: its shadow, its ability, and its protection.
 
 use bevy::prelude::*;
 use content::Ability;
 use sim::{Frame, Random, Stage, TankView, What, smoothstep};
 
 use super::{
-    spray::{FIRE, SOOT},
+    spray::FIRE,
     sprites::{Shape, Sprites},
 };
-use crate::{kit::side_colour, scene::linear};
+use crate::{kit::side_colour, scene::toward_sun};
 
-/// A little less than the trail lasts, so that no puff vanishes before it has faded.
-const DUST_S: f32 = 1.25;
-const SMOKES_BELOW: f32 = 0.35;
+const SHADOW: Vec4 = Vec4::new(0.01, 0.015, 0.035, 0.78);
 const SCREEN_PUFFS: u32 = 22;
 
 pub(super) fn draw(sprites: &mut Sprites, frame: &Frame, stage: &Stage) {
     for tank in &frame.tanks {
         let is_hidden = sprites.is_sniping() && frame.viewer == Some(tank.id);
         if tank.is_alive() && !is_hidden && sprites.sees(tank.pose.position, 20.0) {
-            wake(sprites, tank, frame, stage);
             aura(sprites, tank, frame, stage);
         }
     }
@@ -30,53 +27,14 @@ pub(super) fn draw(sprites: &mut Sprites, frame: &Frame, stage: &Stage) {
     }
 }
 
-fn wake(sprites: &mut Sprites, tank: &TankView, frame: &Frame, stage: &Stage) {
-    let spec = stage.specs.tank(tank.class);
-    let is_smoking = (tank.health as f32) < spec.health as f32 * SMOKES_BELOW
-        || frame.until_s(tank.timers.engine_damaged_until) > 0.0;
-    // The camera follows the viewer through its own dust.
-    let thickness = if frame.viewer == Some(tank.id) { 0.6 } else { 1.0 };
-    for point in tank.trail.iter().filter(|point| point.tick > tank.timers.spawned) {
-        let lived = frame.age_s(point.tick) / DUST_S;
-        if !(0.0..1.0).contains(&lived) {
-            continue;
-        }
-        let mut random = Random::new(tank.id.0.into(), point.tick.0.into());
-        let on_hull = |offset: Vec3| point.position + Quat::from_rotation_y(point.yaw) * offset;
-        let fade = smoothstep(0.0, 0.1, lived) * (1.0 - lived) * thickness;
-        let is_wading = stage.arena.terrain.water_depth_m(point.position.xz()) > 0.0;
-        let colour = if is_wading { Vec3::splat(0.85) } else { sprites.dust };
-        let raised = smoothstep(2.0, 14.0, point.speed_m_s.abs());
-        for side in [-0.4, 0.4] {
-            let behind_m = spec.hull.length_m * 0.45 * point.speed_m_s.signum();
-            let at = on_hull(Vec3::new(
-                side * spec.hull.width_m * (1.0 + lived * 0.5),
-                0.4 + lived * 0.7,
-                behind_m,
-            ));
-            let radius_m = (0.6 + lived * 1.5) * random.between(0.7, 1.2);
-            sprites.disc(
-                Shape::Smoke,
-                at,
-                radius_m,
-                colour.extend(0.55 * raised * fade),
-                random.unit(),
-            );
-        }
-        if is_smoking {
-            let at = on_hull(Vec3::new(
-                random.between(-0.4, 0.4),
-                spec.hull.height_m + 0.2 + lived * 3.0,
-                spec.hull.length_m * 0.35,
-            ));
-            sprites.disc(
-                Shape::Smoke,
-                at,
-                0.45 + lived * 1.1,
-                SOOT.extend(0.6 * fade),
-                random.unit(),
-            );
-        }
+/// For the preset that has no shadow maps.
+pub(super) fn shadows(sprites: &mut Sprites, frame: &Frame, stage: &Stage) {
+    let sun = toward_sun(&stage.arena.map.look.sun);
+    let aside = (-sun.xz() / sun.y * 0.7).clamp_length_max(1.0);
+    for tank in &frame.tanks {
+        let (hull, at) = (stage.specs.tank(tank.class).hull, tank.pose.position.xz());
+        let ahead = (tank.pose.rotation * Vec3::NEG_Z).xz() * (hull.length_m / 2.0 + 0.8);
+        sprites.shadow(at + aside, ahead, hull.width_m / 2.0 + 0.8, SHADOW);
     }
 }
 
@@ -89,7 +47,7 @@ fn aura(sprites: &mut Sprites, tank: &TankView, frame: &Frame, stage: &Stage) {
     let (centre, radius_m) =
         (tank.pose.turret_centre(spec) - Vec3::Y * 0.8, spec.hull.length_m * 0.66);
     let strength = if frame.viewer == Some(tank.id) { 0.3 } else { 0.8 };
-    let shield = linear(side_colour(tank.side, frame)).lerp(Vec3::ONE, 0.3);
+    let shield = sprites.tint(side_colour(tank.side, frame)).lerp(Vec3::ONE, 0.3);
     sprites.disc(
         Shape::Bubble,
         centre,

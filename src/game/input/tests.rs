@@ -13,7 +13,8 @@ use bevy::{
     time::{TimePlugin, TimeUpdateStrategy},
 };
 
-use super::{Action, Actions, Nav, Navigation};
+use super::{Action, Actions, Nav, Navigation, of_key};
+use crate::preferences::Preferences;
 
 struct Desk(App);
 
@@ -23,6 +24,7 @@ impl Desk {
         app.add_plugins((TimePlugin, InputPlugin, super::plugin)).insert_resource(
             TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(50)),
         );
+        app.insert_resource(Preferences(default()));
         Self(app)
     }
 
@@ -129,4 +131,34 @@ fn a_tap_between_two_frames_fires() {
     assert!(desk.actions().is_held(Action::Fire));
     desk.0.update();
     assert!(!desk.actions().is_held(Action::Fire));
+}
+
+#[test]
+fn bindings_dead_zones_and_inversion_count_from_the_next_frame() {
+    let mut desk = Desk::new();
+    let pad = desk.plug_in();
+    let mut preferences = desk.0.world_mut().resource_mut::<Preferences>();
+    let x = app::Button::named(app::Device::Gamepad, "X").unwrap();
+    preferences.bindings.toggle(Action::Fire, 0, x);
+    preferences.handling =
+        app::Handling { drive_dead_zone: 0.5, invert_look: true, swap_sticks: true, ..default() };
+    desk.press(pad, GamepadButton::RightTrigger2);
+    assert!(!desk.actions().is_held(Action::Fire));
+    desk.press(pad, GamepadButton::West);
+    desk.tilt(pad, GamepadAxis::RightStickY, 0.45);
+    desk.tilt(pad, GamepadAxis::LeftStickY, 0.45);
+    let actions = desk.actions();
+    assert!(actions.is_held(Action::Fire) && actions.drive == Vec2::ZERO && actions.look.y < 0.0);
+}
+
+#[test]
+fn keys_have_the_names_that_the_settings_use() {
+    use KeyCode::*;
+    let keys =
+        [KeyW, Digit1, ArrowUp, ShiftRight, NumpadEnter, Numpad1, PageUp, Comma, F12, Escape];
+    let names = keys.map(|key| of_key(&key).map_or("", app::Button::name));
+    assert_eq!(
+        names,
+        ["W", "1", "Up", "Shift", "Enter", "Numpad 1", "Page Up", "Comma", "F12", ""]
+    );
 }

@@ -1,6 +1,7 @@
 //! What the menus and the tools share in egui: one typeface, one palette, and one way to draw.
 
 mod chat_lines;
+mod colour_vision;
 mod map_picture;
 mod palette;
 mod pen;
@@ -10,11 +11,12 @@ use bevy::{asset::AssetEventSystems, prelude::*};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, egui};
 
 pub(crate) use chat_lines::chat_lines;
+pub(crate) use colour_vision::{recoloured, signals, substitutes};
 pub(crate) use map_picture::MapPicture;
 pub(crate) use palette::*;
 pub(crate) use pen::{Pen, Type};
 
-use crate::{Library, readout::Readout};
+use crate::{Library, readout};
 
 /// The parts of the egui pass, from the back to the front.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,13 +52,9 @@ fn set_theme(mut contexts: EguiContexts, library: Res<Library>) -> Result {
     Ok(())
 }
 
-/// At the HUD's scale, so that the two line up.
-fn fit_to_window(
-    mut contexts: EguiContexts,
-    window: Single<&Window>,
-    readout: Res<Readout>,
-) -> Result {
-    let zoom = readout.scale_for(window.physical_size()) / window.scale_factor();
+/// At the HUD's usual scale, so that the two line up.
+fn fit_to_window(mut contexts: EguiContexts, window: Single<&Window>) -> Result {
+    let zoom = readout::usual_scale(window.physical_size()) / window.scale_factor();
     contexts.ctx_mut()?.set_zoom_factor(zoom.max(0.25));
     Ok(())
 }

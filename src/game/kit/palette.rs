@@ -12,7 +12,7 @@ pub(crate) const ACCENT: Color32 = opaque(theme::ACCENT);
 pub(crate) const GOOD: Color32 = opaque(theme::GOOD);
 pub(crate) const BAD: Color32 = opaque(theme::BAD);
 
-const fn opaque(ui::Colour([red, green, blue, _]): ui::Colour) -> Color32 {
+pub(crate) const fn opaque(ui::Colour([red, green, blue, _]): ui::Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 

@@ -9,9 +9,11 @@ use bevy_egui::egui::{
     vec2,
 };
 
-use super::{INK, PAPER};
+use super::{ACCENT, INK, PAPER};
 
-const CORNER: f32 = 6.0;
+const CORNER: f32 = 5.0;
+/// How much of two corners is cut off a plate.
+const CUT: f32 = 9.0;
 
 pub(super) fn heavy() -> FontFamily {
     static HEAVY: LazyLock<FontFamily> = LazyLock::new(|| FontFamily::Name("heavy".into()));
@@ -136,7 +138,68 @@ impl Pen {
     }
 
     pub(crate) fn panel(&self, rect: Rect) {
-        self.fill(rect, INK.gamma_multiply(0.93));
+        self.plate(rect, INK.gamma_multiply(0.98), Stroke::NONE);
+    }
+
+    /// With two corners cut like armour, as the HUD's panels have.
+    pub(crate) fn plate(&self, rect: Rect, colour: Color32, edge: impl Into<Stroke>) {
+        let cut = CUT.min(rect.size().min_elem() / 5.0);
+        let corners = vec![
+            rect.left_top() + vec2(0.0, cut),
+            rect.left_top() + vec2(cut, 0.0),
+            rect.right_top(),
+            rect.right_bottom() - vec2(0.0, cut),
+            rect.right_bottom() - vec2(cut, 0.0),
+            rect.left_bottom(),
+        ];
+        self.painter.add(Shape::convex_polygon(corners, colour, edge.into()));
+    }
+
+    /// A button's name on a cap. Returns where it is.
+    pub(crate) fn key_cap(&self, left_middle: Pos2, name: &str) -> Rect {
+        let size = vec2((self.width(Type::Label, name) + 12.0).max(20.0), 20.0);
+        let cap = Align2::LEFT_CENTER.anchor_size(left_middle, size);
+        self.fill(cap, PAPER);
+        self.text(cap.center(), Align2::CENTER_CENTER, Type::Label, INK, name);
+        cap
+    }
+
+    /// Each a key cap and what it does, from left to right.
+    pub(crate) fn prompts(&self, mut at: Pos2, prompts: &[(&str, &str)]) {
+        for (button, meaning) in prompts {
+            let cap = self.key_cap(at, button);
+            let said = self.outlined(
+                cap.right_center() + vec2(7.0, 0.0),
+                Align2::LEFT_CENTER,
+                Type::Small,
+                PAPER,
+                meaning,
+            );
+            at.x = said.right() + 18.0;
+        }
+    }
+
+    /// A heading and a paragraph on a panel as tall as they need, and `extra` more. Returns that room.
+    pub(crate) fn card(
+        &self,
+        top_left: Pos2,
+        width: f32,
+        [title, text]: [&str; 2],
+        extra: f32,
+    ) -> Rect {
+        let words = self.painter.layout(text.into(), Type::Body.font(), PAPER, width - 36.0);
+        let card = Rect::from_min_size(top_left, vec2(width, 66.0 + words.size().y + extra));
+        self.panel(card);
+        self.fitted(
+            top_left + vec2(18.0, 16.0),
+            Align2::LEFT_TOP,
+            width - 36.0,
+            Type::Strong,
+            ACCENT,
+            title,
+        );
+        self.painter.galley(top_left + vec2(18.0, 48.0), words, PAPER);
+        card.shrink(18.0).with_min_y(card.bottom() - 18.0 - extra)
     }
 
     pub(crate) fn dim(&self, opacity: f32) {

@@ -4,7 +4,7 @@ use app::Saying;
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
-    egui::{Align2, Rect, vec2},
+    egui::{Align2, Rect, Stroke, vec2},
 };
 
 use crate::{
@@ -32,6 +32,17 @@ struct Posted {
 
 impl Bulletins {
     pub(crate) fn post(&mut self, subject: &str, says: Saying, time: &Time<Real>) {
+        let shown_s = if matches!(says, Saying::Fault(_)) { FAULT_S } else { NEWS_S };
+        self.post_for(subject, says, time, shown_s);
+    }
+
+    pub(crate) fn post_for(
+        &mut self,
+        subject: &str,
+        says: Saying,
+        time: &Time<Real>,
+        shown_s: f32,
+    ) {
         self.0.retain(|old| old.subject != subject);
         let (text, is_fault) = match says {
             Saying::News(text) => (text, false),
@@ -43,7 +54,7 @@ impl Bulletins {
         } else {
             info!("{text}");
         }
-        let until_s = time.elapsed_secs() + if is_fault { FAULT_S } else { NEWS_S };
+        let until_s = time.elapsed_secs() + shown_s;
         self.0.push(Posted { subject: subject.into(), text, is_fault, until_s });
         self.0.sort_by_key(|posted| !posted.is_fault);
     }
@@ -90,7 +101,7 @@ pub(super) fn show_bulletins(
     let (side, margin, mut top) = if is_beside_the_hud {
         (Align2::LEFT_TOP, 156.0, 112.0)
     } else {
-        (Align2::RIGHT_TOP, 20.0, 14.0)
+        (Align2::RIGHT_TOP, 24.0, if *screen == Screen::Title { 72.0 } else { 14.0 })
     };
     let more = bulletins
         .0
@@ -106,13 +117,13 @@ pub(super) fn show_bulletins(
         );
         pen.panel(rect);
         if is_fault {
-            pen.fill(rect, BAD.gamma_multiply(0.35));
+            pen.plate(rect, BAD.gamma_multiply(0.35), Stroke::NONE);
         }
         pen.paragraph(rect.min + vec2(12.0, 7.0), WIDTH, Type::Small, PAPER, text);
         top = rect.bottom() + 6.0;
     }
     if let (count @ 1.., Screen::Title) = (art.large_to_come(), screen.get()) {
-        let corner = pen.screen.right_bottom() - vec2(24.0, 18.0);
+        let corner = pen.screen.right_bottom() - vec2(24.0, 36.0);
         pen.outlined(
             corner,
             Align2::RIGHT_BOTTOM,

@@ -8,8 +8,9 @@ use super::rows::{Menu, Rows};
 use crate::{
     Overlay,
     battle::AtTheControls,
-    input::{Actions, Nav, Navigation},
+    input::{Action, Actions},
     lan::Link,
+    preferences::Preferences,
 };
 
 #[derive(Resource, Default)]
@@ -26,12 +27,11 @@ pub(super) fn entry(rows: &mut Rows, draft: &mut Draft, link: &Link) -> bool {
 
 pub(super) fn open(
     _: If<Res<Link>>,
-    (navigation, actions): (Res<Navigation>, Res<Actions>),
+    actions: Res<Actions>,
     at_the_controls: Res<AtTheControls>,
     mut overlay: ResMut<NextState<Overlay>>,
 ) {
-    // A gamepad's button for confirming is the tank's ability.
-    if navigation.step == Some(Nav::Confirm) && !actions.is_on_gamepad && at_the_controls.0 {
+    if actions.began(Action::Chat) && at_the_controls.0 {
         overlay.set(Overlay::Chat);
     }
 }
@@ -39,12 +39,14 @@ pub(super) fn open(
 pub(super) fn show(
     mut menu: Menu,
     link: If<Res<Link>>,
-    mut draft: ResMut<Draft>,
+    (mut draft, preferences): (ResMut<Draft>, Res<Preferences>),
     mut overlay: ResMut<NextState<Overlay>>,
 ) -> Result {
     let (screen, goes_back) = (menu.pen()?.screen, menu.goes_back());
-    let left = (screen.width() - hud::WIDEST).max(0.0) / 2.0 + hud::theme::MARGIN;
-    let mut rows = menu.rows("chat", 0, pos2(left, screen.bottom() - 196.0), 528.0)?;
+    // It stands under the HUD's lines of chat.
+    let scale = preferences.video.hud_scale;
+    let left = (screen.width() - hud::WIDEST * scale).max(0.0) / 2.0 + hud::theme::MARGIN * scale;
+    let mut rows = menu.rows("chat", 0, pos2(left, screen.bottom() - 196.0 * scale), 528.0)?;
     if entry(&mut rows, &mut draft, &link) || goes_back {
         draft.0.clear();
         overlay.set(Overlay::None);

@@ -9,11 +9,11 @@ use sim::Mode;
 use super::{
     Notice,
     rows::{Menu, Rows},
-    title::{MARGIN, shade},
+    title::{MARGIN, heading},
 };
 use crate::{
     Screen,
-    kit::{MUTED, PAPER, Pen, Type, words},
+    kit::{MUTED, PAPER, Type, words},
     lan::{Connect, Connecting, Link, Network},
     preferences::Preferences,
 };
@@ -45,13 +45,6 @@ pub(super) fn begin_search(
 
 pub(super) fn end_search(mut commands: Commands) {
     commands.remove_resource::<Search>();
-}
-
-fn heading(pen: &Pen, title: &str) -> f32 {
-    shade(pen);
-    let top = pen.screen.center().y - 200.0;
-    pen.text(pos2(MARGIN, top - 20.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, title);
-    top
 }
 
 /// The four rows that both pages have.
@@ -94,7 +87,7 @@ pub(super) fn host(
     mut screen: ResMut<NextState<Screen>>,
 ) -> Result {
     let pen = menu.pen()?;
-    let (top, goes_back) = (heading(&pen, "Host a match"), menu.goes_back());
+    let (top, goes_back) = (heading(&pen, "Host a match", 200.0).y, menu.goes_back());
     let is_busy = connecting.is_some() || link.is_some();
     let mut rows = menu.rows("host", 4, pos2(MARGIN, top), WIDTH)?;
     about_you(&mut rows, &mut preferences, &mut network, ["In a tank", "Only host"]);
@@ -120,7 +113,7 @@ pub(super) fn join(
     mut screen: ResMut<NextState<Screen>>,
 ) -> Result {
     let pen = menu.pen()?;
-    let (top, goes_back) = (heading(&pen, "Join a match"), menu.goes_back());
+    let (top, goes_back) = (heading(&pen, "Join a match", 200.0).y, menu.goes_back());
     let is_busy = connecting.is_some() || link.is_some();
     let mut rows = menu.rows("join", FIRST_MATCH_ROW, pos2(MARGIN, top), WIDTH)?;
     let password = network.connection.password.clone();

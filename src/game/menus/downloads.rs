@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Rect, vec2};
+use bevy_egui::egui::{Rect, vec2};
 
-use super::rows::Menu;
+use super::{rows::Menu, title::heading};
 use crate::{
     Library, Overlay,
     art::{Art, Expected},
@@ -25,11 +25,9 @@ pub(super) fn show(
     mut overlay: ResMut<NextState<Overlay>>,
 ) -> Result {
     let pen = menu.pen()?;
-    pen.dim(0.6);
-    let top_left = pen.screen.center() - vec2(510.0, 220.0);
-    pen.text(top_left - vec2(0.0, 20.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, "Streaming");
+    let top_left = heading(&pen, "Streaming", 250.0);
     let (goes_back, downloads) = (menu.goes_back(), &mut preferences.downloads);
-    let mut rows = menu.rows("downloads", 0, top_left, 560.0)?;
+    let mut rows = menu.rows("downloads", 0, top_left, 580.0)?.compact();
     rows.switch("Downloads", &mut downloads.is_on);
     let limit = |unit: &'static str| {
         move |count: u32| if count == 0 { "No limit".into() } else { format!("{count} {unit}") }
@@ -47,7 +45,8 @@ pub(super) fn show(
         ),
     }
     rows.amount("GPU memory", &mut downloads.gpu_mb, &[128, 256, 500, 1000, 2000], limit("MB"));
-    rows.switch("Panel (F6)", &mut insight.has_panel);
+    rows.switch("Panel", &mut insight.has_panel);
+    rows.switch("Tint by mips", &mut insight.is_tinted);
 
     let (streamer, catalogue) = (art.streamer(), art.catalogue().ok());
     let parts =
@@ -72,7 +71,7 @@ pub(super) fn show(
         return Ok(());
     }
 
-    let card = Rect::from_min_size(top_left + vec2(590.0, 0.0), vec2(430.0, 254.0));
+    let card = Rect::from_min_size(top_left + vec2(600.0, 0.0), vec2(430.0, 254.0));
     pen.panel(card);
     let (inner, status, cache) = (card.shrink(18.0), streamer.status(), streamer.cache().status());
     let about = pen.paragraph(inner.min, inner.width(), Type::Body, PAPER, ABOUT);

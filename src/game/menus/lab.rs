@@ -73,7 +73,7 @@ pub(super) fn ways_out(
         overlay.set(Overlay::None);
     }
     if rows.button("Leave the lab") {
-        screen.set(Screen::Title);
+        screen.set(Screen::Guide);
         overlay.set(Overlay::None);
     }
 }

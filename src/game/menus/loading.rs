@@ -1,31 +1,67 @@
-//! What is shown while a battle or a replay loads: the controls, for those who are about to need them.
+//! What is shown while a battle or a replay loads: the map, the controls, and how far it has got.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, vec2};
+use bevy_egui::egui::{Align2, Rect, vec2};
 
-use super::{replays::keys_card, rows::Menu, settings::controls_card};
+use super::{key_cards, rows::Menu, setup::map_card};
 use crate::{
-    kit::{ACCENT, PAPER, Type},
-    loading::Awaited,
+    Screen,
+    battle::{Shown, Staged},
+    input::Actions,
+    kit::{ACCENT, MUTED, MapPicture, PAPER, Type},
+    lan::Link,
+    loading::{Awaited, Pending, ShowChosenMap},
+    preferences::Preferences,
+    theatre::Filming,
 };
 
-pub(super) fn show(mut menu: Menu, time: Res<Time>, loading: Res<Awaited>) -> Result {
+const WIDTH: f32 = 730.0;
+const HEIGHT: f32 = 432.0;
+
+pub(super) fn show(
+    mut menu: Menu,
+    (awaited, pending): (Res<Awaited>, Option<Res<Pending>>),
+    (shown, staged, picture): (Option<Res<Shown>>, Option<Res<Staged>>, Option<ResMut<MapPicture>>),
+    (preferences, actions): (Res<Preferences>, Res<Actions>),
+    (link, filming): (Option<Res<Link>>, Option<Res<Filming>>),
+    (mut commands, mut screen): (Commands, ResMut<NextState<Screen>>),
+) -> Result {
     let pen = menu.pen()?;
     pen.dim(1.0);
-    let middle = pen.screen.center();
-    let word = pen.text(
-        middle - vec2(-20.0, 220.0),
-        Align2::CENTER_CENTER,
-        Type::Heading,
+    let top_left = pen.screen.center() - vec2(WIDTH / 2.0, HEIGHT / 2.0 + 40.0);
+    let keys = Rect::from_min_size(top_left + vec2(320.0, 0.0), vec2(WIDTH - 320.0, HEIGHT));
+    for card in [keys, Rect::from_min_size(top_left, vec2(300.0, HEIGHT))] {
+        pen.plate(card.expand(1.0), PAPER.gamma_multiply(0.16), (0.0, PAPER));
+        pen.panel(card);
+    }
+    if let (None, Some(shown), Some(staged), Some(mut picture)) = (pending, shown, staged, picture)
+    {
+        map_card(&pen, top_left, &staged.arena, &mut picture, shown.rules.mode);
+    }
+    let card = if awaited.is_a_replay { key_cards::for_replay } else { key_cards::for_battle };
+    card(&pen, keys, &preferences.bindings, actions.device());
+
+    let bar = Rect::from_min_size(top_left + vec2(0.0, HEIGHT + 56.0), vec2(WIDTH, 8.0));
+    pen.bar(bar, 1.0, PAPER.gamma_multiply(0.12));
+    pen.bar(bar.with_max_x(bar.left() + WIDTH * awaited.share), 1.0, ACCENT);
+    pen.text(
+        bar.left_top() - vec2(0.0, 10.0),
+        Align2::LEFT_BOTTOM,
+        Type::Strong,
         PAPER,
-        "Loading",
+        awaited.task,
     );
-    let turn = time.elapsed_secs().fract();
-    pen.arc(word.left_center() - vec2(26.0, 0.0), 11.0, [turn, turn + 0.7], 4.0, ACCENT);
-    if loading.is_a_replay {
-        keys_card(&pen, middle - vec2(188.0, 180.0));
-    } else {
-        controls_card(&pen, middle - vec2(260.0, 160.0));
+    let percent = format!("{:.0}%", awaited.share * 100.0);
+    pen.text(bar.right_top() - vec2(0.0, 10.0), Align2::RIGHT_BOTTOM, Type::Body, MUTED, percent);
+
+    if menu.goes_back() && filming.is_none() {
+        match link {
+            Some(link) => link.leave(),
+            None => {
+                commands.trigger(ShowChosenMap);
+                screen.set(Screen::Title);
+            }
+        }
     }
     Ok(())
 }

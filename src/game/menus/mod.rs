@@ -2,9 +2,16 @@
 //! goes back.
 
 mod baking;
+mod bindings;
 mod chat;
 mod connect;
 mod downloads;
+mod garage;
+mod guide;
+mod hints;
+mod import;
+mod key_cards;
+mod keypad;
 mod lab;
 mod loading;
 mod lobby;
@@ -23,13 +30,16 @@ use std::fmt::Display;
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
-    egui::{Rect, pos2, vec2},
+    egui::{Rect, Stroke, pos2, vec2},
 };
 
 pub(crate) use baking::Bulletins;
+#[cfg(test)]
+pub(crate) use rows::Focus;
 
 use crate::{
     Overlay, Screen, art,
+    input::Actions,
     kit::{BAD, Layer, PAPER, Pen, Type},
     streaming::Lab,
 };
@@ -53,14 +63,20 @@ impl Notice {
 pub(crate) fn plugin(app: &mut App) {
     let on = |screen: Screen| in_state(screen).and_then(in_state(Overlay::None));
     let pages = (
-        title::show.run_if(on(Screen::Title)),
+        (
+            title::show.run_if(on(Screen::Title)),
+            garage::show.run_if(on(Screen::Garage)),
+            import::show.run_if(in_state(Overlay::Import)),
+            guide::show.run_if(on(Screen::Guide)),
+            bindings::show.run_if(in_state(Overlay::Bindings)),
+        ),
         setup::show.run_if(on(Screen::Setup)),
         connect::host.run_if(on(Screen::Host)),
         connect::join.run_if(on(Screen::Join)),
         lobby::show.run_if(on(Screen::Lobby)),
         setup::show_caption.run_if(in_state(Overlay::None)),
         loading::show.run_if(on(Screen::Loading)),
-        (pause::open, chat::open, results::show).run_if(on(Screen::Battle)),
+        (pause::open, chat::open, hints::show, results::show).run_if(on(Screen::Battle)),
         pause::show.run_if(in_state(Overlay::Pause).and_then(in_state(Screen::Battle))),
         settings::show.run_if(in_state(Overlay::Settings)),
         players::show.run_if(in_state(Overlay::Players)),
@@ -68,7 +84,7 @@ pub(crate) fn plugin(app: &mut App) {
         downloads::show.run_if(in_state(Overlay::Downloads)),
         lab::show.run_if(in_state(Overlay::Lab).and_then(not(resource_exists::<Lab>))),
         streaming_lab::show.run_if(in_state(Overlay::Lab)),
-        baking::show_bulletins,
+        (baking::show_bulletins, show_prompts),
         show_notice.run_if(
             not(in_state(Screen::Battle).or_else(in_state(Screen::Replay)))
                 .or_else(not(in_state(Overlay::None))),
@@ -78,6 +94,9 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Notice>()
         .init_resource::<rows::Focus>()
         .init_resource::<chat::Draft>()
+        .init_resource::<keypad::Keypad>()
+        .add_systems(EguiPrimaryContextPass, keypad::show.before(Layer::Tools))
+        .add_systems(OnEnter(Overlay::Import), import::open)
         .init_resource::<Bulletins>()
         .add_systems(OnEnter(Screen::Setup), setup::list_maps)
         .add_systems(OnEnter(Screen::Join), connect::begin_search)
@@ -97,6 +116,34 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
+/// The buttons that work a menu, on the device in the player's hands.
+fn show_prompts(
+    mut contexts: EguiContexts,
+    (screen, overlay, actions): (Res<State<Screen>>, Res<State<Overlay>>, Res<Actions>),
+) -> Result {
+    let is_a_menu = match (**screen, **overlay) {
+        (_, Overlay::Lab) | (Screen::Loading, _) => false,
+        (Screen::Battle | Screen::Replay, overlay) => overlay != Overlay::None,
+        _ => true,
+    };
+    let can_go_back = (**screen, **overlay) != (Screen::Title, Overlay::None);
+    let [select, back] = if actions.is_on_gamepad { ["A", "B"] } else { ["Enter", "Esc"] };
+    let prompts = [
+        (**overlay != Overlay::Chat).then_some((select, "Select")),
+        (can_go_back && **overlay != Overlay::Chat).then_some((back, "Back")),
+        (actions.is_on_gamepad && actions.is_typing).then_some(("Y", "Keyboard")),
+    ];
+    if is_a_menu {
+        let pen = Pen::new(contexts.ctx_mut()?);
+        let left = if **overlay == Overlay::Chat { pen.screen.center().x } else { title::MARGIN };
+        pen.prompts(
+            pos2(left, pen.screen.bottom() - 24.0),
+            &Vec::from_iter(prompts.into_iter().flatten()),
+        );
+    }
+    Ok(())
+}
+
 fn show_notice(mut contexts: EguiContexts, notice: Res<Notice>) -> Result {
     let Some(text) = &notice.0 else { return Ok(()) };
     let pen = Pen::new(contexts.ctx_mut()?);
@@ -106,7 +153,7 @@ fn show_notice(mut contexts: EguiContexts, notice: Res<Notice>) -> Result {
     let rect =
         Rect::from_min_size(pos2(64.0, pen.screen.bottom() - 12.0 - height), vec2(width, height));
     pen.panel(rect);
-    pen.fill(rect, BAD.gamma_multiply(0.35));
+    pen.plate(rect, BAD.gamma_multiply(0.35), Stroke::NONE);
     pen.paragraph(rect.min + vec2(16.0, 10.0), width - 32.0, Type::Body, PAPER, text);
     Ok(())
 }

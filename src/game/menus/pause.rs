@@ -49,12 +49,12 @@ pub(super) fn show(
     let pen = menu.pen()?;
     pen.dim(0.6);
     let (title, height) =
-        if link.is_some() { ("The battle goes on", 262.0) } else { ("Paused", 166.0) };
-    let top_left = pen.screen.center() - vec2(220.0, height);
+        if link.is_some() { ("The battle goes on", 240.0) } else { ("Paused", 166.0) };
+    let top_left = pen.screen.center() - vec2(240.0, height);
     pen.text(top_left - vec2(0.0, 20.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, title);
 
     let goes_back = menu.goes_back();
-    let mut rows = menu.rows("pause", 0, top_left, 440.0)?;
+    let mut rows = menu.rows("pause", 0, top_left, 480.0)?.compact();
     if rows.button("Resume") || goes_back {
         overlay.set(Overlay::None);
     }
@@ -63,11 +63,14 @@ pub(super) fn show(
     {
         pick_team(&mut rows, "Next match", link);
     }
-    if rows.button("Settings and controls") {
+    if rows.button("Settings") {
         overlay.set(Overlay::Settings);
     }
     rows.pick("HUD inspector", &mut inspector.mode, &Inspecting::ALL, Inspecting::name);
     if link.is_some() {
+        if rows.button("Chat") {
+            overlay.set(Overlay::Chat);
+        }
         if rows.button("Players and connections") {
             overlay.set(Overlay::Players);
         }

@@ -6,13 +6,14 @@ use bevy_egui::{
     EguiContexts,
     egui::{Align2, Pos2, Rect, pos2, vec2},
 };
-use content::{Class, Skill, Specs, TankSpec};
+use content::{Class, Skill, Specs};
 use net::MAX_NAME_CHARS;
 use sim::{Arena, Mode, Team};
 
 use super::{
+    garage::MEASURES,
     rows::Menu,
-    title::{MARGIN, shade},
+    title::{MARGIN, heading},
 };
 use crate::{
     Library, Screen,
@@ -48,9 +49,7 @@ pub(super) fn show(
     mut screen: ResMut<NextState<Screen>>,
 ) -> Result {
     let pen = menu.pen()?;
-    shade(&pen);
-    let top = pen.screen.center().y - 220.0;
-    pen.text(pos2(MARGIN, top - 20.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, "Solo battle");
+    let top = heading(&pen, "Custom battle", 220.0).y;
     let goes_back = menu.goes_back();
     let solo: &mut Choices = &mut preferences.solo;
 
@@ -87,8 +86,8 @@ pub(super) fn show(
         pen.text(inner.min, Align2::LEFT_TOP, Type::Strong, BAD, "This map cannot be played");
         pen.paragraph(inner.min + vec2(0.0, 34.0), inner.width(), Type::Body, PAPER, cause);
     } else if let Some((staged, mut picture)) = staged.zip(picture) {
-        map_card(&pen, pos2(left, top - 100.0), &staged.arena, &mut picture, solo.mode);
-        tank_card(&pen, pos2(left, top + 342.0), &staged.specs, solo.class);
+        map_card(&pen, pos2(left, top - 110.0), &staged.arena, &mut picture, solo.mode);
+        tank_card(&pen, pos2(left, top + 330.0), &staged.specs, solo.class);
     }
     Ok(())
 }
@@ -98,13 +97,19 @@ pub(super) fn show_caption(mut contexts: EguiContexts, caption: Res<Caption>) ->
     let Some(text) = &caption.0 else { return Ok(()) };
     let pen = Pen::new(contexts.ctx_mut()?);
     let width = pen.width(Type::Body, text).min(pen.screen.width() - 2.0 * MARGIN);
-    let middle = pen.screen.center_bottom() - vec2(0.0, 34.0);
-    pen.panel(Rect::from_center_size(middle, vec2(width + 32.0, 36.0)));
+    let middle = pen.screen.center_bottom() - vec2(0.0, 58.0);
+    pen.panel(Rect::from_center_size(middle, vec2(width + 32.0, 32.0)));
     pen.fitted(middle, Align2::CENTER_CENTER, width + 1.0, Type::Body, PAPER, text);
     Ok(())
 }
 
-fn map_card(pen: &Pen, top_left: Pos2, arena: &Arena, picture: &mut MapPicture, mode: Mode) {
+pub(super) fn map_card(
+    pen: &Pen,
+    top_left: Pos2,
+    arena: &Arena,
+    picture: &mut MapPicture,
+    mode: Mode,
+) {
     let card = Rect::from_min_size(top_left, vec2(CARD_WIDTH, 432.0));
     pen.panel(card);
     let inner = card.shrink(14.0);
@@ -170,14 +175,7 @@ fn tank_card(pen: &Pen, top_left: Pos2, specs: &Specs, class: Class) {
     pen.panel(card);
     let inner = card.shrink(14.0);
     pen.text(inner.min, Align2::LEFT_TOP, Type::Strong, PAPER, words::class(class));
-    type Measure = fn(&TankSpec) -> f32;
-    let measures: [(&str, &str, Measure); 4] = [
-        ("Health", "", |spec| spec.health as f32),
-        ("Damage", "", |spec| spec.damage as f32),
-        ("Fire rate", "/min", |spec| 60.0 / spec.reload_s),
-        ("Speed", " km/h", |spec| spec.forward_m_s * 3.6),
-    ];
-    for (row, (label, unit, measure)) in measures.into_iter().enumerate() {
+    for (row, (label, unit, measure)) in MEASURES[..4].iter().enumerate() {
         let y = inner.top() + 38.0 + row as f32 * 20.0;
         let (value, best) = (
             measure(specs.tank(class)),

@@ -22,6 +22,7 @@ use crate::{
     camera::View,
     input::{Action, Actions},
     kit::{ACCENT, GOOD, Layer, MUTED, PAPER, Pen, Type, words},
+    preferences::Preferences,
 };
 
 const WIDTH: f32 = 250.0;
@@ -55,7 +56,7 @@ pub(crate) fn plugin(app: &mut App) {
 fn draw(
     mut contexts: EguiContexts,
     (shown, staged, view): (Res<Shown>, Res<Staged>, Res<View>),
-    (battle, inspected): (Res<Battle>, Res<Inspected>),
+    (battle, inspected, preferences): (Res<Battle>, Res<Inspected>, Res<Preferences>),
     (actions, at_the_controls): (Res<Actions>, Res<AtTheControls>),
     menu: Res<State<crate::Overlay>>,
 ) -> Result {
@@ -66,13 +67,13 @@ fn draw(
         let sight = Sight { pen, frame: &shown, stage: &staged, view: &view, me };
         let overlay = Overlay { sight: &sight, netcode, is_lab: battle.kind == Kind::Lab };
         tanks::draw(&overlay);
-        draw_panels(&overlay);
+        draw_panels(&overlay, &preferences);
     }
     Ok(())
 }
 
 /// Down the right of the screen, in the minimap's place.
-fn draw_panels(overlay: &Overlay) {
+fn draw_panels(overlay: &Overlay, preferences: &Preferences) {
     let (sight, screen) = (overlay.sight, overlay.sight.pen.screen);
     let mut bottom = screen.bottom() - 14.0;
     let mut panel = |height: f32| {
@@ -88,13 +89,16 @@ fn draw_panels(overlay: &Overlay) {
     graphs::upload(overlay, panel(70.0));
     graphs::error(overlay, panel(140.0));
     graphs::rate(overlay, panel(62.0));
-    legend(overlay, panel(96.0));
+    legend(overlay, panel(96.0), preferences);
 }
 
-fn legend(overlay: &Overlay, area: Rect) {
+fn legend(overlay: &Overlay, area: Rect, preferences: &Preferences) {
     let (pen, netcode) = (&overlay.sight.pen, overlay.netcode);
     pen.text(area.min, Align2::LEFT_TOP, Type::Label, PAPER, words::sharing(netcode.sharing));
-    let keys = if overlay.is_lab { "F4 switches, Esc sliders" } else { "F3 hides" };
+    let keys = match overlay.is_lab {
+        true => format!("{} switches, Esc sliders", preferences.key(Action::SwitchSharing)),
+        false => format!("{} hides", preferences.key(Action::Netcode)),
+    };
     pen.text(area.right_top() + vec2(0.0, 1.0), Align2::RIGHT_TOP, Type::Small, MUTED, keys);
     let meanings = match netcode.sharing {
         Sharing::FocusSets => {

@@ -2,8 +2,10 @@
 
 mod inspector;
 
+use app::{Bindings, Device};
 use bevy::{camera::CameraUpdateSystems, core_pipeline::Core3d, prelude::*, render::RenderApp};
-use hud::{Lens, Model, Parts, Player, Presence};
+use hud::{KeyNames, Lens, Model, Parts, Player, Presence};
+use sim::Phase;
 use ui_bevy::{Retained, RetainedUiPlugin, RetainedUiSystems, ShowsRetainedUi};
 
 pub(crate) use inspector::{Inspecting, Inspector};
@@ -13,13 +15,29 @@ use crate::{
     battle::{Battle, Inspected, Shown, Staged, Viewpoint},
     camera::View,
     input::{Action, Actions},
-    kit::MapPicture,
+    kit::{MapPicture, substitutes},
+    preferences::Preferences,
 };
 
 pub(crate) type Readout = Retained<Model>;
 
 pub(crate) fn build(fonts: ui::Fonts) -> Readout {
     Retained::new(hud::build(fonts, Parts::All), hud::LEAST_SIZE)
+}
+
+/// Pixels to the point, before the player's own scale.
+pub(crate) fn usual_scale(size: UVec2) -> f32 {
+    ui_bevy::scale_for(size, hud::LEAST_SIZE)
+}
+
+fn key_names(bindings: &Bindings, device: Device) -> KeyNames {
+    let name = |action| bindings.name(action, device);
+    let classes = match [Action::Scout, Action::Striker, Action::Bulwark].map(name) {
+        [None, None, None] => ["←", "", "→"],
+        names => names.map(Option::unwrap_or_default),
+    };
+    let [fire, ability] = [Action::Fire, Action::Ability].map(|it| name(it).unwrap_or("No key"));
+    KeyNames { fire, ability, classes }
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -34,7 +52,7 @@ fn bind(
     mut readout: ResMut<Readout>,
     (shown, staged, picture): (Res<Shown>, Res<Staged>, Res<MapPicture>),
     (screen, overlay): (Res<State<Screen>>, Res<State<Overlay>>),
-    (battle, inspected): (Res<Battle>, Res<Inspected>),
+    (battle, inspected, preferences): (Res<Battle>, Res<Inspected>, Res<Preferences>),
     (view, viewpoint, actions): (Res<View>, Res<Viewpoint>, Res<Actions>),
     camera: Single<&Camera, With<ShowsRetainedUi>>,
 ) {
@@ -58,12 +76,20 @@ fn bind(
         is_spectating: viewpoint.is_onlooker,
         hides_sights: viewpoint.hides_sights,
         hides_keys: viewpoint.is_recorded,
-        is_on_gamepad: actions.is_on_gamepad,
+        keys: key_names(&preferences.bindings, actions.device()),
         hides_the_right: inspected.netcode.is_some(),
         next_class: battle.next_class,
     };
     let View { transform, half_height, is_sniping, aim } = *view;
     let (eye, rotation) = (transform.translation, transform.rotation);
+    // The results line up with their menu. The scoreboard and a replay's bar have no room to grow.
+    let scale = match preferences.video.hud_scale {
+        _ if matches!(shown.phase, Phase::Results { .. }) || viewpoint.is_filmed => 1.0,
+        scale if player.wants_scoreboard || viewpoint.is_recorded => scale.min(1.0),
+        scale => scale,
+    };
+    readout.least_size = hud::LEAST_SIZE / scale;
+    readout.ui.substitute(&substitutes(preferences.video.palette));
     readout.fit(camera.physical_viewport_size().unwrap_or_default());
     readout.settles = presence == Presence::Preparing || viewpoint.is_filmed;
     readout.model = Some(Model {

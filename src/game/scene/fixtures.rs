@@ -10,14 +10,19 @@ use super::{
 };
 use crate::battle::{Shown, Staged};
 
-const TREE_FALL_S: f32 = 1.3;
+pub(crate) const TREE_FALL_S: f32 = 1.3;
 const FENCE_FALL_S: f32 = 0.25;
+const SETTLES_S: f32 = 2.5;
 const OUTER_WOODS: usize = 46;
 const TREES_PER_WOOD: usize = 9;
 
-/// By its index in the arena.
 #[derive(Component)]
-pub(super) struct Breakable(usize);
+pub(super) struct Breakable {
+    /// In the arena.
+    index: usize,
+    /// What it was last placed for, if that has stopped moving. `Some(None)` is standing.
+    at_rest: Option<Option<Breakage>>,
+}
 
 #[derive(Component)]
 pub(super) struct GateLeaf(usize);
@@ -60,7 +65,8 @@ pub(super) fn spawn(mut commands: Commands, staged: Res<Staged>) {
     for (index, prop) in arena.props.iter().enumerate() {
         let entity = place(figure(prop, arena), standing(prop));
         breakables.extend(
-            (prop.kind.toughness() != Toughness::Solid).then_some((entity, Breakable(index))),
+            (prop.kind.toughness() != Toughness::Solid)
+                .then_some((entity, Breakable { index, at_rest: None })),
         );
     }
     let mut leaves = Vec::new();
@@ -108,11 +114,17 @@ pub(super) fn spawn(mut commands: Commands, staged: Res<Staged>) {
 pub(super) fn topple(
     shown: Res<Shown>,
     staged: Res<Staged>,
-    mut props: Query<(&Breakable, &mut Transform)>,
+    mut props: Query<(&mut Breakable, &mut Transform)>,
 ) {
-    for (&Breakable(index), mut transform) in &mut props {
-        let prop = &staged.arena.props[index];
-        transform.set_if_neq(match shown.fixtures.broken[index] {
+    for (mut breakable, mut transform) in &mut props {
+        let broken = shown.fixtures.broken[breakable.index];
+        let is_still = broken.is_none_or(|it| shown.age_s(it.tick) > TREE_FALL_S + SETTLES_S);
+        if is_still && breakable.at_rest == Some(broken) {
+            continue;
+        }
+        breakable.at_rest = is_still.then_some(broken);
+        let prop = &staged.arena.props[breakable.index];
+        transform.set_if_neq(match broken {
             Some(breakage) => fallen(prop, breakage, &shown, &staged.arena.terrain),
             None => standing(prop),
         });
@@ -135,8 +147,8 @@ fn fallen(prop: &PlacedProp, breakage: Breakage, frame: &Frame, terrain: &Terrai
     let fallen = (age_s / fall_s).min(1.0).powi(2);
     let tilt = Quat::IDENTITY.slerp(Quat::from_rotation_arc(Vec3::Y, lying), fallen);
     // A fallen crown stops neither shells nor sight, so it settles into the ground.
-    let settled =
-        sim::smoothstep(fall_s, fall_s + 2.5, age_s) * f32::from(prop.kind != PropKind::Fence);
+    let settled = sim::smoothstep(fall_s, fall_s + SETTLES_S, age_s)
+        * f32::from(prop.kind != PropKind::Fence);
     Transform {
         translation: upright.translation - Vec3::Y * settled * 0.25,
         rotation: tilt * upright.rotation,

@@ -12,10 +12,9 @@ use bevy::{
     },
     shader::ShaderRef,
 };
-use content::Look;
 use stream_bevy::{StreamedMaterial, StreamedMaterialPlugin, Tiling};
 
-use super::{Noise, linear};
+use super::Noise;
 use crate::{Library, art::Coat, graphics::Quality};
 
 /// A shader that is only imported is loaded only while something holds it.
@@ -64,17 +63,43 @@ impl Quality {
     fn tilings(self, images: [&Handle<Image>; 2], per_m: f32, layer: u8) -> [Tiling; 2] {
         let [colour, normal] =
             images.map(|it| Tiling { image: it.id(), span_m: 1.0 / per_m, layer });
-        [colour, if self.is_high { normal } else { Tiling { span_m: 0.0, ..normal } }]
+        [colour, if self.is_fine() { normal } else { Tiling { span_m: 0.0, ..normal } }]
     }
 
-    fn define(self, descriptor: &mut RenderPipelineDescriptor) {
-        let flags = [("FINE", self.is_high), ("ANISOTROPIC", self.is_anisotropic)];
+    pub(super) fn define(self, descriptor: &mut RenderPipelineDescriptor) {
+        let flags = [("FINE", self.is_fine()), ("ANISOTROPIC", self.is_anisotropic)];
         let names = flags.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name.into());
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.extend(names);
         }
     }
 }
+
+macro_rules! specialized_by_quality {
+    () => {
+        fn specialize(
+            _: &MaterialPipeline,
+            descriptor: &mut RenderPipelineDescriptor,
+            _: &MeshVertexBufferLayoutRef,
+            key: MaterialPipelineKey<Self>,
+        ) -> Result<(), SpecializedMeshPipelineError> {
+            key.bind_group_data.define(descriptor);
+            Ok(())
+        }
+    };
+}
+
+macro_rules! keyed_by_quality {
+    ($($material:ty),+) => {$(
+        impl From<&$material> for Quality {
+            fn from(material: &$material) -> Self {
+                material.quality
+            }
+        }
+    )+};
+}
+
+keyed_by_quality!(Paint, Ground, Water, Sky);
 
 /// Every texture is read through the sampler of `noise`.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -107,12 +132,6 @@ impl StreamedMaterial for Paint {
     }
 }
 
-impl From<&Paint> for Quality {
-    fn from(paint: &Paint) -> Self {
-        paint.quality
-    }
-}
-
 impl Material for Paint {
     fn vertex_shader() -> ShaderRef {
         shader_path("paint.wgsl")
@@ -122,15 +141,7 @@ impl Material for Paint {
         shader_path("paint.wgsl")
     }
 
-    fn specialize(
-        _: &MaterialPipeline,
-        descriptor: &mut RenderPipelineDescriptor,
-        _: &MeshVertexBufferLayoutRef,
-        key: MaterialPipelineKey<Self>,
-    ) -> Result<(), SpecializedMeshPipelineError> {
-        key.bind_group_data.define(descriptor);
-        Ok(())
-    }
+    specialized_by_quality!();
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -226,44 +237,33 @@ impl StreamedMaterial for Ground {
     }
 }
 
-impl From<&Ground> for Quality {
-    fn from(ground: &Ground) -> Self {
-        ground.quality
-    }
-}
-
 impl Material for Ground {
     fn fragment_shader() -> ShaderRef {
         shader_path("ground.wgsl")
     }
 
-    fn specialize(
-        _: &MaterialPipeline,
-        descriptor: &mut RenderPipelineDescriptor,
-        _: &MeshVertexBufferLayoutRef,
-        key: MaterialPipelineKey<Self>,
-    ) -> Result<(), SpecializedMeshPipelineError> {
-        key.bind_group_data.define(descriptor);
-        Ok(())
+    /// Nothing is masked, but this has it drawn after what stands on it. It would slow a shadow pass.
+    fn alpha_mode(&self) -> AlphaMode {
+        if self.quality.is_fine() { AlphaMode::Opaque } else { AlphaMode::Mask(0.0) }
     }
+
+    specialized_by_quality!();
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-pub(crate) struct Water {
+#[bind_group_data(Quality)]
+pub(super) struct Water {
     #[uniform(0)]
-    pub tint_and_time: Vec4,
+    pub tint: Vec4,
     #[texture(1)]
     #[sampler(2)]
-    noise: Handle<Image>,
-}
-
-impl Water {
-    pub(super) fn new(look: &Look, noise: &Noise) -> Self {
-        Self { tint_and_time: linear(look.water).extend(0.0), noise: noise.image.clone() }
-    }
+    pub noise: Handle<Image>,
+    pub quality: Quality,
 }
 
 impl Material for Water {
+    specialized_by_quality!();
+
     fn fragment_shader() -> ShaderRef {
         shader_path("water.wgsl")
     }
@@ -278,17 +278,30 @@ impl Material for Water {
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(Quality)]
 pub(super) struct Sky {
     #[uniform(0)]
     pub zenith: Vec4,
     #[texture(1)]
     #[sampler(2)]
     pub noise: Handle<Image>,
+    pub quality: Quality,
 }
 
 impl Material for Sky {
+    specialized_by_quality!();
+
     fn fragment_shader() -> ShaderRef {
         shader_path("sky.wgsl")
+    }
+
+    /// It is not see-through, but this has it drawn after the land, and only where that leaves room.
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Blend
+    }
+
+    fn depth_bias(&self) -> f32 {
+        -100_000.0
     }
 
     fn enable_shadows() -> bool {

@@ -6,24 +6,30 @@ mod land;
 mod materials;
 mod noise;
 mod objectives;
+mod shade;
 mod sky;
+mod snowfall;
 mod soil;
 mod tanks;
+mod turntable;
+mod undergrowth;
 mod wardrobe;
 mod water;
 
 use app::Catalogue;
-use bevy::{prelude::*, render::render_resource::TextureFormat};
+use bevy::prelude::*;
 use content::Colour;
 use sim::Arena;
 use stream_bevy::Patches;
 
+pub(crate) use fixtures::TREE_FALL_S;
 pub(crate) use materials::shader_path;
 pub(crate) use noise::Noise;
+pub(crate) use sky::toward_sun;
 pub(crate) use soil::Soil;
 
-use self::wardrobe::Wardrobe;
-use crate::{Step, art, battle::Staged};
+use self::{undergrowth::Growth, wardrobe::Wardrobe};
+use crate::{Step, battle::Staged, graphics::Quality};
 
 /// Despawned when another map takes the stage.
 #[derive(Component, Default)]
@@ -34,25 +40,28 @@ pub(crate) struct Landscape {
     land: Vec<(Mesh, Patches)>,
     water: Option<Mesh>,
     occlusion: Image,
+    undergrowth: [Image; 2],
     pub soil: Soil,
 }
 
 impl Landscape {
     pub(crate) fn new(arena: &Arena, catalogue: &Catalogue) -> Self {
-        let occlusion = catalogue.occlusion(arena);
+        let soil = Soil::new(&arena.map.look, catalogue);
         Self {
             land: land::sculpt(arena),
             water: water::sculpt(&arena.terrain),
-            occlusion: art::image(occlusion.side, 1, TextureFormat::R8Unorm, occlusion.openness),
-            soil: Soil::new(&arena.map.look, catalogue),
+            occlusion: shade::openness(arena, &catalogue.occlusion(arena)),
+            undergrowth: undergrowth::survey(arena, &soil),
+            soil,
         }
     }
 }
 
 pub(crate) fn plugin(app: &mut App) {
     let follow = (
-        (sky::keep_overhead, sky::haze),
-        water::ripple,
+        (sky::light_the_map, water::flood, undergrowth::sow, snowfall::spawn).run_if(is_stale),
+        (sky::keep_overhead, sky::weather),
+        turntable::place,
         fixtures::topple,
         fixtures::sink_gates,
         objectives::place_flags,
@@ -61,8 +70,17 @@ pub(crate) fn plugin(app: &mut App) {
     );
     let dress = (figures::dress, figures::pass_liveries_on, wardrobe::refresh).chain();
     app.add_plugins(materials::plugin)
+        .add_plugins((
+            MaterialPlugin::<Growth>::default(),
+            MaterialPlugin::<snowfall::Snow>::default(),
+        ))
         .add_systems(Startup, sky::spawn)
         .add_systems(Update, (follow, dress).chain().in_set(Step::Scene));
+}
+
+/// Each map brings its own soil.
+fn is_stale(soil: Option<Res<Soil>>, quality: Res<Quality>) -> bool {
+    soil.is_some_and(|soil| soil.is_changed()) || quality.is_changed()
 }
 
 /// Clears the last map away, and lays out the one in [`Staged`].
@@ -72,10 +90,18 @@ pub(crate) fn set_stage(
     old: Query<Entity, With<OnStage>>,
     (staged, noise): (Res<Staged>, Res<Noise>),
     (mut meshes, mut images): (ResMut<Assets<Mesh>>, ResMut<Assets<Image>>),
-    (grounds, mut waters): (Res<Assets<materials::Ground>>, ResMut<Assets<materials::Water>>),
+    (grounds, mut growths): (Res<Assets<materials::Ground>>, ResMut<Assets<Growth>>),
 ) {
     old.iter().for_each(|entity| commands.entity(entity).despawn());
-    let wardrobe = Wardrobe::new(grounds.reserve_handle(), images.add(landscape.occlusion));
+    let occlusion = images.add(landscape.occlusion);
+    let wardrobe = Wardrobe::new(grounds.reserve_handle(), occlusion.clone());
+    let [heights, grass] = landscape.undergrowth.map(|image| images.add(image));
+    let growth = Growth::new(
+        &staged.arena,
+        &landscape.soil,
+        [noise.image.clone(), heights, grass, occlusion],
+    );
+    commands.spawn((undergrowth::Undergrowth, MeshMaterial3d(growths.add(growth))));
     for (chunk, patches) in landscape.land {
         commands.spawn((
             OnStage,
@@ -85,12 +111,11 @@ pub(crate) fn set_stage(
         ));
     }
     if let Some(surface) = landscape.water {
-        let water = waters.add(materials::Water::new(&staged.arena.map.look, &noise));
-        commands.spawn((OnStage, Mesh3d(meshes.add(surface)), MeshMaterial3d(water)));
+        commands.spawn((water::Surface, Mesh3d(meshes.add(surface))));
     }
     commands.insert_resource(wardrobe);
     commands.insert_resource(landscape.soil);
-    commands.run_system_cached(sky::light_the_map);
+    commands.run_system_cached(turntable::spawn);
     commands.run_system_cached(fixtures::spawn);
     commands.run_system_cached(objectives::spawn);
 }

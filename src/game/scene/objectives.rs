@@ -6,7 +6,8 @@ use sim::FlagState;
 use super::figures::{Figure, Livery};
 use crate::{
     battle::{Shown, Staged},
-    kit::team_colour,
+    kit::{recoloured, team_colour},
+    preferences::Preferences,
 };
 
 #[derive(Component)]
@@ -39,7 +40,7 @@ pub(super) fn spawn(mut commands: Commands, staged: Res<Staged>) {
 }
 
 pub(super) fn place_flags(
-    shown: Res<Shown>,
+    (shown, preferences): (Res<Shown>, Res<Preferences>),
     mut banners: Query<(&Banner, &mut Transform, &mut Livery, &mut Visibility)>,
 ) {
     let flutter = Quat::from_rotation_y((shown.time_s * 2.3).sin() as f32 * 0.2);
@@ -77,7 +78,8 @@ pub(super) fn place_flags(
             }
         };
         *transform = placed;
-        livery.set_if_neq(Livery { team: Some(team_colour(team)), ..default() });
+        let colour = recoloured(preferences.video.palette, team_colour(team));
+        livery.set_if_neq(Livery { team: Some(colour), ..default() });
     }
 }
 

@@ -1,6 +1,6 @@
 //! Each tank as five figures: hull, two tracks, turret and barrel.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use bevy::{platform::collections::HashSet, prelude::*};
 use content::{Class, Dimensions, TankSpec};
@@ -11,7 +11,7 @@ use crate::{
     art::Store,
     battle::{Shown, Staged, Viewpoint},
     camera::View,
-    kit::side_colour,
+    kit::{recoloured, side_colour},
     preferences::Preferences,
 };
 
@@ -27,6 +27,9 @@ enum Piece {
     Turret,
     Barrel,
 }
+
+const PIECES: [Piece; 5] =
+    [Piece::Hull, Piece::Track(0), Piece::Track(1), Piece::Turret, Piece::Barrel];
 
 impl Piece {
     fn name(self) -> &'static str {
@@ -62,6 +65,8 @@ pub(super) struct Part {
     tank: TankId,
     class: Class,
     piece: Piece,
+    /// Of that, in [`PIECES`].
+    index: usize,
 }
 
 pub(super) fn muster(
@@ -80,7 +85,7 @@ pub(super) fn muster(
     for &TankView { id, class, .. } in shown.tanks.iter().filter(|tank| !present.contains(&tank.id))
     {
         let model: Arc<str> = format!("models/{}", class.id()).into();
-        for piece in [Piece::Hull, Piece::Track(0), Piece::Track(1), Piece::Turret, Piece::Barrel] {
+        for (index, piece) in PIECES.into_iter().enumerate() {
             let stand_in_m = piece.stand_in_m(staged.specs.tank(class));
             let figure = Figure {
                 model: model.clone(),
@@ -89,7 +94,7 @@ pub(super) fn muster(
                 skin: None,
                 stand_in_m,
             };
-            commands.spawn((Part { tank: id, class, piece }, figure));
+            commands.spawn((Part { tank: id, class, piece, index }, figure));
         }
     }
 }
@@ -105,28 +110,32 @@ pub(super) fn pose(
     let skins = Vec::from_iter(store.skins());
     let own = Some(format!("skins/{}", preferences.skin)).filter(|id| store.has(id));
     // A tank's parts are spawned together, so this is worked out about once for each.
-    let mut worn: (Option<TankId>, Option<String>) = (None, None);
+    let mut worn: (Option<&TankView>, Option<Cow<str>>) = (None, None);
+    let mut fits = [[None; PIECES.len()]; Class::ALL.len()];
     for (part, (mut figure, mut transform, mut livery, mut visibility)) in &mut parts {
-        let Some(tank) = shown.tank(part.tank) else { continue };
-        if worn.0.replace(tank.id) != worn.0 {
-            let own = own.clone().filter(|_| viewpoint.own_tank == Some(tank.id));
-            let chosen = || tank.skin.map(app::skin_id).filter(|id| store.has(id));
+        let last = worn.0.filter(|tank| tank.id == part.tank);
+        let Some(tank) = last.or_else(|| shown.tank(part.tank)) else { continue };
+        if last.is_none() {
+            let own = own.as_deref().map(Cow::from).filter(|_| viewpoint.own_tank == Some(tank.id));
+            let chosen = || tank.skin.map(app::skin_id).filter(|id| store.has(id)).map(Cow::from);
             // The player's own choice shows at once, without going round by the host.
             let known = if viewpoint.is_recorded { chosen().or(own) } else { own.or_else(chosen) };
-            worn.1 = known.or_else(|| by_name(tank, &skins).map(String::from));
+            worn = (Some(tank), known.or_else(|| by_name(tank, &skins).map(Cow::from)));
         }
         if figure.skin.as_deref() != worn.1.as_deref() {
             figure.skin = worn.1.as_deref().map(Arc::from);
         }
 
-        let (size_m, fitted) = part.piece.fit(staged.specs.tank(tank.class));
-        let shape = |piece: Piece| store.shape(&figure.model, piece.name());
-        let scale =
-            shape(fitted).and_then(|it| it.fits_m).map_or(Vec3::ONE, |fits_m| size_m / fits_m);
-        let aside_m = shape(part.piece).map_or(0.0, |it| it.at_m.x * scale.x);
+        let (scale, aside_m) = *fits[tank.class as usize][part.index].get_or_insert_with(|| {
+            let (size_m, fitted) = part.piece.fit(staged.specs.tank(tank.class));
+            let shape = |piece: Piece| store.shape(&figure.model, piece.name());
+            let scale =
+                shape(fitted).and_then(|it| it.fits_m).map_or(Vec3::ONE, |fits_m| size_m / fits_m);
+            (scale, shape(part.piece).map_or(0.0, |it| it.at_m.x * scale.x))
+        });
         *transform = place(part.piece, aside_m, tank, &shown, &staged).with_scale(scale);
         livery.set_if_neq(Livery {
-            team: Some(side_colour(tank.side, &shown)),
+            team: Some(recoloured(preferences.video.palette, side_colour(tank.side, &shown))),
             travel_m: if let Piece::Track(side) = part.piece { tank.odometer_m[side] } else { 0.0 },
             has_snow: false,
             is_burnt: !tank.is_alive(),

@@ -1,13 +1,18 @@
 //! The surface of rivers and ponds.
 
-use bevy::{asset::RenderAssetUsages, mesh::PrimitiveTopology, prelude::*};
+use bevy::{
+    asset::RenderAssetUsages, camera::visibility::NoFrustumCulling, mesh::PrimitiveTopology,
+    prelude::*,
+};
 use sim::Terrain;
 
-use super::materials::Water;
-use crate::battle::Shown;
+use super::{Noise, OnStage, linear, materials::Water};
+use crate::{battle::Staged, graphics::Quality};
 
-/// Both layers of ripples are back where they began after this long.
-const RIPPLE_PERIOD_S: f64 = 250.0;
+/// It is never culled, or its shader would first be compiled when it came into view.
+#[derive(Component)]
+#[require(OnStage, NoFrustumCulling)]
+pub(super) struct Surface;
 
 /// The cells that have a corner under water, each corner with its depth.
 pub(super) fn sculpt(terrain: &Terrain) -> Option<Mesh> {
@@ -30,12 +35,13 @@ pub(super) fn sculpt(terrain: &Terrain) -> Option<Mesh> {
     (!corners.is_empty()).then_some(mesh)
 }
 
-pub(super) fn ripple(
-    shown: Res<Shown>,
-    surface: Single<&MeshMaterial3d<Water>>,
-    mut materials: ResMut<Assets<Water>>,
+pub(super) fn flood(
+    mut commands: Commands,
+    surface: Single<Entity, With<Surface>>,
+    (staged, noise, quality): (Res<Staged>, Res<Noise>, Res<Quality>),
+    mut waters: ResMut<Assets<Water>>,
 ) {
-    if let Some(mut water) = materials.get_mut(*surface) {
-        water.tint_and_time.w = (shown.time_s % RIPPLE_PERIOD_S) as f32;
-    }
+    let tint = linear(staged.arena.map.look.water).extend(1.0);
+    let water = Water { tint, noise: noise.image.clone(), quality: *quality };
+    commands.entity(*surface).insert(MeshMaterial3d(waters.add(water)));
 }

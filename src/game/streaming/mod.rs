@@ -67,8 +67,8 @@ fn apply_the_limits(
 }
 
 fn expect_normals(quality: Res<Quality>, mut expected: ResMut<Expected>) {
-    if expected.has_normals != quality.is_high {
-        expected.has_normals = quality.is_high;
+    if expected.has_normals != quality.is_fine() {
+        expected.has_normals = quality.is_fine();
     }
 }
 

@@ -12,7 +12,9 @@ use stream_bevy::{Figures, StreamedTextures};
 use super::Insight;
 use crate::{
     Screen,
+    input::Action,
     kit::{ACCENT, BAD, GOOD, Layer, MUTED, PAPER, Pen, Type},
+    preferences::Preferences,
 };
 
 const WIDTH: f32 = 380.0;
@@ -53,6 +55,7 @@ fn megabits(bytes_s: f32) -> String {
 fn draw(
     mut contexts: EguiContexts,
     (textures, insight): (Res<StreamedTextures>, Res<Insight>),
+    preferences: Res<Preferences>,
 ) -> Result {
     let (pen, streamer) = (Pen::new(contexts.ctx_mut()?), textures.streamer());
     let panel =
@@ -60,7 +63,8 @@ fn draw(
     pen.panel(panel);
     let (mut sheet, status) =
         (Sheet { pen, area: panel.shrink2(vec2(12.0, 4.0)) }, streamer.status());
-    sheet.heading("Streaming", "F7 tints, F6 hides", MUTED);
+    let [tints, hides] = [Action::MipTint, Action::StreamingPanel].map(|it| preferences.key(it));
+    sheet.heading("Streaming", &format!("{tints} tints, {hides} hides"), MUTED);
     sheet.picture(&textures.figures(), textures.unpacks(), insight.is_tinted);
     sheet.throttle(&streamer.pacer().report(), &status);
     sheet.cache(&streamer.cache().status());

@@ -7,7 +7,11 @@ use replay::Keyframe;
 use sim::TankId;
 
 use super::{Angle, Dressing, Theatre, snapshot::Snap};
-use crate::battle::Shown;
+use crate::{
+    battle::Shown,
+    input::{Action, Actions, of_key},
+    preferences::Preferences,
+};
 
 const REMARK_S: f32 = 3.0;
 const JUMPS_S: [f64; 2] = [5.0, 30.0];
@@ -39,98 +43,68 @@ pub(crate) enum Cue {
     Screenshot,
 }
 
-/// For the menu to list.
-pub(crate) const KEYS: [[&str; 2]; 17] = [
-    ["Pause", "Space"],
-    ["Reverse", "R"],
-    ["Faster, slower", "Up, Down"],
-    ["Jump 5 s, or 30 s", "Left, Right, with Shift"],
-    ["One step", ", and ."],
-    ["Highlight or bookmark", "Page Up, Page Down"],
-    ["Only highlights", "H"],
-    ["Loop from, to, off", "L"],
-    ["Bookmark", "B"],
-    ["Camera", "1 to 7, or C"],
-    ["Another tank", "Z, X"],
-    ["Fly", "W A S D, Q E, Shift"],
-    ["Look, zoom", "Drag, wheel"],
-    ["Keyframe: add, remove", "K, Backspace"],
-    ["Hide the HUD", "U"],
-    ["Screenshot", "F12"],
-    ["Scoreboard", "Tab"],
-];
-
-fn meaning(key: KeyCode, jump_s: f64) -> Option<Cue> {
-    use KeyCode::*;
-    let digit =
-        [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7].iter().position(|&it| it == key);
-    Some(match key {
-        Space => Cue::Pause,
-        KeyR => Cue::Reverse,
-        ArrowUp => Cue::Faster,
-        ArrowDown => Cue::Slower,
-        ArrowLeft => Cue::JumpBy(-jump_s),
-        ArrowRight => Cue::JumpBy(jump_s),
-        Comma => Cue::Step(-1),
-        Period => Cue::Step(1),
-        Home => Cue::JumpTo(f64::MIN),
-        End => Cue::JumpTo(f64::MAX),
-        PageUp => Cue::Skip(false),
-        PageDown => Cue::Skip(true),
-        KeyH => Cue::OnlyHighlights,
-        KeyL => Cue::Loop,
-        KeyB => Cue::Bookmark,
-        KeyC => Cue::NextCamera,
-        KeyZ => Cue::FollowNext(-1),
-        KeyX => Cue::FollowNext(1),
-        KeyK => Cue::AddKeyframe,
-        Backspace | Delete => Cue::RemoveKeyframe,
-        KeyU => Cue::NextDressing,
-        F12 => Cue::Screenshot,
-        _ => Cue::Camera(Angle::ALL[digit?]),
+fn meaning(action: Action, is_hurried: bool) -> Option<Cue> {
+    let jump_s = JUMPS_S[usize::from(is_hurried)];
+    Some(match action {
+        Action::Pause => Cue::Pause,
+        Action::Rewind => Cue::Reverse,
+        Action::Faster => Cue::Faster,
+        Action::Slower => Cue::Slower,
+        Action::JumpBack => Cue::JumpBy(-jump_s),
+        Action::JumpOn => Cue::JumpBy(jump_s),
+        Action::StepBack => Cue::Step(-1),
+        Action::StepOn => Cue::Step(1),
+        Action::ToStart => Cue::JumpTo(f64::MIN),
+        Action::ToEnd => Cue::JumpTo(f64::MAX),
+        Action::PreviousMark => Cue::Skip(false),
+        Action::NextMark => Cue::Skip(true),
+        Action::OnlyHighlights => Cue::OnlyHighlights,
+        Action::Loop => Cue::Loop,
+        Action::Bookmark => Cue::Bookmark,
+        Action::NextCamera => Cue::NextCamera,
+        Action::DirectorCamera => Cue::Camera(Angle::Director),
+        Action::ChaseCamera => Cue::Camera(Angle::Chase),
+        Action::OrbitCamera => Cue::Camera(Angle::Orbit),
+        Action::SniperCamera => Cue::Camera(Angle::Sniper),
+        Action::PlayerCamera => Cue::Camera(Angle::Player),
+        Action::FreeCamera => Cue::Camera(Angle::Free),
+        Action::PathCamera => Cue::Camera(Angle::Path),
+        Action::PreviousTank => Cue::FollowNext(-1),
+        Action::NextTank => Cue::FollowNext(1),
+        Action::AddKeyframe => Cue::AddKeyframe,
+        Action::RemoveKeyframe => Cue::RemoveKeyframe,
+        Action::HideHud => Cue::NextDressing,
+        Action::Screenshot => Cue::Screenshot,
+        _ => return None,
     })
 }
 
-const BUTTONS: [(GamepadButton, Cue); 12] = [
-    (GamepadButton::South, Cue::Pause),
-    (GamepadButton::West, Cue::Reverse),
-    (GamepadButton::North, Cue::NextCamera),
-    (GamepadButton::East, Cue::NextDressing),
-    (GamepadButton::DPadUp, Cue::Faster),
-    (GamepadButton::DPadDown, Cue::Slower),
-    (GamepadButton::DPadLeft, Cue::JumpBy(-JUMPS_S[0])),
-    (GamepadButton::DPadRight, Cue::JumpBy(JUMPS_S[0])),
-    (GamepadButton::LeftTrigger, Cue::FollowNext(-1)),
-    (GamepadButton::RightTrigger, Cue::FollowNext(1)),
-    (GamepadButton::LeftThumb, Cue::Step(-1)),
-    (GamepadButton::RightThumb, Cue::Step(1)),
-];
-
-/// In the order pressed, since on a slow machine several come in one frame.
+/// Keys come in the order pressed, since on a slow machine several come in one frame.
 pub(super) fn read(
     mut presses: MessageReader<KeyboardInput>,
-    (keys, pads): (Res<ButtonInput<KeyCode>>, Query<&Gamepad>),
+    (actions, preferences): (Res<Actions>, Res<Preferences>),
     overlay: Res<State<crate::Overlay>>,
-    mut is_shifted: Local<bool>,
+    mut is_hurried: Local<bool>,
     mut cues: MessageWriter<Cue>,
 ) {
-    const SHIFTS: [KeyCode; 2] = [KeyCode::ShiftLeft, KeyCode::ShiftRight];
     // What closed a menu is not for the player.
     if overlay.is_changed() {
         return presses.clear();
     }
-    for press in presses.read() {
-        let is_down = press.state.is_pressed();
-        *is_shifted = if SHIFTS.contains(&press.key_code) { is_down } else { *is_shifted };
-        let cue = meaning(press.key_code, JUMPS_S[usize::from(*is_shifted)]).filter(|_| is_down);
-        cues.write_batch(
-            cue.filter(|cue| !press.repeat || matches!(cue, Cue::Step(_) | Cue::JumpBy(_))),
-        );
+    let (bindings, mut keys) = (&preferences.bindings, Vec::new());
+    for (press, key) in presses.read().filter_map(|it| Some((it, of_key(&it.key_code)?))) {
+        keys.push(key);
+        for action in bindings.actions_of(key) {
+            let is_down = press.state.is_pressed();
+            *is_hurried = if action == Action::Hurry { is_down } else { *is_hurried };
+            let counts = |cue: &Cue| !press.repeat || matches!(cue, Cue::Step(_) | Cue::JumpBy(_));
+            cues.write_batch(meaning(action, *is_hurried).filter(|cue| is_down && counts(cue)));
+        }
     }
-    *is_shifted = keys.any_pressed(SHIFTS);
-    let pressed =
-        BUTTONS.iter().filter(|(button, _)| pads.iter().any(|pad| pad.just_pressed(*button)));
-    cues.write_batch(pressed.map(|&(_, cue)| cue));
+    *is_hurried = actions.is_down(Action::Hurry);
+    let others = actions.pressed.iter().filter(|button| !keys.contains(button));
+    let others = others.flat_map(|&button| bindings.actions_of(button));
+    cues.write_batch(others.filter_map(|action| meaning(action, *is_hurried)));
 }
 
 pub(super) fn obey(
@@ -190,7 +164,7 @@ impl Theatre {
             Cue::Bookmark => return Some(self.notebook.toggle_bookmark(transport.time_s())),
             Cue::Camera(Angle::Path) if self.notebook.span_s().is_none() => {
                 return Some(
-                    "There is no path yet. Place the camera and press K, at two times or more"
+                    "There is no path yet. Place the camera and add a keyframe, at two times or more"
                         .into(),
                 );
             }

@@ -19,7 +19,7 @@ use sim::TankId;
 
 pub(crate) use angles::{Angle, Projector};
 pub(crate) use briefing::Caption;
-pub(crate) use cues::{Cue, KEYS};
+pub(crate) use cues::Cue;
 pub(crate) use film::{Filming, Verdict};
 pub(crate) use opening::OpenReplay;
 pub(crate) use snapshot::unused_path;

@@ -9,7 +9,9 @@ use bevy::{
 };
 
 use super::{Filming, Theatre};
-use crate::{Overlay, Screen, Step, lan::Link, loading::Wanted, menus::Bulletins};
+use crate::{
+    Overlay, Screen, Step, garage::ImportSkin, lan::Link, loading::Wanted, menus::Bulletins,
+};
 
 /// Whatever is on screen goes on until the file has been read. A LAN match is then left.
 #[derive(Event)]
@@ -40,7 +42,9 @@ fn take_drops(
         _ => None,
     });
     let Some(file) = dropped.last() else { return };
-    if link.is_some() || filming.is_some() {
+    if app::is_a_picture(file) {
+        commands.trigger(ImportSkin(file.clone()));
+    } else if link.is_some() || filming.is_some() {
         let busy = if link.is_some() { "leave the LAN match" } else { "let the export end" };
         bulletins.post("replay", Saying::Fault(format!("to open a replay, {busy} first")), &time);
     } else {

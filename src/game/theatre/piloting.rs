@@ -5,7 +5,11 @@ use replay::Shot;
 use sim::Stage;
 
 use super::{Angle, Theatre, angles::Scene};
-use crate::{battle::Staged, camera::room_behind_m, input::Actions, preferences::Preferences};
+use crate::{
+    battle::Staged,
+    camera::room_behind_m,
+    input::{Action, Actions},
+};
 
 const MOST_PITCH: f32 = 1.55;
 const ORBIT_M: (f32, f32) = (6.0, 300.0);
@@ -39,12 +43,7 @@ impl Pilot {
 
 pub(super) fn steer(
     theatre: ResMut<Theatre>,
-    (actions, preferences, staged): (Res<Actions>, Res<Preferences>, Res<Staged>),
-    (keys, mouse, pads): (
-        Res<ButtonInput<KeyCode>>,
-        Res<ButtonInput<MouseButton>>,
-        Query<&Gamepad>,
-    ),
+    (actions, staged, mouse): (Res<Actions>, Res<Staged>, Res<ButtonInput<MouseButton>>),
     time: Res<Time<Real>>,
 ) {
     let theatre = theatre.into_inner();
@@ -52,21 +51,15 @@ pub(super) fn steer(
     let is_dragging = mouse.any_pressed(buttons) || mouse.any_just_released(buttons);
     let is_looking = is_dragging && !theatre.is_using_the_controls || actions.is_on_gamepad;
     let lens = (theatre.shot.fov_deg / Shot::USUAL_FOV_DEG).min(1.0);
-    let flip = Vec2::new(-1.0, if preferences.invert_look { -1.0 } else { 1.0 });
-    let turn = actions.look * flip * preferences.sensitivity * lens * f32::from(is_looking);
-    // A gamepad's own zoom is on buttons that set the speed here.
-    let notches = if actions.is_on_gamepad { 0.0 } else { actions.zoom };
+    let turn = actions.look * Vec2::new(-1.0, 1.0) * lens * f32::from(is_looking);
+    let notches = actions.wheel;
     let turned = |bearing: Vec2| {
         (bearing + turn).with_y((bearing.y + turn.y).clamp(-MOST_PITCH, MOST_PITCH))
     };
 
-    let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
-    let pull = |button| pads.iter().filter_map(|pad| pad.get(button)).sum::<f32>();
-    let stick = if actions.is_on_gamepad { actions.drive } else { Vec2::ZERO };
-    let rise = axis(KeyCode::KeyQ, KeyCode::KeyE) + pull(GamepadButton::RightTrigger2)
-        - pull(GamepadButton::LeftTrigger2);
-    let way =
-        Vec2::new(axis(KeyCode::KeyA, KeyCode::KeyD), axis(KeyCode::KeyS, KeyCode::KeyW)) + stick;
+    let rise = actions.axis(Action::FlyDown, Action::FlyUp);
+    let across = actions.axis(Action::FlyLeft, Action::FlyRight);
+    let way = Vec2::new(across, actions.axis(Action::FlyBack, Action::FlyForward)) + actions.stick;
 
     // Taking hold of a camera that steers itself gives one that can be steered, from where it was.
     let is_flown = way != Vec2::ZERO || rise != 0.0;
@@ -87,8 +80,7 @@ pub(super) fn steer(
         return;
     }
     let terrain = &staged.arena.terrain;
-    let hurry =
-        if keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]) { HURRY } else { 1.0 };
+    let hurry = if actions.is_held(Action::Hurry) { HURRY } else { 1.0 };
     let speed_m_s = FLIES_AT_M_S
         * hurry
         * (1.0 + (shot.eye.y - terrain.height_m(shot.eye.xz())).max(0.0) / DOUBLES_AT_M);

@@ -60,7 +60,7 @@ pub(super) struct Sharpening {
     pub within_one_mip_s: Option<f32>,
     pub exact_s: Option<f32>,
     pub downloaded_bytes: u64,
-    /// By a new streamer on the same cache, until the view is exact again.
+    /// By a new streamer on the same cache, until the view is exact again. Only after a first that ended.
     pub second_visit_bytes: Option<u64>,
 }
 
@@ -173,7 +173,8 @@ fn cold(
         })
     };
     let first = visit(way)?;
-    let second = (way != Way::ManifestOrder).then(|| visit(way)).transpose()?;
+    let second =
+        (way != Way::ManifestOrder && first.exact_s.is_some()).then(|| visit(way)).transpose()?;
     Ok(Sharpening { second_visit_bytes: second.map(|it| it.downloaded_bytes), ..first })
 }
 

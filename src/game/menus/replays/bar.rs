@@ -9,7 +9,9 @@ use bevy_egui::{
 use super::{Desk, timeline};
 use crate::{
     Overlay,
+    input::Action,
     kit::{ACCENT, MUTED, PAPER, Pen, Type},
+    preferences::Preferences,
     theatre::{Angle, Cue, Dressing, Theatre},
 };
 
@@ -62,7 +64,7 @@ fn speed_text(speed: f64) -> String {
 
 pub(super) fn show(
     mut contexts: EguiContexts,
-    mut theatre: ResMut<Theatre>,
+    (mut theatre, preferences): (ResMut<Theatre>, Res<Preferences>),
     mut cues: MessageWriter<Cue>,
     mut overlay: ResMut<NextState<Overlay>>,
 ) -> Result {
@@ -92,26 +94,27 @@ pub(super) fn show(
     };
     let is_looping = transport.loop_s().is_some() || transport.loop_mark_s().is_some();
     let followed = if theatre.angle.follows_a_tank() { theatre.followed_name() } else { "Follow" };
+    let help = |action: Action| format!("{}: {}", action.label(), preferences.key(action));
     let keys = [
-        (26.0, arrows(-1.0, 1, true), false, Some(Cue::Step(-1)), "One step back: ,"),
-        (34.0, play, false, Some(Cue::Pause), "Play or pause: Space"),
-        (26.0, arrows(1.0, 1, true), false, Some(Cue::Step(1)), "One step on: ."),
-        (30.0, arrows(-1.0, 2, false), is_backward, Some(Cue::Reverse), "Reverse: R"),
-        (22.0, word("−"), false, Some(Cue::Slower), "Slower: Down"),
-        (50.0, Face::Word(speed_text(transport.speed())), false, None, ""),
-        (22.0, word("+"), false, Some(Cue::Faster), "Faster: Up"),
-        (100.0, word(""), false, None, ""),
-        (44.0, word("Loop"), is_looping, Some(Cue::Loop), "Loop from here, to here, and off: L"),
+        (26.0, arrows(-1.0, 1, true), false, Some(Cue::Step(-1)), help(Action::StepBack)),
+        (34.0, play, false, Some(Cue::Pause), help(Action::Pause)),
+        (26.0, arrows(1.0, 1, true), false, Some(Cue::Step(1)), help(Action::StepOn)),
+        (30.0, arrows(-1.0, 2, false), is_backward, Some(Cue::Reverse), help(Action::Rewind)),
+        (22.0, word("−"), false, Some(Cue::Slower), help(Action::Slower)),
+        (50.0, Face::Word(speed_text(transport.speed())), false, None, String::new()),
+        (22.0, word("+"), false, Some(Cue::Faster), help(Action::Faster)),
+        (100.0, word(""), false, None, String::new()),
+        (44.0, word("Loop"), is_looping, Some(Cue::Loop), help(Action::Loop)),
         (
             42.0,
             word("Best"),
             transport.is_skipping(),
             Some(Cue::OnlyHighlights),
-            "Only the highlights: H",
+            help(Action::OnlyHighlights),
         ),
-        (66.0, word(theatre.angle.name()), false, Some(Cue::NextCamera), "Camera: C, or 1 to 7"),
-        (100.0, word(followed), false, Some(Cue::FollowNext(1)), "Another tank: Z, X"),
-        (50.0, word("More"), false, None, "Paths, export and all the keys: Esc"),
+        (66.0, word(theatre.angle.name()), false, Some(Cue::NextCamera), help(Action::NextCamera)),
+        (100.0, word(followed), false, Some(Cue::FollowNext(1)), help(Action::NextTank)),
+        (50.0, word("More"), false, None, "Paths, export and all the keys: Esc".into()),
     ];
     let mut left = inner.left();
     for (width, face, is_on, cue, help) in keys {
@@ -149,7 +152,7 @@ pub(super) fn show(
                 response
             }
         };
-        tip = response.hovered().then(|| (rect.center().x, help.into())).or(tip);
+        tip = response.hovered().then(|| (rect.center().x, help)).or(tip);
         match cue.filter(|_| response.clicked()) {
             Some(cue) => _ = cues.write(cue),
             None if response.clicked() => overlay.set(Overlay::Pause),

@@ -1,27 +1,18 @@
 //! The menu over a replay. It can do all that the keys can, so a gamepad can too.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Pos2, Rect, vec2};
+use bevy_egui::egui::{Align2, Rect, vec2};
 
 use crate::{
     Overlay, Screen,
-    input::{Nav, Navigation},
-    kit::{MUTED, PAPER, Pen, Type},
-    menus::rows::Menu,
-    theatre::{Angle, Cue, Dressing, KEYS, Theatre},
+    input::{Actions, Nav, Navigation},
+    kit::{PAPER, Type},
+    menus::{key_cards, rows::Menu},
+    preferences::Preferences,
+    theatre::{Angle, Cue, Dressing, Theatre},
 };
 
 const WIDTH: f32 = 400.0;
-
-pub(in crate::menus) fn keys_card(pen: &Pen, top_left: Pos2) {
-    let card = Rect::from_min_size(top_left, vec2(376.0, 410.0));
-    pen.panel(card);
-    for (row, [action, keys]) in KEYS.into_iter().enumerate() {
-        let at = card.min + vec2(16.0, 21.0 + row as f32 * 23.0);
-        pen.text(at, Align2::LEFT_CENTER, Type::Body, MUTED, action);
-        pen.text(at + vec2(182.0, 0.0), Align2::LEFT_CENTER, Type::Body, PAPER, keys);
-    }
-}
 
 pub(super) fn open(navigation: Res<Navigation>, mut overlay: ResMut<NextState<Overlay>>) {
     if navigation.step == Some(Nav::Menu) {
@@ -31,7 +22,7 @@ pub(super) fn open(navigation: Res<Navigation>, mut overlay: ResMut<NextState<Ov
 
 pub(super) fn show(
     mut menu: Menu,
-    mut theatre: ResMut<Theatre>,
+    (mut theatre, preferences, actions): (ResMut<Theatre>, Res<Preferences>, Res<Actions>),
     mut cues: MessageWriter<Cue>,
     (mut screen, mut overlay): (ResMut<NextState<Screen>>, ResMut<NextState<Overlay>>),
     mut exit: MessageWriter<AppExit>,
@@ -40,7 +31,8 @@ pub(super) fn show(
     pen.dim(0.45);
     let top_left = pen.screen.center() - vec2(600.0, 200.0);
     pen.text(top_left - vec2(0.0, 20.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, "Replay");
-    keys_card(&pen, top_left + vec2(WIDTH * 2.0 + 24.0, 0.0));
+    let card = Rect::from_min_size(top_left + vec2(WIDTH * 2.0 + 24.0, 0.0), vec2(392.0, 410.0));
+    key_cards::for_replay(&pen, card, &preferences.bindings, actions.device());
     if let Some((remark, _)) = &theatre.remark {
         pen.outlined(top_left + vec2(0.0, 440.0), Align2::LEFT_TOP, Type::Strong, PAPER, remark);
     }

@@ -14,7 +14,6 @@ use bevy_egui::{
     egui::{self, Align2, Color32, Id, LayerId, Rect, Response, Sense, Ui, UiBuilder},
 };
 
-pub(super) use self::menu::keys_card;
 use crate::{
     Overlay, Screen,
     kit::{ACCENT, INK, Layer, PAPER, Pen, Type},

@@ -17,6 +17,7 @@ use crate::{
     Overlay, Screen,
     input::{Action, Actions},
     kit::{Layer, Pen},
+    preferences::Preferences,
 };
 
 const FRAMES_KEPT: usize = 240;
@@ -92,12 +93,15 @@ fn record(mut inspector: ResMut<Inspector>, readout: Res<Readout>, time: Res<Tim
 fn draw(
     mut contexts: EguiContexts,
     (inspector, readout): (Res<Inspector>, Res<Readout>),
-    time: Res<Time<Real>>,
+    (time, preferences): (Res<Time<Real>>, Res<Preferences>),
 ) -> Result {
     if inspector.mode != Inspecting::Off {
         let pen = Pen::new(contexts.ctx_mut()?);
         inspector.flashes.draw(&pen, &readout.ui, time.elapsed_secs());
-        panel::draw(&pen, &inspector, readout.ui.element_count());
+        let [switches, hides] =
+            [Action::SwitchCaching, Action::Inspector].map(|it| preferences.key(it));
+        let keys = format!("{switches} switches, {hides} hides");
+        panel::draw(&pen, &inspector, readout.ui.element_count(), &keys);
     }
     Ok(())
 }

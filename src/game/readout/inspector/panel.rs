@@ -24,7 +24,7 @@ fn written(time: Duration) -> String {
     }
 }
 
-pub(super) fn draw(pen: &Pen, inspector: &Inspector, elements: usize) {
+pub(super) fn draw(pen: &Pen, inspector: &Inspector, elements: usize, keys: &str) {
     let panel = Rect::from_min_size(pos2(160.0, 96.0), vec2(FRAMES_KEPT as f32 + 40.0, 352.0));
     pen.panel(panel);
     let (area, stats) = (panel.shrink2(vec2(12.0, 10.0)), inspector.stats);
@@ -34,7 +34,7 @@ pub(super) fn draw(pen: &Pen, inspector: &Inspector, elements: usize) {
         ("Caching on", PAPER)
     };
     pen.text(area.min, Align2::LEFT_TOP, Type::Label, colour, title);
-    pen.text(area.right_top(), Align2::RIGHT_TOP, Type::Small, MUTED, "F5 switches, F2 hides");
+    pen.text(area.right_top(), Align2::RIGHT_TOP, Type::Small, MUTED, keys);
 
     let counts = [
         ("bindings", stats.bindings, MUTED),

@@ -1,0 +1,140 @@
+//! The garage: the player's tank on a turntable, in the map behind the menus, and importing a skin.
+
+use std::{f32::consts::PI, path::PathBuf, sync::Arc};
+
+use app::Saying;
+use bevy::{
+    prelude::*,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+};
+use sim::{Frame, Pose, Side, TankView, Team};
+
+use crate::{
+    Library, Screen, Step,
+    art::Store,
+    battle::{Shown, Staged, TakeFrame, Viewpoint},
+    camera::{View, room_behind_m},
+    menus::Bulletins,
+    preferences::Preferences,
+    scene::toward_sun,
+};
+
+const DECK_M: f32 = 0.45;
+const DECK_RADIUS_M: f32 = 4.5;
+const DISTANCE_M: f32 = 17.0;
+const FOV_DEG: f32 = 36.0;
+const IDLE_TURN_RAD_S: f32 = 0.22;
+/// The rows are on the left and the table below, so the tank goes right and up.
+const ASIDE_RAD: Vec2 = Vec2::new(0.2, -0.065);
+
+#[derive(Resource, Default)]
+pub(crate) struct Garage {
+    /// From facing the camera, anticlockwise.
+    pub turn: f32,
+    /// It turns by itself until the player turns it.
+    pub is_held: bool,
+}
+
+/// Makes a picture the player's skin.
+#[derive(Event)]
+pub(crate) struct ImportSkin(pub PathBuf);
+
+#[derive(Resource)]
+struct Importing(Task<Result<String, String>>);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Garage>()
+        .add_observer(import)
+        .add_systems(OnEnter(Screen::Garage), |mut garage: ResMut<Garage>| {
+            *garage = Garage { turn: -0.9, is_held: false }
+        })
+        .add_systems(Update, finish_importing)
+        .add_systems(
+            Update,
+            show.run_if(in_state(Screen::Garage)).in_set(Step::Frame).after(TakeFrame),
+        );
+}
+
+fn show(
+    (mut garage, time): (ResMut<Garage>, Res<Time<Real>>),
+    (staged, preferences): (Res<Staged>, Res<Preferences>),
+    (mut shown, mut viewpoint): (ResMut<Shown>, ResMut<Viewpoint>),
+) {
+    let Some(any) = shown.tanks.first() else { return };
+    garage.turn = sim::wrap_angle(
+        garage.turn + IDLE_TURN_RAD_S * time.delta_secs() * f32::from(!garage.is_held),
+    );
+    // A flag's base is open ground in any map.
+    let (arena, class) = (&staged.arena, preferences.solo.class);
+    let site = arena.sites.flags[Team::Blue as usize];
+    let rim = (0..8).map(|step| site + Vec2::from_angle(step as f32 * PI / 4.0) * DECK_RADIUS_M);
+    let deck = site
+        .extend(rim.map(|at| arena.terrain.height_m(at)).fold(f32::MIN, f32::max) + DECK_M)
+        .xzy();
+
+    // With the sun over the camera's shoulder, or as near to that as there is room for.
+    let (aim, sun_yaw) = (deck + Vec3::Y * 1.3, sim::yaw_of(-toward_sun(&arena.map.look.sun).xz()));
+    let stand = |aside: f32| {
+        let rotation = Quat::from_euler(EulerRot::YXZ, sun_yaw + aside, -0.2, 0.0);
+        (sun_yaw + aside, rotation, room_behind_m(&shown, &staged, aim, rotation, DISTANCE_M))
+    };
+    let stands = [0.7, -0.7, 0.0, 1.4, -1.4].map(stand).into_iter();
+    let Some((yaw, rotation, room_m)) =
+        stands.reduce(|best, it| if it.2 > best.2 + 0.1 { it } else { best })
+    else {
+        return;
+    };
+    let framing = Quat::from_euler(EulerRot::YXZ, yaw + ASIDE_RAD.x, -0.2 + ASIDE_RAD.y, 0.0);
+    let transform =
+        Transform::from_translation(aim + rotation * Vec3::Z * room_m).with_rotation(framing);
+
+    let rotation = Quat::from_rotation_y(yaw + PI + garage.turn);
+    let tank = TankView {
+        side: Side::Team(Team::Blue),
+        class,
+        health: staged.specs.tank(class).health,
+        pose: Pose { position: deck, rotation, turret_yaw: 0.2, gun_pitch: 0.06 },
+        lean: Vec2::ZERO,
+        speed_m_s: 0.0,
+        odometer_m: [0.0; 2],
+        trail: default(),
+        timers: default(),
+        ..any.clone()
+    };
+    viewpoint.own_tank = Some(tank.id);
+    viewpoint.turntable = Some(Transform::from_translation(deck).with_rotation(rotation));
+    viewpoint.view = Some(View {
+        transform,
+        aim,
+        half_height: (FOV_DEG.to_radians() / 2.0).tan(),
+        is_sniping: false,
+    });
+    shown.0 = Arc::new(Frame {
+        cut: !shown.cut,
+        tanks: vec![tank],
+        events: Vec::new(),
+        ..Frame::clone(&shown)
+    });
+}
+
+fn import(wish: On<ImportSkin>, mut commands: Commands, library: Res<Library>, store: Res<Store>) {
+    let (picture, library) = (wish.0.clone(), library.clone());
+    let taken =
+        Vec::from_iter(store.skins().filter_map(|id| id.strip_prefix("skins/")).map(String::from));
+    let import = async move { library.import_skin(&picture, &taken) };
+    commands.insert_resource(Importing(IoTaskPool::get().spawn(import)));
+}
+
+fn finish_importing(
+    mut commands: Commands,
+    (mut importing, mut preferences): (If<ResMut<Importing>>, ResMut<Preferences>),
+    (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
+) {
+    let Some(result) = check_ready(&mut importing.0.0) else { return };
+    commands.remove_resource::<Importing>();
+    let says = result.map_or_else(Saying::Fault, |name| {
+        preferences.skin = name;
+        Saying::News(format!("your tank wears `{}` now", preferences.skin))
+    });
+    bulletins.post("import", says, &time);
+}
