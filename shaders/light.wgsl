@@ -30,7 +30,7 @@ fn wind(at: vec2<f32>) -> f32 {
 // How much of the sun the clouds let through, as their shadows drift over the land.
 fn between_clouds(noise: texture_2d<f32>, tiling: sampler, at: vec3<f32>) -> f32 {
     let billows = textureSampleLevel(noise, tiling, at.xz / 1100.0 + vec2(3.0, 1.0) * clock(), 0.0);
-    return 1.0 - 0.36 * smoothstep(0.0, 0.08, billows.r * 0.75 + billows.g * 0.25 - clear_below() - 0.07);
+    return 1.0 - 0.3 * smoothstep(0.0, 0.08, billows.r * 0.75 + billows.g * 0.25 - clear_below() - 0.07);
 }
 
 // The noise is cloud above this.

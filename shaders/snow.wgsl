@@ -32,7 +32,7 @@ fn vertex(in: Corner) -> Point {
     let radius_m = max(true_m, distance_m * 2.6 / (view.clip_from_view[1][1] * view.viewport.w));
     let to_edge = max(abs(offset.x), max(abs(offset.y), abs(offset.z)));
     let screens = true_m * view.clip_from_view[1][1] / distance_m;
-    let opacity = smoothstep(0.5, 0.38, to_edge) * smoothstep(0.04, 0.015, screens) * true_m / radius_m;
+    let opacity = smoothstep(0.5, 0.38, to_edge) * smoothstep(0.025, 0.006, screens) * true_m / radius_m;
 
     var out: Point;
     out.pixel = position_world_to_clip(at + (view.world_from_view * vec4(in.uv * radius_m, 0.0, 0.0)).xyz);
@@ -44,5 +44,5 @@ fn vertex(in: Corner) -> Point {
 @fragment
 fn fragment(in: Point) -> @location(0) vec4<f32> {
     let colour = min(skylight(vec3(0.0, 1.0, 0.0)) + sunlight() * 0.8, vec3(1.0));
-    return vec4(colour, in.opacity * smoothstep(1.0, 0.3, dot(in.uv, in.uv)));
+    return vec4(colour, in.opacity * smoothstep(1.0, 0.0, dot(in.uv, in.uv)));
 }

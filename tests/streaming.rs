@@ -95,6 +95,11 @@ fn the_cache_is_primed_once_checked_mended_and_cleared() {
         (&(all_bytes - of_the_map).into(), &0.into())
     );
     assert_eq!(prime(&url)["downloaded_bytes"], 0);
+    // Looking evicts nothing, whatever the limit.
+    for look in ["status", "verify"] {
+        let parts = release.run("cache status").json()["parts"].take();
+        assert_eq!(release.run(&format!("cache {look} --cache-limit 1")).json()["parts"], parts);
+    }
     let status = release.run("cache status --cache-limit 300").json();
     assert_eq!(
         (&status["parts"], &status["limit_bytes"]),

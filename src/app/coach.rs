@@ -55,9 +55,9 @@ impl Coach {
             _ => false,
         });
         if self.showing.is_none() {
-            let lesson = Lesson::ALL.into_iter().find(|lesson| !seen.contains(lesson))?;
             // Armour means nothing to one who has not been shot at.
-            (lesson != Lesson::Armour || self.has_fought).then_some(())?;
+            let is_due = |lesson: &Lesson| *lesson != Lesson::Armour || self.has_fought;
+            let lesson = Lesson::ALL.into_iter().filter(is_due).find(|it| !seen.contains(it))?;
             self.showing = Some((lesson, if lesson == Lesson::Driving { 0.0 } else { -REST_S }));
         }
         let (lesson, age_s) = self.showing.as_mut()?;

@@ -100,6 +100,12 @@ impl Library {
         Cache::open(&self.data_dir.part_cache(), self.cache_bytes(&self.saved_downloads()))
     }
 
+    /// To look at: opening it under a limit would evict what is over that. Also gives the limit.
+    pub fn cache_as_it_is(&self) -> (Cache, u64) {
+        let cache = Cache::open(&self.data_dir.part_cache(), u64::from(u32::MAX) * MB);
+        (cache, self.cache_bytes(&self.saved_downloads()))
+    }
+
     pub fn cache_bytes(&self, downloads: &Downloads) -> u64 {
         u64::from(self.cache_limit_mb.unwrap_or(downloads.cache_mb)) * MB
     }

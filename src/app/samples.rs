@@ -34,7 +34,7 @@ impl Library {
         let path = folder.join("sandbox.ron");
         let text = model.text().replacen("\"Quarry\"", "\"Sandbox\"", 1);
         let write = || fs::create_dir_all(&folder).and_then(|()| fs::write(&path, text));
-        match path.exists().then_some(Ok(())).unwrap_or_else(write) {
+        match if path.exists() { Ok(()) } else { write() } {
             Ok(()) => Ok(path),
             Err(source) => Err(Error::Save { path, source }),
         }

@@ -41,10 +41,14 @@ pub fn pictures_in(folder: &Path) -> Result<Vec<(bool, PathBuf)>, String> {
 }
 
 impl Library {
+    pub fn can_import_skins(&self) -> bool {
+        !matches!(self.origin, Origin::Baked(_))
+    }
+
     /// Copies a picture among the player's skins, where the bake finds it, and returns its name. That
     /// is none of `taken`.
     pub fn import_skin(&self, picture: &Path, taken: &[String]) -> Result<String, String> {
-        if matches!(self.origin, Origin::Baked(_)) {
+        if !self.can_import_skins() {
             return Err("a skin cannot be imported with --content, which bakes nothing".into());
         }
         let blame = |cause: String| format!("{} cannot be a skin: {cause}", picture.display());

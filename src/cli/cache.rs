@@ -34,8 +34,9 @@ impl Tool {
         match self {
             Self::Prime { map } => prime(map.as_deref(), library, output),
             Self::Status => {
-                let status = library.cache().status();
-                let (bytes, parts, limit_bytes) = (status.bytes, status.parts, status.limit_bytes);
+                let (cache, limit_bytes) = library.cache_as_it_is();
+                let status = cache.status();
+                let (bytes, parts) = (status.bytes, status.parts);
                 let text = format!(
                     "{parts} parts take {} of {}, in {}",
                     megabytes(bytes),
@@ -49,7 +50,7 @@ impl Tool {
                 Ok(output.print(&result, text)?)
             }
             Self::Verify => {
-                let cache = library.cache();
+                let (cache, _) = library.cache_as_it_is();
                 let parts = cache.verify(bar("Checking")).parts;
                 // Some damage is found by opening it.
                 let damaged = cache.status().read_errors;

@@ -7,11 +7,11 @@ use bevy::{
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
-use sim::{Frame, Pose, Side, TankView, Team};
+use sim::{Fixtures, Frame, Pose, Side, TankView, Team};
 
 use crate::{
     Library, Screen, Step,
-    art::Store,
+    art::{self, Store},
     battle::{Shown, Staged, TakeFrame, Viewpoint},
     camera::{View, room_behind_m},
     menus::Bulletins,
@@ -48,7 +48,10 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(OnEnter(Screen::Garage), |mut garage: ResMut<Garage>| {
             *garage = Garage { turn: -0.9, is_held: false }
         })
-        .add_systems(Update, finish_importing)
+        .add_systems(
+            Update,
+            (finish_importing, name_a_missing_skin.run_if(art::is_stocked.and_then(run_once))),
+        )
         .add_systems(
             Update,
             show.run_if(in_state(Screen::Garage)).in_set(Step::Frame).after(TakeFrame),
@@ -113,8 +116,22 @@ fn show(
         cut: !shown.cut,
         tanks: vec![tank],
         events: Vec::new(),
+        marks: default(),
+        points: Vec::new(),
+        fixtures: Fixtures::new(arena),
         ..Frame::clone(&shown)
     });
+}
+
+fn name_a_missing_skin(
+    (preferences, store): (Res<Preferences>, Res<Store>),
+    (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
+) {
+    if !store.has(&format!("skins/{}", preferences.skin)) {
+        let fault =
+            format!("there is no skin named `{}`; choose one in the garage", preferences.skin);
+        bulletins.post("skin", Saying::Fault(fault), &time);
+    }
 }
 
 fn import(wish: On<ImportSkin>, mut commands: Commands, library: Res<Library>, store: Res<Store>) {

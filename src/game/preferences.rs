@@ -21,7 +21,9 @@ impl Preferences {
 
 #[derive(Default)]
 struct Saver {
+    /// What the file is known to have, and what it was last asked to have.
     saved: Option<Settings>,
+    tried: Option<Settings>,
     writing: Option<Task<Result<(), app::Error>>>,
 }
 
@@ -37,26 +39,28 @@ fn save(
     mut notice: ResMut<Notice>,
 ) {
     let is_leaving = !exits.is_empty();
-    let mut report = |result: Result<(), app::Error>| {
-        if let Err(error) = result {
-            notice.show(error);
-        }
-    };
     if let Some(task) = saver.writing.take_if(|task| is_leaving || task.is_finished()) {
-        report(block_on(task));
+        match block_on(task) {
+            Ok(()) => saver.saved = saver.tried.clone(),
+            Err(error) => notice.show(error),
+        }
     }
-    let saved = saver.saved.get_or_insert_with(|| preferences.clone());
-    if *saved == preferences.0 || saver.writing.is_some() {
+    let Saver { saved, tried, writing } = &mut *saver;
+    let saved = saved.get_or_insert_with(|| preferences.clone());
+    // What has failed is tried again with the next change, and on leaving.
+    let known = tried.as_ref().filter(|_| !is_leaving).unwrap_or(saved);
+    if *known == preferences.0 || writing.is_some() {
         return;
     }
-    let before = saver.saved.replace(preferences.clone()).unwrap_or_default();
+    let before = saved.clone();
+    *tried = Some(preferences.clone());
     let (settings, library) = (preferences.clone(), library.clone());
     let save = move || {
         let _hold = library.hold_downloads("the settings are being saved");
         settings.save(&before, &library.data_dir)
     };
     if is_leaving {
-        report(save());
+        save().unwrap_or_else(|error| notice.show(error));
     } else {
         saver.writing = Some(IoTaskPool::get().spawn(async move { save() }));
     }

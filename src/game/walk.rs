@@ -217,6 +217,8 @@ fn settings_and_garage(walker: &mut Walker) {
         (walker.settings().solo.class, &*walker.settings().skin),
         (Class::Bulwark, "winter")
     );
+    // The game has started on its baked content, and now only has to offer the page.
+    walker.game.world_mut().resource_mut::<crate::Library>().0.origin = Origin::BuiltIn;
     walker.choose("Import", Screen::Garage, Overlay::Import);
     walker.leave(Nav::Back, Screen::Garage, none);
     walker.leave(Nav::Back, title, none);

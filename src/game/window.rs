@@ -54,7 +54,10 @@ fn find_a_screen(
         .iter()
         .max_by_key(|&(_, it, is_main)| (it.name.as_ref() == Some(&video.screen), is_main));
     let Some((entity, screen, _)) = best else { return };
-    let wanted = UVec2::from(video.window_size).as_vec2();
+    // A size that the player has not chosen is in points, or it would be tiny on a fine screen.
+    let is_usual = video.window_size == VideoSettings::default().window_size;
+    let wanted = UVec2::from(video.window_size).as_vec2()
+        * if is_usual { screen.scale_factor as f32 } else { 1.0 };
     // It keeps its shape.
     let size = wanted * (screen.physical_size().as_vec2() / wanted).min_element().min(1.0);
     let size = size.round().as_uvec2().max(VideoSettings::LEAST_WINDOW.into());
@@ -118,13 +121,19 @@ fn hold_cursor(at_the_controls: Res<AtTheControls>, window: Single<(&Window, &mu
     }
 }
 
+/// Also when a battle begins, if the player left while it was loading or showing its results.
 fn pause_when_left(
+    (mut had_focus, mut has_left): (Local<bool>, Local<bool>),
     mut focus_changes: MessageReader<WindowFocused>,
-    at_the_controls: Res<AtTheControls>,
-    battle: If<Res<Battle>>,
+    (at_the_controls, battle): (Res<AtTheControls>, Option<Res<Battle>>),
     mut overlay: ResMut<NextState<Overlay>>,
 ) {
-    if focus_changes.read().last().is_some_and(|change| !change.focused) && at_the_controls.0 {
+    // A window that opens without the focus has not been left.
+    for change in focus_changes.read() {
+        *has_left = std::mem::replace(&mut *had_focus, change.focused) && !change.focused;
+    }
+    if let Some(battle) = battle.filter(|_| at_the_controls.0 && *has_left) {
+        *has_left = false;
         overlay.set(battle.menu());
     }
 }

@@ -83,7 +83,7 @@ impl Default for Settings {
             video: VideoSettings::default(),
             handling: Handling::default(),
             bindings: Bindings::default(),
-            skin: "woodland".into(),
+            skin: Self::USUAL_SKIN.into(),
             volume: 0.8,
             levels: Levels { music: 0.8, ..Levels::default() },
             replays_mb: 500,
@@ -96,6 +96,7 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub const USUAL_SKIN: &str = "woodland";
     pub const MAX_ADDRESS_CHARS: usize = 260;
     pub const REPLAYS_MB: RangeInclusive<u32> = 0..=1_000_000;
 

@@ -25,7 +25,10 @@ fn hints(autopilot: bool, seen: &mut BTreeSet<Lesson>) -> Vec<Lesson> {
 #[test]
 fn one_who_plays_is_taught_everything_once() {
     let mut seen = BTreeSet::new();
-    assert_eq!(hints(true, &mut seen), Lesson::ALL);
+    let mut shown = hints(true, &mut seen);
+    assert_eq!(shown[..2], [Lesson::Driving, Lesson::Reticles]);
+    shown.sort();
+    assert_eq!(shown, Lesson::ALL);
     assert_eq!(hints(true, &mut seen), []);
 }
 

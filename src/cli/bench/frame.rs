@@ -1,13 +1,13 @@
 //! `bench frame`: its flags and its report. The measuring needs the engine, and is in `game`.
 
-use std::{collections::BTreeMap, error::Error, fmt, fs, path::PathBuf};
+use std::{collections::BTreeMap, error::Error, fmt, path::PathBuf};
 
 use app::{FrameRun, FrameTrial, Graphics, Library, MB};
 use clap::{Args, ValueEnum};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::percentile;
+use super::{make_folder, percentile};
 use crate::{Engine, output::Table, replay::parse_size};
 
 /// The map of each replay, which has a bot in every seat.
@@ -125,10 +125,7 @@ pub(super) fn measure(
     let engine =
         engine.ok_or("`bench frame` draws, so it needs the game: run `hulldown bench frame`")?;
     let Flags { size, frames, only, pictures } = flags;
-    if let Some(folder) = &pictures {
-        fs::create_dir_all(folder)
-            .map_err(|error| format!("{} cannot be made: {error}", folder.display()))?;
-    }
+    pictures.as_deref().map_or(Ok(()), make_folder)?;
     let wanted = Preset::value_variants().iter().copied();
     let presets = Vec::from_iter(wanted.filter(|preset| only.is_empty() || only.contains(preset)));
     let folder = tempfile::tempdir()?;

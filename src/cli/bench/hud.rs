@@ -1,13 +1,13 @@
 //! `bench hud`: its flags and its report. The measuring needs the engine, and is in `hud_bench`.
 
-use std::{collections::BTreeMap, error::Error, fmt, fs, path::PathBuf};
+use std::{collections::BTreeMap, error::Error, fmt, path::PathBuf};
 
 use app::{Contender, HudRun, HudTrial, Library};
 use clap::Args;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::percentile;
+use super::{make_folder, percentile};
 use crate::{Engine, output::Table};
 
 #[derive(Debug, Args)]
@@ -58,10 +58,7 @@ pub(super) fn measure(
     let engine =
         engine.ok_or("`bench hud` draws, so it needs the game: run `hulldown bench hud`")?;
     let Flags { frames, runs, pictures } = flags;
-    if let Some(folder) = &pictures {
-        fs::create_dir_all(folder)
-            .map_err(|error| format!("{} cannot be made: {error}", folder.display()))?;
-    }
+    pictures.as_deref().map_or(Ok(()), make_folder)?;
     let progress = ProgressBar::new(u64::from(runs) * Contender::ALL.len() as u64);
     let trial = HudTrial { frames: frames as usize, runs: runs as usize, pictures };
     let results = (engine.bench_hud)(library, &trial, &|| progress.inc(1));

@@ -10,7 +10,11 @@ mod replay;
 mod speed;
 mod stream;
 
-use std::{error::Error, path::PathBuf};
+use std::{
+    error::Error,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use app::Library;
 use clap::{Args, Subcommand};
@@ -147,6 +151,11 @@ fn full_match(stage: &Stage, mode: Mode, skills: [Skill; 2], seed: u64) -> Sessi
 /// Runs jobs on every core behind a progress bar, and keeps their order.
 fn play_all<J: Sync, R: Send>(jobs: &[J], play: impl Fn(&J) -> R + Sync) -> Vec<R> {
     jobs.par_iter().with_max_len(1).progress().map(&play).collect()
+}
+
+fn make_folder(folder: &Path) -> Result<(), String> {
+    fs::create_dir_all(folder)
+        .map_err(|error| format!("{} cannot be made: {error}", folder.display()))
 }
 
 /// The value below which `share` of a sorted list lies.

@@ -138,7 +138,7 @@ impl Pen {
     }
 
     pub(crate) fn panel(&self, rect: Rect) {
-        self.plate(rect, INK.gamma_multiply(0.98), Stroke::NONE);
+        self.plate(rect, INK.gamma_multiply(0.98), (1.0, PAPER.gamma_multiply(0.1)));
     }
 
     /// With two corners cut like armour, as the HUD's panels have.

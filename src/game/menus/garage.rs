@@ -10,7 +10,7 @@ use super::{
     title::{MARGIN, heading},
 };
 use crate::{
-    Overlay, Screen,
+    Library, Overlay, Screen,
     art::Store,
     battle::Staged,
     garage::Garage,
@@ -48,7 +48,7 @@ fn character(class: Class) -> &'static str {
 
 pub(super) fn show(
     mut menu: Menu,
-    (mut preferences, mut garage): (ResMut<Preferences>, ResMut<Garage>),
+    (mut preferences, mut garage, library): (ResMut<Preferences>, ResMut<Garage>, Res<Library>),
     (store, staged, actions): (Res<Store>, Option<Res<Staged>>, Res<Actions>),
     (mut screen, mut overlay): (ResMut<NextState<Screen>>, ResMut<NextState<Overlay>>),
 ) -> Result {
@@ -74,7 +74,9 @@ pub(super) fn show(
     garage.turn =
         slid.map_or(garage.turn + turned, |degrees| degrees.clamp(-179.9, 179.9).to_radians());
     garage.is_held |= slid.is_some() || turned != 0.0;
-    if rows.button("Import a picture as a skin") {
+    if !library.can_import_skins() {
+        rows.note("With --content, no skin can be imported.", MUTED);
+    } else if rows.button("Import a picture as a skin") {
         overlay.set(Overlay::Import);
     }
     rows.gap();

@@ -35,9 +35,12 @@ pub(super) fn show(
     let Some(((lesson, age_s), tank)) = advice.zip(shown.viewer()) else { return Ok(()) };
     let pen = Pen::new(contexts.ctx_mut()?).faded(age_s / FADES_IN_S);
     // A larger HUD leaves no room between its corners.
-    let lift = if preferences.video.hud_scale > 1.0 { 130.0 } else { 12.0 };
-    let card =
-        Align2::CENTER_BOTTOM.anchor_size(pen.screen.center_bottom() - vec2(12.0, lift), SIZE);
+    let card = match preferences.video.hud_scale > 1.0 {
+        true => Align2::CENTER_TOP.anchor_size(pen.screen.center_top() + vec2(0.0, 180.0), SIZE),
+        false => {
+            Align2::CENTER_BOTTOM.anchor_size(pen.screen.center_bottom() - vec2(12.0, 12.0), SIZE)
+        }
+    };
     pen.panel(card);
 
     let key = |action| preferences.bindings.name(action, actions.device()).unwrap_or("?");

@@ -56,7 +56,7 @@ pub(super) fn show(
     let (top_left, goes_back) = (heading(&pen, "Import a skin", 250.0), menu.goes_back());
     let folder = finder.folder.display().to_string();
     pen.fitted(top_left + vec2(0.0, 4.0), Align2::LEFT_TOP, WIDTH, Type::Body, PAPER, &folder);
-    pen.card(top_left + vec2(WIDTH + 30.0, 34.0), 380.0, ["Your own paint", ADVICE], 0.0);
+    pen.card(top_left + vec2(WIDTH + 30.0, 430.0), 540.0, ["Your own paint", ADVICE], 0.0);
 
     let mut rows = menu.rows("import", 1, top_left + vec2(0.0, 34.0), WIDTH)?.compact();
     let above = finder.folder.parent().map(PathBuf::from);

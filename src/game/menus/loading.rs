@@ -21,7 +21,8 @@ const HEIGHT: f32 = 432.0;
 pub(super) fn show(
     mut menu: Menu,
     (awaited, pending): (Res<Awaited>, Option<Res<Pending>>),
-    (shown, staged, picture): (Option<Res<Shown>>, Option<Res<Staged>>, Option<ResMut<MapPicture>>),
+    (shown, staged): (Option<Res<Shown>>, Option<Res<Staged>>),
+    picture: Option<ResMut<MapPicture>>,
     (preferences, actions): (Res<Preferences>, Res<Actions>),
     (link, filming): (Option<Res<Link>>, Option<Res<Filming>>),
     (mut commands, mut screen): (Commands, ResMut<NextState<Screen>>),
@@ -30,10 +31,7 @@ pub(super) fn show(
     pen.dim(1.0);
     let top_left = pen.screen.center() - vec2(WIDTH / 2.0, HEIGHT / 2.0 + 40.0);
     let keys = Rect::from_min_size(top_left + vec2(320.0, 0.0), vec2(WIDTH - 320.0, HEIGHT));
-    for card in [keys, Rect::from_min_size(top_left, vec2(300.0, HEIGHT))] {
-        pen.plate(card.expand(1.0), PAPER.gamma_multiply(0.16), (0.0, PAPER));
-        pen.panel(card);
-    }
+    pen.panel(Rect::from_min_size(top_left, vec2(300.0, HEIGHT)));
     if let (None, Some(shown), Some(staged), Some(mut picture)) = (pending, shown, staged, picture)
     {
         map_card(&pen, top_left, &staged.arena, &mut picture, shown.rules.mode);

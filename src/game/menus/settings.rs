@@ -13,6 +13,7 @@ use crate::{
     graphics::Adapter,
     kit::{INK, MUTED, Pen, Type, opaque, signals},
     preferences::Preferences,
+    readout::Preview,
 };
 
 const WIDTH: f32 = 580.0;
@@ -30,7 +31,7 @@ pub(super) enum Tab {
 pub(super) fn show(
     mut menu: Menu,
     mut tab: Local<Tab>,
-    (mut preferences, adapter): (ResMut<Preferences>, Res<Adapter>),
+    (mut preferences, adapter, mut preview): (ResMut<Preferences>, Res<Adapter>, ResMut<Preview>),
     (screen, mut overlay): (Res<State<Screen>>, ResMut<NextState<Overlay>>),
 ) -> Result {
     let pen = menu.pen()?;
@@ -51,6 +52,7 @@ pub(super) fn show(
         overlay.set(if is_paused { Overlay::Pause } else { Overlay::None });
     }
 
+    preview.0 = matches!(rows.explained, Some(["HUD size" | "Colours", _]));
     let Some(words @ [title, _]) = rows.explained else { return Ok(()) };
     let extra = if matches!(title, "Graphics" | "Colours") { 44.0 } else { 0.0 };
     let room = pen.card(top_left + vec2(WIDTH + 20.0, 58.0), CARD_WIDTH, words, extra);
@@ -105,6 +107,7 @@ fn picture(rows: &mut Rows, video: &mut VideoSettings) {
     video.fov_deg = fov_deg.unwrap_or(video.fov_deg);
     rows.explain("Field of view", "From the top of the picture to the bottom, behind your tank.");
     rows.percent("HUD size", &mut video.hud_scale, VideoSettings::HUD_SCALE, 0.05);
+    rows.explain("HUD size", "It grows with the window, and this is on top of that.");
     rows.pick("Colours", &mut video.palette, &Palette::ALL, |it| {
         ["Standard", "Red-green", "Blue-yellow"][it as usize]
     });

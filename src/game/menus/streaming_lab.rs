@@ -32,7 +32,7 @@ pub(super) fn show(
     let doublings = |kbit: u32| (kbit as f32 / slowest).log2();
     let (range, text) = (0.0..=doublings(*StreamingLab::KBIT.end()), lab.kbit as f32 / 1000.0);
     if let Some(wanted) =
-        rows.slider("Link, bit/s", doublings(lab.kbit), range, 1.0, &format!("{text} M"))
+        rows.slider("Link, Mbit/s", doublings(lab.kbit), range, 1.0, &text.to_string())
     {
         lab.kbit = (slowest * wanted.exp2()) as u32;
     }

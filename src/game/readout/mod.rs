@@ -17,9 +17,14 @@ use crate::{
     input::{Action, Actions},
     kit::{MapPicture, substitutes},
     preferences::Preferences,
+    streaming::Insight,
 };
 
 pub(crate) type Readout = Retained<Model>;
+
+/// Whether the setting that is being changed is one of the HUD's.
+#[derive(Resource, Default)]
+pub(crate) struct Preview(pub bool);
 
 pub(crate) fn build(fonts: ui::Fonts) -> Readout {
     Retained::new(hud::build(fonts, Parts::All), hud::LEAST_SIZE)
@@ -43,6 +48,7 @@ fn key_names(bindings: &Bindings, device: Device) -> KeyNames {
 pub(crate) fn plugin(app: &mut App) {
     let bind = bind.after(CameraUpdateSystems).before(RetainedUiSystems::Update);
     app.add_plugins((RetainedUiPlugin::<Model>::default(), inspector::plugin))
+        .init_resource::<Preview>()
         .add_systems(PostUpdate, bind.run_if(resource_exists::<Shown>));
     let under_the_menus = RetainedUiSystems::Draw.before(bevy_egui::render::egui_pass);
     app.sub_app_mut(RenderApp).configure_sets(Core3d, under_the_menus);
@@ -54,7 +60,11 @@ fn bind(
     (screen, overlay): (Res<State<Screen>>, Res<State<Overlay>>),
     (battle, inspected, preferences): (Res<Battle>, Res<Inspected>, Res<Preferences>),
     (view, viewpoint, actions): (Res<View>, Res<Viewpoint>, Res<Actions>),
-    camera: Single<&Camera, With<ShowsRetainedUi>>,
+    (camera, preview, insight): (
+        Single<&Camera, With<ShowsRetainedUi>>,
+        Res<Preview>,
+        Res<Insight>,
+    ),
 ) {
     let presence = match (**screen, **overlay) {
         (Screen::Loading, _) => Presence::Preparing,
@@ -65,6 +75,7 @@ fn bind(
         }
         (Screen::Battle | Screen::Replay, Overlay::None | Overlay::Chat) => Presence::Shown,
         (Screen::Battle, Overlay::Lab) => Presence::Outline,
+        (Screen::Battle, Overlay::Settings) if preview.0 => Presence::Shown,
         _ => Presence::Hidden,
     };
     let is_in_battle =
@@ -77,7 +88,7 @@ fn bind(
         hides_sights: viewpoint.hides_sights,
         hides_keys: viewpoint.is_recorded,
         keys: key_names(&preferences.bindings, actions.device()),
-        hides_the_right: inspected.netcode.is_some(),
+        hides_the_right: inspected.netcode.is_some() || insight.has_panel && !viewpoint.is_filmed,
         next_class: battle.next_class,
     };
     let View { transform, half_height, is_sniping, aim } = *view;

@@ -108,7 +108,8 @@ pub(super) fn pose(
     mut parts: Query<(&Part, Looks)>,
 ) {
     let skins = Vec::from_iter(store.skins());
-    let own = Some(format!("skins/{}", preferences.skin)).filter(|id| store.has(id));
+    let own = [&preferences.skin, app::Settings::USUAL_SKIN].map(|name| format!("skins/{name}"));
+    let own = own.into_iter().find(|id| store.has(id));
     // A tank's parts are spawned together, so this is worked out about once for each.
     let mut worn: (Option<&TankView>, Option<Cow<str>>) = (None, None);
     let mut fits = [[None; PIECES.len()]; Class::ALL.len()];

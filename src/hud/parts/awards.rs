@@ -9,7 +9,8 @@ use crate::{
 };
 
 pub(super) fn awards(hud: &mut Hud, parent: Id) {
-    let cards = hud.add(parent, Style::FIT.row(10.0).padded(0.0, 3.0));
+    hud.add(parent, Style::sized(0.0, 12.0));
+    let cards = hud.add(parent, Style::FIT.row(10.0));
     hud.list(cards, "awards", readings::awards, Card::build);
 }
 

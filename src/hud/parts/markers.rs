@@ -39,7 +39,8 @@ impl MarkerRow {
             above(Style::sized(38.0, 6.0), 17.0),
             Paint::fill(DARK_TRACK, 3.0),
         );
-        let beside = Style::sized(110.0, 15.0).at(anchor::BOTTOM_LEFT, 12.0, 0.0);
+        // Beside the marker, they would run into the range that is beside the reticle.
+        let topmost = above(Style::sized(130.0, 15.0), 38.0);
         Self {
             root,
             icon,
@@ -51,7 +52,7 @@ impl MarkerRow {
                 LABEL.haloed().centred(),
                 "",
             ),
-            figures: canvas.add_text(root, beside, LABEL.haloed(), ""),
+            figures: canvas.add_text(root, topmost, LABEL.haloed().centred(), ""),
         }
     }
 }

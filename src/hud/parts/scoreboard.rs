@@ -10,7 +10,7 @@ use super::{Minutes, awards::awards, differs, square};
 use crate::{
     Hud, Model,
     readings::{self, Standing, Standings},
-    theme::{ACCENT, BANNER, BODY, INK, MUTED, PAPER, PLATE, SMALL, STRONG},
+    theme::{ACCENT, BAD, BANNER, BODY, INK, MUTED, PAPER, PLATE, SMALL, STRONG},
     words,
 };
 
@@ -78,7 +78,7 @@ fn verdict(hud: &mut Hud, head: Id) {
             None => ("Draw", PAPER),
             Some(_) if model.player.is_spectating || model.viewer().is_none() => ("Results", PAPER),
             Some(side) if side == model.own_side() => ("Victory", ACCENT),
-            Some(_) => ("Defeat", PAPER),
+            Some(_) => ("Defeat", BAD),
         };
         let (team, name) = match winner {
             Some(Side::Alone(tank)) => ("", model.frame.tank(tank).map(|tank| tank.name.clone())),

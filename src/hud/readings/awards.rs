@@ -33,7 +33,7 @@ const CATEGORIES: [Category; 5] = [
     (
         "WINGMAN",
         |it| it.damage as f32 / (it.kills + 1) as f32,
-        |it| format!("{} damage, {}", it.damage, counted(it.kills, "kill")),
+        |it| format!("{} damage", it.damage),
     ),
 ];
 

@@ -50,7 +50,7 @@ pub(super) fn prime(shared: &Shared, blobs: &[Blob], progress: impl FnMut(u64, u
 
     let parts = blobs.iter().filter(|blob| is_stored(shared, **blob)).count();
     let too_small = || {
-        let megabytes = |bytes: u64| bytes as f64 / f64::from(1 << 20);
+        let megabytes = |bytes: u64| bytes as f64 / 1e6;
         let (limit, needed) =
             (megabytes(shared.cache.status().limit_bytes), megabytes(needed_bytes));
         format!("The cache limit of {limit:.1} MB is too small for {needed:.1} MB of parts.")

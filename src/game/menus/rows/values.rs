@@ -86,7 +86,7 @@ impl Rows<'_> {
                 vec2(width, field.height()),
             );
             let pointer = self.pointer_on(chip, index, Sense::CLICK);
-            let is_chosen = current == Some(index);
+            let is_chosen = picked.or(current) == Some(index);
             if is_chosen || pointer.hovered() {
                 self.pen.fill(
                     chip,
@@ -150,7 +150,7 @@ impl Rows<'_> {
         let row = self.labelled(label);
         let (field, (low, high)) = (row.field(), range.into_inner());
         let rail = Rect::from_x_y_ranges(
-            field.left() + 12.0..=field.right() - 64.0,
+            field.left() + 12.0..=field.right() - 76.0,
             field.center().y - 3.0..=field.center().y + 3.0,
         );
         let share = (value - low) / (high - low);

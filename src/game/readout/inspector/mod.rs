@@ -55,6 +55,7 @@ pub(super) fn plugin(app: &mut App) {
         in_state(Screen::Battle).or_else(in_state(Screen::Replay)).and_then(in_state(Overlay::None))
     };
     app.init_resource::<Inspector>()
+        .add_systems(OnEnter(Screen::Title), |mut it: ResMut<Inspector>| it.mode = Inspecting::Off)
         .add_systems(
             PostUpdate,
             (switch, record.run_if(in_battle())).chain().before(RetainedUiSystems::Update),
