@@ -107,12 +107,16 @@ fn a_match_is_watched_from_its_results_and_then_found_renamed_and_deleted_in_the
     // A question about one replay is not answered for another that a search has selected since.
     screen.input("key Right Return");
     game.wait_for(|line| line.has("asking=ToDelete"));
-    screen.input("key ctrl+a j u n k");
-    game.wait_for(|line| line.has("listed=1"));
+    let search = |game: &mut Game, words: &str| {
+        screen.input("key --repeat 6 BackSpace");
+        game.wait_for(|line| line.has("listed=2"));
+        screen.input(&format!("type {words}"));
+        game.wait_for(|line| line.has("listed=1"));
+    };
+    search(&mut game, "junk");
     screen.input("key Return");
     assert!(game.wait_for(|line| line.has("deed=Delete")).has("asking=ToDelete"));
-    screen.input("key ctrl+a d e a t h m a t c h");
-    game.wait_for(|line| line.has("listed=1"));
+    search(&mut game, "deathmatch");
     screen.input("key Return Return");
     game.wait_for(|line| line.has("replays=1 listed=0"));
     assert!(!replays.join("Duel.hdreplay").exists() && replays.join("junk.hdreplay").exists());

@@ -16,10 +16,11 @@ fn two_clicks_lead_to_a_battle_that_can_be_driven_fired_in_paused_and_quit() {
     fs::write(folder.path().join("settings.toml"), "bots = 0\ngraphics = 'low'").unwrap();
     let mut game = screen.open(folder.path(), "");
     screen.wait_for_picture(is_lit_button(250, 215));
-    for (x, y) in [(330, 278), (330, 488)] {
+    for (x, y, leads_to) in [(330, 278, "screen=Setup"), (330, 488, "screen=Loading")] {
         screen.input(&format!("mousemove {x} {} mousemove {x} {y}", y + 1));
         screen.wait_for_picture(is_lit_button(x, y));
         screen.input(&format!("mousemove {x} {y} click 1"));
+        game.wait_for(|line| line.has(leads_to));
     }
     let start = game.wait_for(|line| line.has("phase=battle"));
     // The player's tank, somewhere below the middle.
@@ -51,7 +52,9 @@ fn two_clicks_lead_to_a_battle_that_can_be_driven_fired_in_paused_and_quit() {
     assert_eq!(earlier_s, later_s);
     screen.input("key Down Down Return");
     game.wait_for(|line| line.has("overlay=Settings"));
-    screen.input("key Right Right Down Down Down Down Right Escape Up Return");
+    screen.input("key Right Right Down Down Down Down");
+    game.wait_for(|line| line.has("Invert aim"));
+    screen.input("key Right Escape Up Return");
     assert_eq!(game.finish(), "");
     assert!(
         fs::read_to_string(folder.path().join("settings.toml"))

@@ -35,7 +35,7 @@ use crate::{
 const FROM_S: f64 = 30.0;
 const LENGTH_S: f64 = 20.0;
 /// In software, and on a GPU.
-const FRAMES: [u32; 2] = [48, 1200];
+const FRAMES: [u32; 2] = [24, 1200];
 /// The first picture is given this many frames at most to sharpen.
 const MOST_SETTLING: usize = 8;
 const PICTURES: u32 = 4;

@@ -35,6 +35,13 @@ pub(crate) struct Navigation {
     leaning: Option<(Nav, f32)>,
 }
 
+impl Navigation {
+    /// Drops the steps that are still waiting.
+    pub(crate) fn forget_steps(&mut self) {
+        self.waiting.clear();
+    }
+}
+
 fn meaning(key: KeyCode) -> Option<Nav> {
     Some(match key {
         KeyCode::ArrowUp => Nav::Up,

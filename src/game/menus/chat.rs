@@ -8,7 +8,7 @@ use super::rows::{Menu, Rows};
 use crate::{
     Overlay,
     battle::AtTheControls,
-    input::{Action, Actions},
+    input::{Action, Actions, Nav, Navigation},
     lan::Link,
     preferences::Preferences,
 };
@@ -27,11 +27,13 @@ pub(super) fn entry(rows: &mut Rows, draft: &mut Draft, link: &Link) -> bool {
 
 pub(super) fn open(
     _: If<Res<Link>>,
-    actions: Res<Actions>,
+    (actions, mut navigation): (Res<Actions>, ResMut<Navigation>),
     at_the_controls: Res<AtTheControls>,
     mut overlay: ResMut<NextState<Overlay>>,
 ) {
-    if actions.began(Action::Chat) && at_the_controls.0 {
+    // After Esc, an Enter in the same frame is for the menu that Esc opens.
+    if actions.began(Action::Chat) && at_the_controls.0 && navigation.step != Some(Nav::Menu) {
+        navigation.forget_steps();
         overlay.set(Overlay::Chat);
     }
 }

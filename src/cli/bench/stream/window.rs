@@ -63,7 +63,8 @@ pub(super) fn watch(
         let data = tempfile::tempdir()?;
         fs::write(
             data.path().join("settings.toml"),
-            format!("graphics = 'high'\ngpu_mb = {BUDGET_MB}\n"),
+            // The scale only spares a software renderer: textures are still fetched for the whole window.
+            format!("graphics = 'medium'\nresolution_scale = 0.25\ngpu_mb = {BUDGET_MB}\n"),
         )?;
         let mut game = Command::new(std::env::current_exe()?);
         game.current_dir(folder.path()).arg("--data-dir").arg(data.path());

@@ -259,15 +259,17 @@ impl Rows<'_> {
             .vertical_align(egui::Align::Center)
             .frame(egui::Frame::NONE);
         let response = self.ui.put(row.field().shrink2(vec2(10.0, 0.0)), editor);
+        // Unlike the response, this holds while the window has no focus, which a gamepad does not need.
+        let is_typed_in = self.ui.memory(|memory| memory.has_focus(response.id));
         let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
         // Coming to it selects all of it, so that typing replaces it.
-        if (response.gained_focus() || response.clicked() || !response.has_focus())
+        if (response.gained_focus() || response.clicked() || !is_typed_in)
             && let Some(mut state) = egui::TextEdit::load_state(self.ui.ctx(), response.id)
         {
             state.cursor.set_char_range(Some(all));
             state.store(self.ui.ctx(), response.id);
         }
-        if row.has_focus && !response.has_focus() {
+        if row.has_focus && !is_typed_in {
             response.request_focus();
         } else if !row.has_focus && self.step.is_some() {
             // A nudge of the mouse moves the row's focus, and must not interrupt typing.

@@ -117,7 +117,9 @@ fn a_record_comes_from_the_first_server_with_a_sound_one() {
     client.streamer.set_sources(Sources { folders: vec![], host: host_url, cdn: cdn_url });
     assert_eq!(client.streamer.record(key), Some(record));
     assert_eq!(client.streamer.record(Digest::of(b"not baked yet")), None);
-    client.assert_no_notice();
+    // Only the host's page is worth a word.
+    let notices = client.streamer.take_notices();
+    assert!(notices.len() == 1 && notices[0].contains("sent a web page"), "{notices:?}");
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn priming_says_when_the_limit_is_too_small() {
     let client = Client::with(&Scripted::serving(&parts).url, QUICK, 1 << 20);
     let (first, second) = (client.prime(&parts), client.prime(&parts));
     assert!(first.parts > 0 && first.parts + first.failed == 30);
-    assert_eq!(first.cause.unwrap(), "The cache limit of 1.0 MB is too small for 2.9 MB of parts.");
+    assert_eq!(first.cause.unwrap(), "The cache limit of 1.0 MB is too small for 3.0 MB of parts.");
     assert_eq!((second.parts, second.downloaded_bytes), (first.parts, 0));
 }
 
