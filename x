@@ -110,7 +110,7 @@ need_rust() {
 claim_target() {
   local stamp=$CARGO_TARGET_DIR/checkout
   if [[ ! -d $CARGO_TARGET_DIR ]]; then
-    say "the first build compiles every dependency; with Bevy, that is about 20 minutes on two cores"
+    say "the first build compiles every dependency; with Bevy, that is 25 to 50 minutes on two cores"
   elif [[ $(cat "$stamp" 2>/dev/null) != "$root" ]]; then
     run_cargo clean --workspace --quiet
   fi
