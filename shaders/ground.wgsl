@@ -6,7 +6,7 @@
 struct Sizes {
     // Repeats in a metre, of the first four materials.
     first: vec4<f32>,
-    // The same of the road and the cliff, and the distance from the map's middle to its edge.
+    // The same of the road and the cliff, the distance from the map's middle to its edge, and the share of farmland.
     rest: vec4<f32>,
     // For the mip tint, the top side of each. They are 0 while it is off.
     first_tops: vec4<f32>,
@@ -73,6 +73,17 @@ fn add(pile: ptr<function, Pile>, cover: f32, on: Sheet, per_m: f32, top_side: f
     }
 }
 
+// The hills beyond the edge have too few vertices to draw fields with. This gives their cover of the
+// high ground and patches, and then how much of a hedge there is. `plot` counts in fields.
+fn far_fields(plot: vec2<f32>, pixel: vec2<f32>) -> vec3<f32> {
+    let staggered = plot + vec2(floor(plot.y) * 0.37, 0.0);
+    let luck = fract(sin(dot(floor(staggered), vec2(12.9898, 78.233))) * 437.585) / sizes.rest.w;
+    let inside = 0.5 - abs(fract(staggered) - 0.5);
+    let width = vec2(0.028, 0.04);
+    let hedge = saturate((width - inside) / pixel + 0.5) * saturate(width * 2.0 / pixel);
+    return vec3(step(luck, 1.0) * 1.6 - 0.3, step(luck, 0.5) * 1.6 - 0.3, max(hedge.x, hedge.y));
+}
+
 @fragment
 fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let at = in.world_position.xyz;
@@ -93,7 +104,19 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     // Rock shows from the steepness at which a tank is stopped, so a player can read the ground.
     let rock = smoothstep(0.868, 0.842, level.y + broad.b * 0.05 + ragged * 0.05);
     let eastward = smoothstep(-0.12, 0.12, abs(level.x) - abs(level.z) + ragged * 0.2);
-    let cover = in.color + vec4(broad.b * 0.7 + ragged, broad.a * 0.6 + ragged * 0.9, ragged * 0.5, broad.a * 0.35 + ragged * 0.45);
+    let on_map = at.xz / sizes.rest.z;
+    let edge = max(abs(on_map.x), abs(on_map.y));
+    let farmed = mat2x2(0.96, -0.28, 0.28, 0.96) * at.xz;
+    let farmed_pixel = fwidth(farmed);
+    var laid = in.color;
+    var hedge = 0.0;
+    if sizes.rest.w > 0.0 && edge > 1.02 {
+        let field_m = vec2(104.0, 72.0);
+        let far = far_fields((farmed + broad.rg * 14.0) / field_m, farmed_pixel / field_m);
+        laid = vec4(far.xy, laid.zw);
+        hedge = far.z * (1.0 - rock);
+    }
+    let cover = laid + vec4(broad.b * 0.7 + ragged, broad.a * 0.6 + ragged * 0.9, ragged * 0.5, broad.a * 0.35 + ragged * 0.45);
     let covered = smoothstep(vec4(0.25, 0.35, 0.35, 0.4), vec4(0.75, 0.75, 0.65, 0.58), cover);
 
     var pile = Pile(vec4(0.0), vec3(0.0), 1.0, 0.0);
@@ -105,8 +128,6 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     add(&pile, covered.x, top, sizes.first.y, sizes.first_tops.y, high, high_normals);
     add(&pile, 1.0, top, sizes.first.x, sizes.first_tops.x, low, low_normals);
 
-    let on_map = at.xz / sizes.rest.z;
-    let edge = max(abs(on_map.x), abs(on_map.y));
     let baked = textureSampleLevel(occlusion, tiling, clamp(on_map, vec2(-0.99), vec2(0.99)) * 0.5 + 0.5, 0.0).rg;
     // How open it is to the sky, and to the sun.
     let open = mix(baked, vec2(0.95, 1.0), smoothstep(0.99, 1.05, edge));
@@ -118,7 +139,10 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
 
     // Broad patches of light and dark are what the eye has left once a texture is too far to see.
     let verge = covered.w * (1.0 - covered.w) * 0.7;
-    let albedo = pile.texel.rgb * (1.04 + broad.r * 0.3 + broad.b * 0.22 + fine.r * 0.16 - verge);
+    let is_sown = step(0.001, sizes.rest.w) * smoothstep(0.92, 1.0, laid.x) * (1.0 - covered.w) * (1.0 - covered.z);
+    let furrows = sin(farmed.y * 2.1) * 0.11 * is_sown * saturate(1.0 - farmed_pixel.y * 0.8);
+    let mottled = pile.texel.rgb * (1.04 + broad.r * 0.3 + broad.b * 0.22 + fine.r * 0.16 - verge + furrows);
+    let albedo = mix(mottled, vec3(0.012, 0.035, 0.012), hedge * 0.85);
     let swell = vec3(broad.a + fine.r * 0.6, 0.0, broad.b + fine.g * 0.6) * 0.16;
     let spot = Spot(albedo, pile.texel.a, 0.0, open.x, normalize(level + swell + pile.lean));
     var colour = lit(spot, level, at, in.position.xy, sunlit);

@@ -18,6 +18,7 @@ const TRACK = 2u;
 const LEAVES = 3u;
 const LAMP = 4u;
 const WHEEL = 5u;
+const LEAVING = 1u << 29u;
 const SNOW = 1u << 30u;
 const SOOT = 1u << 31u;
 const TRAVEL_PERIOD_M = 16.0;
@@ -44,7 +45,7 @@ struct Point {
 }
 
 fn team_colour(tag: u32) -> vec3<f32> {
-    let srgb = vec3<f32>((vec3(tag) >> vec3(0u, 5u, 10u)) & vec3(31u)) / 31.0;
+    let srgb = vec3<f32>((vec3(tag) >> vec3(0u, 4u, 8u)) & vec3(15u)) / 15.0;
     return pow(srgb, vec3(2.2));
 }
 
@@ -52,7 +53,7 @@ fn team_colour(tag: u32) -> vec3<f32> {
 fn vertex(in: Corner) -> Point {
     let tag = get_tag(in.instance);
     let finish = u32(in.finish.x);
-    let travel = f32((tag >> 15u) & 0x7fffu) / 32768.0;
+    let travel = f32((tag >> 12u) & 0x1fffu) / 8192.0;
     let placing = get_world_from_local(in.instance);
     var position = in.position;
     var normal = in.normal;
@@ -79,7 +80,7 @@ fn vertex(in: Corner) -> Point {
     }
     out.pixel = position_world_to_clip(out.at);
     out.normal = mesh_normal_local_to_world(normal, in.instance);
-    out.tag = (tag & 0xc0007fffu) | (finish << 15u);
+    out.tag = (tag & 0xfe000fffu) | (finish << 12u);
     return out;
 }
 
@@ -98,7 +99,7 @@ fn bumped(normal: vec3<f32>, at: vec3<f32>, uv: vec2<f32>) -> vec3<f32> {
 
 @fragment
 fn fragment(in: Point) -> @location(0) vec4<f32> {
-    let finish = (in.tag >> 15u) & 7u;
+    let finish = (in.tag >> 12u) & 7u;
     let texel = textureSample(colours, tiling, in.uv);
     let level = normalize(in.normal);
     let steps = mat2x2(dpdx(in.uv), dpdy(in.uv));
@@ -111,7 +112,10 @@ fn fragment(in: Point) -> @location(0) vec4<f32> {
     let distance_m = distance(in.at, view.world_position);
     // Leaves thin out near the camera, which would otherwise be blind under every tree.
     let grain = fract(52.98 * fract(dot(in.pixel.xy, vec2(0.0671, 0.00584))));
-    if finish == LEAVES && distance_m < 9.0 + grain * 3.0 {
+    // Of two levels of detail, the new one has the pixels below its share and the old one the rest.
+    let share = f32((in.tag >> 25u) & 15u) / 16.0;
+    let is_dissolved = share > 0.0 && (grain < share) == ((in.tag & LEAVING) != 0u);
+    if is_dissolved || (finish == LEAVES && distance_m < 9.0 + grain * 3.0) {
         discard;
     }
     // Camouflage works, so a skin takes on its team's colour where its markings are too small to see.

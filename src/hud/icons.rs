@@ -44,6 +44,8 @@ pub(crate) const TRACK: Icon = icon!(
 );
 pub(crate) const ENGINE: Icon =
     icon!("M7 3H16V6H13V8H18L20 11H21V8H24V20H21V17H20L18 21H8L5 17H3V19H0V9H3V11H5V8H10V6H7Z");
+pub(crate) const STAR: Icon =
+    icon!("M12 1L15 8.8L23.4 9.3L16.9 14.6L19 22.7L12 18.1L5 22.7L7.1 14.6L0.6 9.3L9 8.8Z");
 const CROSS: Icon = icon!("M8.5 1H15.5V8.5H23V15.5H15.5V23H8.5V15.5H1V8.5H8.5Z");
 const BOLT: Icon = icon!("M15 0L3 14H10.5L8.5 24L21 9.5H13Z");
 const CLOUD: Icon = icon!("M6 20A5.5 5.5 0 0 1 5 9.2A7 7 0 0 1 18.4 9A5.5 5.5 0 0 1 18 20Z");

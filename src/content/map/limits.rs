@@ -25,7 +25,9 @@ pub(super) fn check(map: &Map, source: &Source) -> Checked {
     root.text("description", &map.description, 0..=200)?;
     ranges!(root, map, { version: 1..=NEWEST_VERSION, size_m: 100.0..=2000.0, tanks: 2..=MAX_SEATS });
     let look = root.field("look");
-    ranges!(look, map.look, { visibility_m: 100.0..=10_000.0, snowfall: 0.0..=1.0, clouds: 0.0..=1.0 });
+    ranges!(look, map.look, {
+        visibility_m: 100.0..=10_000.0, snowfall: 0.0..=1.0, clouds: 0.0..=1.0, farmland: 0.0..=1.0,
+    });
     ranges!(look.field("grade"), map.look.grade, {
         warmth: -1.0..=1.0, saturation: 0.0..=2.0, contrast: 0.5..=2.0,
     });

@@ -26,6 +26,8 @@ pub struct Look {
     pub snowfall: f32,
     /// The share of the sky that they cover.
     pub clouds: f32,
+    /// The share of the open land that is cut into fields of the `high` and `patches` materials.
+    pub farmland: f32,
     pub grade: Grade,
     pub undergrowth: Undergrowth,
 }
@@ -107,6 +109,7 @@ impl Default for Look {
             snow: false,
             snowfall: 0.0,
             clouds: 0.35,
+            farmland: 0.0,
             grade: Grade::default(),
             undergrowth: Undergrowth::default(),
         }

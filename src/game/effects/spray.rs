@@ -80,16 +80,15 @@ impl Spray {
     };
 
     pub(super) fn draw(self, sprites: &mut Sprites, origin: Vec3, seed: u64, age_s: f32) {
-        if age_s > self.life_s + self.over_s {
+        if age_s > self.life_s + self.over_s || !sprites.sees(origin, self.reach_m(age_s)) {
             return;
         }
         let mut random = Random::new(seed, u64::from(self.count) << 8 | self.shape as u64);
         for particle in 0..self.count {
             let height = random.between(-1.0, 1.0);
-            let around = Vec2::from_angle(random.between(0.0, std::f32::consts::TAU))
-                * (1.0 - height * height).sqrt();
-            let velocity = self.velocity * random.between(0.35, 1.0)
-                + around.extend(height).xzy() * self.scatter_m_s * random.between(0.3, 1.0);
+            let [bearing, thrown, scattered] =
+                [(0.0, std::f32::consts::TAU), (0.35, 1.0), (0.3, 1.0)]
+                    .map(|(least, most)| random.between(least, most));
             let (life_s, size, variant) =
                 (self.life_s * random.between(0.5, 1.0), random.between(0.7, 1.2), random.unit());
             let age_s = age_s - self.over_s * particle as f32 / self.count as f32;
@@ -97,6 +96,9 @@ impl Spray {
             if !(0.0..1.0).contains(&lived) {
                 continue;
             }
+            let around = Vec2::from_angle(bearing) * (1.0 - height * height).sqrt();
+            let velocity =
+                self.velocity * thrown + around.extend(height).xzy() * self.scatter_m_s * scattered;
             let at = origin + self.travel(velocity, age_s);
             let radius_m = self.radii_m[0].lerp(self.radii_m[1], lived.sqrt()) * size;
             let colour = (self.colour * (0.8 + variant * 0.4))
@@ -112,6 +114,14 @@ impl Spray {
                 _ => sprites.disc(self.shape, at, radius_m, colour, variant),
             }
         }
+    }
+
+    /// No particle is further from the origin.
+    fn reach_m(&self, age_s: f32) -> f32 {
+        let (flown_s, speed_m_s) = (age_s.clamp(0.0, self.life_s), self.velocity.length());
+        (speed_m_s + self.scatter_m_s) * flown_s.min(1.0 / self.drag_per_s)
+            + self.gravity_m_s2.abs() * flown_s * flown_s / 2.0
+            + self.radii_m[0].max(self.radii_m[1]) * 1.2
     }
 
     /// Motion under drag and gravity, in closed form.

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use app::Palette;
 use bevy::{
     asset::RenderAssetUsages,
-    math::Affine3A,
+    math::{Affine3A, Mat3A},
     mesh::{Indices, PrimitiveTopology},
     prelude::*,
 };
@@ -52,6 +52,7 @@ struct Quad {
 pub(super) struct Sprites<'a> {
     view: &'a View,
     to_local: Affine3A,
+    facing: Mat3A,
     /// Half the picture's width and height, at one metre.
     half_picture: Vec2,
     pixel: f32,
@@ -73,12 +74,13 @@ impl<'a> Sprites<'a> {
         Self {
             view,
             to_local,
+            facing: Mat3A::from_quat(view.transform.rotation),
             half_picture,
             pixel,
             terrain,
             dust,
             palette,
-            quads: Vec::with_capacity(1024),
+            quads: Vec::with_capacity(4096),
         }
     }
 
@@ -136,9 +138,9 @@ impl<'a> Sprites<'a> {
         // Debris that came close would show that it is flat.
         let radius_m =
             if is_solid { radius_m.min(depth_m * self.view.half_height * 0.045) } else { radius_m };
+        let [right, up] = [spin, spin.perp()].map(|it| self.facing * it.extend(0.0) * radius_m);
         let corners = SQUARE.map(|uv| {
-            let position =
-                at + self.view.transform.rotation * (spin.rotate(uv) * radius_m).extend(0.0);
+            let position = at + right * uv.x + up * uv.y;
             Corner { position, uv, clearance: (position.y - ground_m) / (radius_m * 0.35) }
         });
         self.quads.push(Quad {
@@ -272,11 +274,15 @@ impl<'a> Sprites<'a> {
             colour: Vec4::ZERO,
             shape: 0.0,
         });
-        let mut order = Vec::from_iter(self.quads.iter().map(|quad| (quad.depth_m, quad)));
-        order.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (mut places, mut uvs, mut shapes, mut colours) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (_, quad) in order {
+        // The ground's marks need no sorting. A depth's bits sort as it does, and the index breaks ties.
+        let (marks, mut order): (Vec<_>, Vec<_>) = (self.quads.iter().zip(0..))
+            .map(|(quad, index): (_, u32)| (!quad.depth_m.max(0.0).to_bits(), index))
+            .partition(|&(nearness, _)| nearness == !f32::MAX.to_bits());
+        order.sort_unstable();
+        let corners = self.quads.len() * 4;
+        let (mut places, mut colours) = (Vec::with_capacity(corners), Vec::with_capacity(corners));
+        let (mut uvs, mut shapes) = (Vec::with_capacity(corners), Vec::with_capacity(corners));
+        for quad in marks.iter().chain(&order).map(|&(_, index)| &self.quads[index as usize]) {
             places.extend(quad.corners.map(|corner| corner.position.to_array()));
             uvs.extend(quad.corners.map(|corner| corner.uv.to_array()));
             shapes.extend(quad.corners.map(|corner| [quad.shape, corner.clearance]));

@@ -5,6 +5,7 @@ mod colour_vision;
 mod map_picture;
 mod palette;
 mod pen;
+mod scripts;
 pub(crate) mod words;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
@@ -30,6 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
         // Otherwise a new font atlas reaches the GPU a frame late, and the whole UI blinks.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .configure_sets(EguiPrimaryContextPass, (Layer::Tools, Layer::Menus).chain())
+        .add_systems(EguiPrimaryContextPass, scripts::borrow_fonts.after(Layer::Menus))
         .add_systems(Update, (set_theme.run_if(run_once), fit_to_window));
 }
 

@@ -119,6 +119,10 @@ impl Pen {
         rect
     }
 
+    pub(crate) fn paragraph_height(&self, width: f32, kind: Type, text: &str) -> f32 {
+        self.painter.layout(text.into(), kind.font(), PAPER, width).size().y
+    }
+
     pub(crate) fn paragraph(
         &self,
         top_left: Pos2,

@@ -16,20 +16,12 @@ const WIDTH: f32 = 400.0;
 /// The uplink's slider moves by this share of a doubling.
 const DOUBLINGS_PER_STEP: f32 = 0.5;
 
-fn explanation(sharing: Sharing) -> &'static str {
-    match sharing {
-        Sharing::FocusSets => {
-            "Nobody can watch 31 tanks. So each sends 20 updates a second only to the few who are \
-             watching it, and one forecast a second to the rest. Green tanks are followed; amber ones drive \
-             themselves. Now switch to equal rate."
-        }
-        Sharing::EqualRate => {
-            "Each tank now spreads the same uplink evenly over all 31. The rest get better, but the four \
-             that you are watching lose their share: see their updates a second \
-             fall. Thin the uplink, and all the ghosts pull away."
-        }
-    }
-}
+const FOCUS_SETS: &str = "Nobody can watch 31 tanks. So each sends 20 updates a second only to the few \
+    who are watching it, and one forecast a second to the rest. Green tanks are followed; amber ones drive \
+    themselves. Now switch to equal rate.";
+const EQUAL_RATE: &str = "Each tank now spreads the same uplink evenly over all 31. The rest get better, \
+    but the four that you are watching lose their share: see their updates a second fall. Thin the \
+    uplink, and all the ghosts pull away.";
 
 pub(super) fn show(
     mut menu: Menu,
@@ -41,7 +33,8 @@ pub(super) fn show(
         "These {} tanks are {0} real peers on thin links, with no server. A ghost shows where a tank really is.",
         Lab::PEERS
     );
-    let card = card(&menu.pen()?, "Netcode lab", &premise, explanation(battle.lab.sharing));
+    let shown = usize::from(battle.lab.sharing == Sharing::EqualRate);
+    let card = card(&menu.pen()?, "Netcode lab", &premise, [FOCUS_SETS, EQUAL_RATE], shown);
     let goes_back = menu.goes_back();
     let mut rows = menu.rows("lab", 0, card.left_bottom() + vec2(0.0, 6.0), WIDTH)?;
     links(&mut rows, &mut battle.lab);
@@ -50,15 +43,18 @@ pub(super) fn show(
     Ok(())
 }
 
-/// What a lab is, and what to try in it.
-pub(super) fn card(pen: &Pen, title: &str, premise: &str, hint: &str) -> Rect {
-    let card = Rect::from_min_size(pos2(20.0, pen.screen.center().y - 320.0), vec2(WIDTH, 226.0));
+/// What a lab is, and what to try in it. It has room for any of `hints`, so that the rows below stay put.
+pub(super) fn card(pen: &Pen, title: &str, premise: &str, hints: [&str; 2], shown: usize) -> Rect {
+    let height = |text| pen.paragraph_height(WIDTH - 32.0, Type::Body, text);
+    let size = vec2(WIDTH, 82.0 + height(premise) + height(hints[0]).max(height(hints[1])));
+    let card = Rect::from_min_size(pos2(20.0, pen.screen.center().y - 320.0), size);
     pen.panel(card);
     let inner = card.shrink(16.0);
     pen.text(inner.min, Align2::LEFT_TOP, Type::Heading, PAPER, title);
     let premise =
         pen.paragraph(inner.min + vec2(0.0, 40.0), inner.width(), Type::Body, PAPER, premise);
-    pen.paragraph(premise.left_bottom() + vec2(0.0, 10.0), inner.width(), Type::Body, ACCENT, hint);
+    let below = premise.left_bottom() + vec2(0.0, 10.0);
+    pen.paragraph(below, inner.width(), Type::Body, ACCENT, hints[shown]);
     card
 }
 

@@ -148,8 +148,7 @@ fn show_notice(mut contexts: EguiContexts, notice: Res<Notice>) -> Result {
     let Some(text) = &notice.0 else { return Ok(()) };
     let pen = Pen::new(contexts.ctx_mut()?);
     let width = pen.screen.width() - 128.0;
-    let height =
-        pen.painter.layout(text.clone(), Type::Body.font(), PAPER, width - 32.0).size().y + 20.0;
+    let height = pen.paragraph_height(width - 32.0, Type::Body, text) + 20.0;
     let rect =
         Rect::from_min_size(pos2(64.0, pen.screen.bottom() - 12.0 - height), vec2(width, height));
     pen.panel(rect);

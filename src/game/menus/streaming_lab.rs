@@ -22,8 +22,8 @@ pub(super) fn show(
     (mut lab, mut insight): (If<ResMut<Lab>>, ResMut<Insight>),
     (mut screen, mut overlay): (ResMut<NextState<Screen>>, ResMut<NextState<Overlay>>),
 ) -> Result {
-    let hint = if lab.is_throttled { THROTTLED } else { UNTHROTTLED };
-    let card = lab::card(&menu.pen()?, "Streaming lab", PREMISE, hint);
+    let shown = usize::from(lab.is_throttled);
+    let card = lab::card(&menu.pen()?, "Streaming lab", PREMISE, [UNTHROTTLED, THROTTLED], shown);
     let goes_back = menu.goes_back();
     let mut rows =
         menu.rows("streaming lab", 0, card.left_bottom() + vec2(0.0, 6.0), card.width())?;

@@ -1,5 +1,5 @@
 //! A figure is one piece of a model. Its children are the meshes of the level of detail that its
-//! distance calls for, and are replaced when that, or the model, changes.
+//! distance calls for, and are replaced when that, or the model, changes. One level dissolves into the next.
 
 use std::sync::Arc;
 
@@ -9,13 +9,16 @@ use content::{Colour, baked::Surface};
 use super::{OnStage, materials::Paint, wardrobe::Wardrobe};
 use crate::{
     art::{Shape, Store, Surfaces, TRAVEL_PERIOD_M},
-    battle::{Shown, Staged},
+    battle::{Shown, Staged, Viewpoint},
     camera::View,
     graphics::Quality,
 };
 
 /// A figure must come this much nearer again to get its finer level back.
 const HYSTERESIS: f32 = 0.92;
+const DISSOLVES_S: f32 = 0.35;
+/// The bits of a tag that say which of a mesh's pixels are drawn.
+const DISSOLVE_BITS: u32 = 31 << 25;
 
 #[derive(Component, Debug, Clone, PartialEq)]
 #[require(OnStage, Transform, Visibility, Livery, Worn)]
@@ -47,12 +50,28 @@ pub(super) struct Livery {
 }
 
 impl Livery {
-    /// As `paint.wgsl` reads it: 15 bits of colour, 15 of travel, snow and soot.
-    fn tag(self) -> MeshTag {
-        let [red, green, blue] = self.team.map_or([255; 3], |it| it.0).map(|it| u32::from(it >> 3));
-        let travel = ((self.travel_m / TRAVEL_PERIOD_M).rem_euclid(1.0) * 32768.0) as u32 & 0x7fff;
+    /// As `paint.wgsl` reads it: 12 bits of colour, 13 of travel, [`DISSOLVE_BITS`], snow and soot.
+    fn tag(self) -> u32 {
+        let [red, green, blue] =
+            self.team.map_or([255; 3], |it| it.0).map(|it| (u32::from(it) + 8) / 17);
+        let travel = ((self.travel_m / TRAVEL_PERIOD_M).rem_euclid(1.0) * 8192.0) as u32 & 0x1fff;
         let weather = u32::from(self.has_snow) | u32::from(self.is_burnt) << 1;
-        MeshTag(red | green << 5 | blue << 10 | travel << 15 | weather << 30)
+        red | green << 4 | blue << 8 | travel << 12 | weather << 30
+    }
+}
+
+/// On the meshes of both levels, which share the figure's pixels between them until it is over.
+#[derive(Component, Clone, Copy)]
+pub(super) struct Dissolve {
+    is_leaving: bool,
+    age_s: f32,
+}
+
+impl Dissolve {
+    /// The sixteenths that the new level has, and above them whether this is the old one.
+    fn bits(self) -> u32 {
+        let share = (self.age_s / DISSOLVES_S * 16.0).clamp(1.0, 15.0) as u32;
+        (share | u32::from(self.is_leaving) << 4) << 25
     }
 }
 
@@ -71,6 +90,7 @@ type Dressing<'a> = (Entity, Ref<'a, Figure>, &'a Transform, &'a Livery, &'a mut
 pub(super) fn dress(
     mut commands: Commands,
     mut figures: Query<Dressing>,
+    (meshes, dissolving): (Query<&Children, With<Figure>>, Query<(), With<Dissolve>>),
     (store, staged, shown): (Res<Store>, Res<Staged>, Res<Shown>),
     mut cut: Local<u32>,
     (view, quality): (Res<View>, Res<Quality>),
@@ -95,15 +115,29 @@ pub(super) fn dress(
         *worn =
             Worn { model_changes: store.model_changes, range_m, from_m: range_m.0 / HYSTERESIS };
 
-        let mut entity = commands.entity(entity);
-        entity.despawn_children();
+        let old = meshes.get(entity).map_or(&[][..], |it| it);
+        let dissolves = is_current && !is_a_cut && !old.iter().any(|&it| dissolving.contains(it));
+        for &mesh in old {
+            match dissolves {
+                true => _ = commands.entity(mesh).insert(Dissolve { is_leaving: true, age_s: 0.0 }),
+                false => commands.entity(mesh).despawn(),
+            }
+        }
         let mut add = |material: &str, mesh: &Handle<Mesh>, transform: Transform| {
             let material = match material {
                 Surface::SKIN => figure.skin.as_deref().unwrap_or_default(),
                 id => look.swapped(id),
             };
             let paint = MeshMaterial3d(wardrobe.paint(material, &paints));
-            entity.with_child((Mesh3d(mesh.clone()), paint, livery.tag(), transform));
+            commands
+                .spawn((
+                    Mesh3d(mesh.clone()),
+                    paint,
+                    MeshTag(livery.tag()),
+                    transform,
+                    ChildOf(entity),
+                ))
+                .insert_if(Dissolve { is_leaving: false, age_s: 0.0 }, || dissolves);
         };
         match (level, figure.stand_in_m) {
             (Some((_, surfaces)), _) => {
@@ -134,7 +168,30 @@ pub(super) fn pass_liveries_on(
     for (livery, children) in &figures {
         let mut each = tags.iter_many_mut(children);
         while let Some(mut tag) = each.fetch_next() {
-            tag.set_if_neq(livery.tag());
+            tag.set_if_neq(MeshTag(livery.tag() | tag.0 & DISSOLVE_BITS));
+        }
+    }
+}
+
+pub(super) fn dissolve(
+    mut commands: Commands,
+    mut meshes: Query<(Entity, &mut Dissolve, &mut MeshTag)>,
+    (time, shown, viewpoint): (Res<Time<Real>>, Res<Shown>, Res<Viewpoint>),
+    mut before: Local<(u32, f64)>,
+) {
+    let (cut, time_s) = std::mem::replace(&mut *before, (shown.cut, shown.time_s));
+    // A film must not show how long its frames took to draw.
+    let step_s =
+        if viewpoint.is_filmed { (shown.time_s - time_s).abs() as f32 } else { time.delta_secs() };
+    for (entity, mut dissolve, mut tag) in &mut meshes {
+        dissolve.age_s += step_s;
+        tag.0 &= !DISSOLVE_BITS;
+        if dissolve.age_s < DISSOLVES_S && cut == shown.cut {
+            tag.0 |= dissolve.bits();
+        } else if dissolve.is_leaving {
+            commands.entity(entity).despawn();
+        } else {
+            commands.entity(entity).remove::<Dissolve>();
         }
     }
 }

@@ -133,17 +133,18 @@ pub(super) fn topple(
 
 fn fallen(prop: &PlacedProp, breakage: Breakage, frame: &Frame, terrain: &Terrain) -> Transform {
     let (upright, age_s) = (standing(prop), frame.age_s(breakage.tick).max(0.0));
-    let (toward, fall_s) = match prop.kind {
-        PropKind::Tree | PropKind::Pine => (breakage.falls_toward, TREE_FALL_S),
+    // It comes to rest on the ground so far from its foot.
+    let (toward, fall_s, rests_m) = match prop.kind {
+        PropKind::Tree | PropKind::Pine => (breakage.falls_toward, TREE_FALL_S, 9.0 * prop.scale),
         PropKind::Fence => {
             let face = upright.forward().xz();
-            (face * face.dot(breakage.falls_toward).signum(), FENCE_FALL_S)
+            (face * face.dot(breakage.falls_toward).signum(), FENCE_FALL_S, 4.0)
         }
         // What is left of a crate is its floor.
         _ => return upright.with_scale(upright.scale * Vec3::new(1.15, 0.06, 1.15)),
     };
     let at = prop.position.xz();
-    let lying = (terrain.ground(at + toward * 4.0) + Vec3::Y * 0.3 - prop.position).normalize();
+    let lying = (terrain.ground(at + toward * rests_m) + Vec3::Y * 0.3 - prop.position).normalize();
     let fallen = (age_s / fall_s).min(1.0).powi(2);
     let tilt = Quat::IDENTITY.slerp(Quat::from_rotation_arc(Vec3::Y, lying), fallen);
     // A fallen crown stops neither shells nor sight, so it settles into the ground.
@@ -163,6 +164,7 @@ pub(super) fn sink_gates(
 ) {
     for (&GateLeaf(index), mut transform) in &mut leaves {
         let sunk_m = shown.fixtures.gates[index].openness(shown.time_s) * PlacedGate::LEAF_HEIGHT_M;
-        transform.translation.y = staged.arena.gates[index].position.y - sunk_m;
+        let at = transform.translation.with_y(staged.arena.gates[index].position.y - sunk_m);
+        transform.set_if_neq(transform.with_translation(at));
     }
 }

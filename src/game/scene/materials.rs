@@ -12,6 +12,7 @@ use bevy::{
     },
     shader::ShaderRef,
 };
+use sim::Arena;
 use stream_bevy::{StreamedMaterial, StreamedMaterialPlugin, Tiling};
 
 use super::Noise;
@@ -191,15 +192,16 @@ impl Ground {
     pub(super) fn new(
         coats: &[Coat; 6],
         occlusion: &Handle<Image>,
-        half_m: f32,
+        arena: &Arena,
         finish: &Finish,
     ) -> Self {
         let tops = coats.each_ref().map(|coat| finish.top_side(coat));
         let per_m = coats.each_ref().map(|coat| 1.0 / coat.about.tile_m);
         let [low, high, patches, shore, road, cliff] = coats.clone();
+        let (half_m, farmland) = (arena.terrain.lattice.half_m(), arena.map.look.farmland);
         Self {
             first_sizes: Vec4::from_slice(&per_m),
-            other_sizes: Vec4::new(per_m[4], per_m[5], half_m, 0.0),
+            other_sizes: Vec4::new(per_m[4], per_m[5], half_m, farmland),
             first_tops: Vec4::from_slice(&tops),
             other_tops: Vec4::new(tops[4], tops[5], 0.0, 0.0),
             noise: finish.noise.clone(),

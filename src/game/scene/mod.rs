@@ -68,7 +68,8 @@ pub(crate) fn plugin(app: &mut App) {
         objectives::spin_pickups,
         (tanks::muster, tanks::pose).chain(),
     );
-    let dress = (figures::dress, figures::pass_liveries_on, wardrobe::refresh).chain();
+    let dress =
+        (figures::dress, figures::dissolve, figures::pass_liveries_on, wardrobe::refresh).chain();
     app.add_plugins(materials::plugin)
         .add_plugins((
             MaterialPlugin::<Growth>::default(),

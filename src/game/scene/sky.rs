@@ -5,7 +5,7 @@ use content::Sun;
 
 use super::{Noise, linear, materials::Sky};
 use crate::{
-    battle::{Shown, Staged},
+    battle::{Shown, Staged, Viewpoint},
     camera::{Eye, View},
     graphics::Quality,
     kit::INK,
@@ -17,6 +17,8 @@ const SUN_LUX: f32 = 2900.0;
 const SKY_NITS: f32 = 560.0;
 /// Haze lies low. From this much higher, one sees twice as far.
 const HAZE_DEPTH_M: f32 = 110.0;
+/// A mist sets the tank off from the map behind it.
+const GARAGE_VISIBILITY_M: f32 = 130.0;
 /// After this long, clouds, wind, ripples and snow are all back where they began. `light.wgsl` has it too.
 const PERIOD_S: f64 = 1000.0;
 /// How far the warmest grade moves the white point.
@@ -66,11 +68,13 @@ pub(super) fn keep_overhead(view: Res<View>, mut dome: Single<&mut Transform, Wi
 /// The engine only carries these to `light.wgsl`, which gives them their meaning.
 pub(super) fn weather(
     (view, staged, shown): (Res<View>, Res<Staged>, Res<Shown>),
+    viewpoint: Res<Viewpoint>,
     eye: Single<(&mut DistanceFog, &mut ColorGrading), With<Eye>>,
 ) {
     let (look, altitude_m) = (&staged.arena.map.look, view.altitude_m(&staged.arena.terrain));
     let (mut fog, mut grading) = eye.into_inner();
-    let visibility_m = look.visibility_m * (1.0 + altitude_m / HAZE_DEPTH_M);
+    let in_the_open_m = look.visibility_m * (1.0 + altitude_m / HAZE_DEPTH_M);
+    let visibility_m = viewpoint.turntable.map_or(in_the_open_m, |_| GARAGE_VISIBILITY_M);
     fog.color = LinearRgba::from_vec3(linear(look.haze)).into();
     fog.falloff = FogFalloff::Exponential { density: 1.5 / visibility_m };
     grading.midtones.lift = look.clouds;

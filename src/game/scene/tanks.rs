@@ -73,7 +73,14 @@ pub(super) fn muster(
     mut commands: Commands,
     (shown, staged): (Res<Shown>, Res<Staged>),
     parts: Query<(Entity, &Part)>,
+    mut roster: Local<Vec<(TankId, Class)>>,
 ) {
+    let now = || shown.tanks.iter().map(|tank| (tank.id, tank.class));
+    // A new stage takes the parts away.
+    if parts.iter().len() == roster.len() * PIECES.len() && now().eq(roster.iter().copied()) {
+        return;
+    }
+    *roster = now().collect();
     let mut present = HashSet::new();
     for (entity, part) in &parts {
         if shown.tank(part.tank).is_some_and(|tank| tank.class == part.class) {

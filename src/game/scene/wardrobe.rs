@@ -70,9 +70,8 @@ pub(super) fn refresh(
     let layers = look.ground.layers().map(|id| look.swapped(id));
     let coats = layers.map(|id| store.coat(id).clone());
     if wardrobe.ground_coats.as_ref() != Some(&coats) || has_new_finish {
-        let half_m = staged.arena.terrain.lattice.half_m();
-        grounds
-            .insert(&wardrobe.ground, Ground::new(&coats, &wardrobe.occlusion, half_m, &finish))?;
+        let ground = Ground::new(&coats, &wardrobe.occlusion, &staged.arena, &finish);
+        grounds.insert(&wardrobe.ground, ground)?;
         wardrobe.ground_coats = Some(coats);
     }
     for (id, handle, made_from) in &mut wardrobe.paints {

@@ -2,6 +2,7 @@
 
 use ui::{Canvas, Id, Length, Paint, Row, Style, anchor};
 
+use super::square;
 use crate::{
     Hud,
     readings::{self, Award},
@@ -16,6 +17,7 @@ pub(super) fn awards(hud: &mut Hud, parent: Id) {
 
 struct Card {
     root: Id,
+    icon: Id,
     title: Id,
     feat: Id,
     name: Id,
@@ -27,9 +29,15 @@ impl Card {
         let line = |height: f32, place| Style::sized(Length::Fill, height).at(place, 0.0, 0.0);
         Self {
             root,
+            icon: canvas.add(root, square(17.0).at(anchor::BOTTOM_LEFT, 0.0, -3.0)),
             title: canvas.add_text(root, line(15.0, anchor::TOP), LABEL, ""),
             feat: canvas.add_text(root, line(15.0, anchor::TOP), SMALL.to_the_right(), ""),
-            name: canvas.add_text(root, line(23.0, anchor::BOTTOM), STRONG, ""),
+            name: canvas.add_text(
+                root,
+                Style::sized(191.0, 23.0).at(anchor::BOTTOM_RIGHT, 0.0, 0.0),
+                STRONG,
+                "",
+            ),
         }
     }
 }
@@ -53,6 +61,7 @@ impl Row for Card {
             [PANEL, ACCENT, MUTED, award.colour]
         };
         canvas.set_paint(self.root, Paint::fill(back, 5.0));
+        canvas.set_paint(self.icon, Paint::icon(award.icon, title));
         for (id, colour, text) in [
             (self.title, title, award.title),
             (self.feat, feat, &award.feat),

@@ -43,6 +43,7 @@ impl WaypointRow {
     fn build(canvas: &mut Canvas, parent: Id) -> Self {
         let root = pin(canvas, parent);
         let pointer = pin(canvas, root);
+        // The words go above, since tanks' markers gather below.
         let line = |y: f32| Style::sized(110.0, 15.0).at(anchor::CENTRE, 0.0, y);
         Self {
             root,
@@ -50,8 +51,8 @@ impl WaypointRow {
             chevron: canvas.add(pointer, square(12.0).at(anchor::CENTRE, 0.0, -25.0)),
             ring: canvas.add(root, square(0.0)),
             icon: canvas.add_text(root, square(24.0), LABEL.coloured(INK).centred(), ""),
-            order: canvas.add_text(root, line(-24.0), LABEL.haloed().centred(), ""),
-            distance: canvas.add_text(root, line(27.0), LABEL.haloed().centred(), ""),
+            order: canvas.add_text(root, line(-42.0), LABEL.haloed().centred(), ""),
+            distance: canvas.add_text(root, line(-27.0), LABEL.haloed().centred(), ""),
         }
     }
 

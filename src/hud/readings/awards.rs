@@ -3,35 +3,38 @@
 use std::sync::Arc;
 
 use sim::{Tally, TankId};
-use ui::Colour;
+use ui::{Colour, Icon};
 
-use crate::Model;
+use crate::{Model, icons};
 
 const MOST_AWARDS: usize = 4;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Award {
     pub title: &'static str,
+    pub icon: Icon,
     pub name: Arc<str>,
     pub colour: Colour,
     pub feat: String,
     pub is_viewer: bool,
 }
 
-/// A title, how well a tally deserves it, and what for. Nobody wins with 0.
-type Category = (&'static str, fn(Tally) -> f32, fn(Tally) -> String);
+/// A title and its icon, how well a tally deserves it, and what for. Nobody wins with 0.
+type Category = (&'static str, Icon, fn(Tally) -> f32, fn(Tally) -> String);
 
 const CATEGORIES: [Category; 5] = [
-    ("FLAG RUNNER", |it| it.captures as f32, |it| counted(it.captures, "capture")),
-    ("TOP GUN", |it| it.kills as f32, |it| counted(it.kills, "kill")),
-    ("HEAVY HITTER", |it| it.damage as f32, |it| format!("{} damage", it.damage)),
+    ("FLAG RUNNER", icons::FLAG, |it| it.captures as f32, |it| counted(it.captures, "capture")),
+    ("TOP GUN", icons::STAR, |it| it.kills as f32, |it| counted(it.kills, "kill")),
+    ("HEAVY HITTER", icons::SHELL, |it| it.damage as f32, |it| format!("{} damage", it.damage)),
     (
         "SURVIVOR",
+        icons::SHIELD,
         |it| it.damage as f32 / (it.deaths + 1) as f32,
         |it| format!("{} damage a life", it.damage / (it.deaths + 1)),
     ),
     (
         "WINGMAN",
+        icons::CHEVRON,
         |it| it.damage as f32 / (it.kills + 1) as f32,
         |it| format!("{} damage", it.damage),
     ),
@@ -44,7 +47,7 @@ fn counted(count: u32, thing: &str) -> String {
 /// A tank wins one at most, so each goes to the best of those that have none yet.
 pub fn awards(model: &Model, awards: &mut Vec<Award>) {
     let mut winners: Vec<TankId> = Vec::new();
-    for (title, merit, feat) in CATEGORIES {
+    for (title, icon, merit, feat) in CATEGORIES {
         let rest = model.frame.tanks.iter().filter(|tank| !winners.contains(&tank.id));
         let best = rest.filter(|tank| merit(tank.tally) > 0.0).max_by(|one, other| {
             let by_merit = merit(one.tally).total_cmp(&merit(other.tally));
@@ -54,6 +57,7 @@ pub fn awards(model: &Model, awards: &mut Vec<Award>) {
             winners.push(tank.id);
             awards.push(Award {
                 title,
+                icon,
                 name: tank.name.clone(),
                 colour: model.colour(tank.side),
                 feat: feat(tank.tally),

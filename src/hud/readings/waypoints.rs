@@ -52,7 +52,7 @@ impl Waypoint {
             index: 0,
             at: at / excess.max(1.0),
             beyond: (excess > 1.0).then(|| Vec2::NEG_Y.angle_to(at)),
-            distance_m: (at + Vec2::Y * 27.0).abs().cmpgt(RETICLES).any().then_some(
+            distance_m: (at - Vec2::Y * 27.0).abs().cmpgt(RETICLES).any().then_some(
                 if distance_m < EXACT_WITHIN_M { distance_m } else { (distance_m + 2) / 5 * 5 },
             ),
             icon,

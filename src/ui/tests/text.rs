@@ -143,3 +143,13 @@ fn a_file_that_is_no_font_is_refused() {
     assert_eq!(Fonts::new([b"not a font".to_vec()]).err(), Some(FontError::Unreadable(0)));
     assert_eq!(Fonts::new(Vec::<Vec<u8>>::new()).err(), Some(FontError::Empty));
 }
+
+#[test]
+fn a_system_font_is_lent_only_for_letters_that_the_bundled_ones_lack() {
+    assert!(fonts().borrowed_for("Zoë Ωж").is_empty());
+    assert!(fonts().without_fallback().borrowed_for("戦車").is_empty());
+    let lent = fonts().borrowed_for("戦a車");
+    let [(file, index)] = &lent[..] else { panic!("{} fonts", lent.len()) };
+    let font = swash::FontRef::from_index(file, *index as usize).unwrap();
+    assert_ne!(font.charmap().map('戦'), 0);
+}

@@ -66,6 +66,17 @@ impl Fonts {
         Self { has_fallback: false, ..self }
     }
 
+    /// The system's fonts that `text` needs, each a file and an index in it, for other toolkits to
+    /// draw with. It reads the disk if these faces lack a letter.
+    pub fn borrowed_for(&self, text: &str) -> Vec<(Vec<u8>, u32)> {
+        if !self.has_fallback || self.covers(0, text) {
+            return Vec::new();
+        }
+        let mut used = shaper::Shaper::new(self, true).fonts_of(text);
+        used.retain(|font| self.faces.iter().all(|own| own.id() != font.data.id()));
+        used.into_iter().map(|font| (font.data.data().to_vec(), font.index)).collect()
+    }
+
     fn covers(&self, face: usize, text: &str) -> bool {
         text.is_ascii()
             || FontRef::from_index(self.faces[face].data(), 0).is_some_and(|font| {

@@ -4,8 +4,8 @@ use std::{borrow::Cow, collections::HashMap, sync::Arc};
 
 use glam::{IVec2, UVec2, Vec2};
 use parley::{
-    FontContext, FontFamily, FontFamilyName, FontFeatures, FontWeight, GenericFamily, Layout,
-    LayoutContext, OverflowWrap, StyleProperty,
+    FontContext, FontData, FontFamily, FontFamilyName, FontFeatures, FontWeight, GenericFamily,
+    Layout, LayoutContext, OverflowWrap, StyleProperty,
     fontique::{Collection, CollectionOptions, FontInfoOverride, SourceCache},
 };
 use swash::{
@@ -94,6 +94,19 @@ impl Shaper {
         others.rotate_left(has_emoji.into());
         self.lay_out(cut, &text, &others);
         self.rasterise(cut)
+    }
+
+    /// Each once.
+    pub(super) fn fonts_of(&mut self, text: &str) -> Vec<FontData> {
+        let cut = Cut { face: 0, size_px: 16.0, halo_px: 0.0, wrap_px: None };
+        self.lay_out(cut, text, &[GenericFamily::SansSerif]);
+        let mut fonts: Vec<FontData> = Vec::new();
+        for run in self.layout.lines().flat_map(|line| line.runs()) {
+            if !fonts.contains(run.font()) {
+                fonts.push(run.font().clone());
+            }
+        }
+        fonts
     }
 
     fn lay_out(&mut self, cut: Cut, text: &str, others: &[GenericFamily]) {
