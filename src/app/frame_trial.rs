@@ -14,6 +14,8 @@ pub struct FrameTrial {
     pub replays: Vec<PathBuf>,
     /// A folder for some pictures of each run.
     pub pictures: Option<PathBuf>,
+    /// The scenes' draw calls are prepared and counted, but not made.
+    pub skips_draws: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -18,7 +18,7 @@ const REPLAY_S: f32 = 55.0;
 pub(crate) struct Flags {
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: (u32, u32),
-    /// Frames over the 20 s of each replay [default: 1200, or 24 in software]
+    /// Frames over the 20 s of each replay [default: 1200, or 24 if drawn in software]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(20..=100_000))]
     frames: Option<u32>,
     /// One preset; may be repeated [default: all]
@@ -27,6 +27,9 @@ pub(crate) struct Flags {
     /// Saves a few frames of each run, which slows those frames
     #[arg(long, value_name = "DIR")]
     pictures: Option<PathBuf>,
+    /// Counts draw calls and drops them, to time the CPU's work with no software renderer on its cores
+    #[arg(long, conflicts_with = "pictures")]
+    skip_draws: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize)]
@@ -44,6 +47,7 @@ pub(super) struct Report {
     adapter: String,
     size: [u32; 2],
     frames: usize,
+    skips_draws: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -124,7 +128,7 @@ pub(super) fn measure(
 ) -> Result<Report, Box<dyn Error>> {
     let engine =
         engine.ok_or("`bench frame` draws, so it needs the game: run `hulldown bench frame`")?;
-    let Flags { size, frames, only, pictures } = flags;
+    let Flags { size, frames, only, pictures, skip_draws } = flags;
     pictures.as_deref().map_or(Ok(()), make_folder)?;
     let wanted = Preset::value_variants().iter().copied();
     let presets = Vec::from_iter(wanted.filter(|preset| only.is_empty() || only.contains(preset)));
@@ -136,6 +140,7 @@ pub(super) fn measure(
         presets: presets.iter().map(|&preset| Graphics::ALL[preset as usize + 1]).collect(),
         replays: MAPS.into_iter().map(record).collect::<Result<_, _>>()?,
         pictures,
+        skips_draws: skip_draws,
     };
     let progress = ProgressBar::new((presets.len() * MAPS.len()) as u64);
     let results = (engine.bench_frame)(library, &trial, &|| progress.inc(1));
@@ -151,6 +156,7 @@ pub(super) fn measure(
         frames: results.reference_ms.len(),
         adapter: results.adapter,
         size: trial.size,
+        skips_draws: trial.skips_draws,
     })
 }
 
@@ -201,9 +207,10 @@ impl fmt::Display for Report {
         }
         let (Self { adapter, size: [width, height], frames, reference_fps, .. }, [times, cpu]) =
             (self, tables);
+        let skipped = if self.skips_draws { ", with no draw call made" } else { "" };
         write!(
             out,
-            "{frames} frames of {width}x{height} on {adapter}. A bare scene runs at {reference_fps:.1} a second.\n\n\
+            "{frames} frames of {width}x{height} on {adapter}{skipped}. A bare scene runs at {reference_fps:.1} a second.\n\n\
              {times}\nMedian milliseconds of CPU a frame: the game's own systems, each set of them, and the engine's with its waits for the GPU.\n\n{cpu}"
         )
     }

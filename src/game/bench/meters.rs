@@ -33,7 +33,7 @@ pub(super) struct Meters {
 
 impl Meters {
     /// The engine's systems are those that `bare` has too, and it is fitted in the same way.
-    pub(super) fn fit(game: &mut App, bare: &mut App) -> Self {
+    pub(super) fn fit(game: &mut App, bare: &mut App, skips_draws: bool) -> Self {
         let streaming =
             [StreamingSystems::Upload, StreamingSystems::Demand, StreamingSystems::Plan];
         let sets = [
@@ -65,11 +65,14 @@ impl Meters {
                     .clone(),
             )
         });
-        let (draws, world) = (Arc::default(), game.sub_app(RenderApp).world());
-        count::<Opaque3d>(world, &draws);
-        count::<AlphaMask3d>(world, &draws);
-        count::<Transparent3d>(world, &draws);
-        count::<Shadow>(world, &draws);
+        let [draws, _] = [game, bare].map(|app| {
+            let (draws, world) = (Arc::default(), app.sub_app(RenderApp).world());
+            count::<Opaque3d>(world, &draws, skips_draws);
+            count::<AlphaMask3d>(world, &draws, skips_draws);
+            count::<Transparent3d>(world, &draws, skips_draws);
+            count::<Shadow>(world, &draws, skips_draws);
+            draws
+        });
         Self { sets, engine, draws }
     }
 
@@ -86,11 +89,15 @@ impl Meters {
     }
 }
 
-struct Counted<P>(Box<dyn Draw<P>>, Arc<AtomicU32>);
+struct Counted<P> {
+    draw: Box<dyn Draw<P>>,
+    count: Arc<AtomicU32>,
+    is_skipped: bool,
+}
 
 impl<P: PhaseItem> Draw<P> for Counted<P> {
     fn prepare(&mut self, world: &World) {
-        self.0.prepare(world);
+        self.draw.prepare(world);
     }
 
     fn draw<'w>(
@@ -100,14 +107,15 @@ impl<P: PhaseItem> Draw<P> for Counted<P> {
         view: Entity,
         item: &P,
     ) -> Result<(), DrawError> {
-        self.1.fetch_add(1, Ordering::Relaxed);
-        self.0.draw(world, pass, view, item)
+        self.count.fetch_add(1, Ordering::Relaxed);
+        if self.is_skipped { Ok(()) } else { self.draw.draw(world, pass, view, item) }
     }
 }
 
-fn count<P: PhaseItem>(world: &World, draws: &Arc<AtomicU32>) {
+fn count<P: PhaseItem>(world: &World, draws: &Arc<AtomicU32>, is_skipped: bool) {
     let functions = &mut world.resource::<DrawFunctions<P>>().write().draw_functions;
-    let counted = |draw| Box::new(Counted(draw, draws.clone())) as Box<dyn Draw<P>>;
+    let counted =
+        |draw| Box::new(Counted { draw, count: draws.clone(), is_skipped }) as Box<dyn Draw<P>>;
     *functions = functions.drain(..).map(counted).collect();
 }
 

@@ -34,7 +34,7 @@ use crate::{
 /// The stretch of each replay that is played.
 const FROM_S: f64 = 30.0;
 const LENGTH_S: f64 = 20.0;
-/// In software, and on a GPU.
+/// Drawn in software, and otherwise.
 const FRAMES: [u32; 2] = [24, 1200];
 /// The first picture is given this many frames at most to sharpen.
 const MOST_SETTLING: usize = 8;
@@ -53,7 +53,7 @@ pub fn bench_frame(
     let size = UVec2::from(trial.size);
     let mut game = offscreen::game(library.clone(), Settings::default(), default(), size)?;
     let mut reference = reference::build(size);
-    let meters = Meters::fit(&mut game, &mut reference);
+    let meters = Meters::fit(&mut game, &mut reference, trial.skips_draws);
     game.add_systems(Update, fly.after(Step::Frame).before(Step::Camera));
     // A bake would share the cores.
     let art = game.world().resource::<Art>();
@@ -63,7 +63,8 @@ pub fn bench_frame(
     }
 
     let adapter = game.world().resource::<Adapter>();
-    let frames = trial.frames.unwrap_or(FRAMES[usize::from(adapter.suits() != Preset::Low)]);
+    let is_quick = trial.skips_draws || adapter.suits() != Preset::Low;
+    let frames = trial.frames.unwrap_or(FRAMES[usize::from(is_quick)]);
     let adapter = adapter.0.name.clone();
     let reference_ms = reference::measure(&mut reference, frames);
     drop(reference);

@@ -53,7 +53,12 @@ impl Material for SpriteMaterial {
 }
 
 #[derive(Resource)]
-struct Canvas(Handle<Mesh>);
+struct Canvas {
+    mesh: Handle<Mesh>,
+    /// A mesh of the same layout that stays. Without it the engine would free its buffer for that
+    /// layout, and make another, in every frame.
+    _placeholder: Handle<Mesh>,
+}
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<SpriteMaterial>::default())
@@ -64,13 +69,13 @@ pub(crate) fn plugin(app: &mut App) {
 fn spawn(
     mut commands: Commands,
     noise: Res<Noise>,
-    meshes: Res<Assets<Mesh>>,
+    mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<SpriteMaterial>>,
 ) {
     let (mesh, material) =
         (meshes.reserve_handle(), materials.add(SpriteMaterial { noise: noise.image.clone() }));
     commands.spawn((Mesh3d(mesh.clone()), MeshMaterial3d(material), NoFrustumCulling));
-    commands.insert_resource(Canvas(mesh));
+    commands.insert_resource(Canvas { mesh, _placeholder: meshes.add(sprites::empty_mesh()) });
 }
 
 fn draw(
@@ -91,5 +96,5 @@ fn draw(
         tanks::shadows(&mut sprites, &shown, &staged);
     }
     tanks::draw(&mut sprites, &shown, &staged);
-    Ok(meshes.insert(&canvas.0, sprites.into_mesh())?)
+    Ok(meshes.insert(&canvas.mesh, sprites.into_mesh())?)
 }

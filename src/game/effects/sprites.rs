@@ -265,38 +265,41 @@ impl<'a> Sprites<'a> {
         Corner { position, uv, clearance: 1.0 }
     }
 
-    pub(super) fn into_mesh(mut self) -> Mesh {
-        // An empty mesh would not be drawn, and its shader would first be compiled in mid-battle.
-        let nowhere = Corner { position: Vec3::ZERO, uv: Vec2::ZERO, clearance: 0.0 };
-        self.quads.push(Quad {
-            depth_m: 0.0,
-            corners: [nowhere; 4],
-            colour: Vec4::ZERO,
-            shape: 0.0,
-        });
-        // The ground's marks need no sorting. A depth's bits sort as it does, and the index breaks ties.
-        let (marks, mut order): (Vec<_>, Vec<_>) = (self.quads.iter().zip(0..))
-            .map(|(quad, index): (_, u32)| (!quad.depth_m.max(0.0).to_bits(), index))
-            .partition(|&(nearness, _)| nearness == !f32::MAX.to_bits());
-        order.sort_unstable();
-        let corners = self.quads.len() * 4;
-        let (mut places, mut colours) = (Vec::with_capacity(corners), Vec::with_capacity(corners));
-        let (mut uvs, mut shapes) = (Vec::with_capacity(corners), Vec::with_capacity(corners));
-        for quad in marks.iter().chain(&order).map(|&(_, index)| &self.quads[index as usize]) {
-            places.extend(quad.corners.map(|corner| corner.position.to_array()));
-            uvs.extend(quad.corners.map(|corner| corner.uv.to_array()));
-            shapes.extend(quad.corners.map(|corner| [quad.shape, corner.clearance]));
-            colours.extend([quad.colour.to_array(); 4]);
-        }
-        let indices = (0..self.quads.len() as u32)
-            .flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner));
-        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, places)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_1, shapes)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
-            .with_inserted_indices(Indices::U32(indices.collect()))
+    pub(super) fn into_mesh(self) -> Mesh {
+        mesh(self.quads)
     }
+}
+
+pub(super) fn empty_mesh() -> Mesh {
+    mesh(Vec::new())
+}
+
+fn mesh(mut quads: Vec<Quad>) -> Mesh {
+    // An empty mesh would not be drawn, and its shader would first be compiled in mid-battle.
+    let nowhere = Corner { position: Vec3::ZERO, uv: Vec2::ZERO, clearance: 0.0 };
+    quads.push(Quad { depth_m: 0.0, corners: [nowhere; 4], colour: Vec4::ZERO, shape: 0.0 });
+    // The ground's marks need no sorting. A depth's bits sort as it does, and the index breaks ties.
+    let (marks, mut order): (Vec<_>, Vec<_>) = (quads.iter().zip(0..))
+        .map(|(quad, index): (_, u32)| (!quad.depth_m.max(0.0).to_bits(), index))
+        .partition(|&(nearness, _)| nearness == !f32::MAX.to_bits());
+    order.sort_unstable();
+    let corners = quads.len() * 4;
+    let (mut places, mut colours) = (Vec::with_capacity(corners), Vec::with_capacity(corners));
+    let (mut uvs, mut shapes) = (Vec::with_capacity(corners), Vec::with_capacity(corners));
+    for quad in marks.iter().chain(&order).map(|&(_, index)| &quads[index as usize]) {
+        places.extend(quad.corners.map(|corner| corner.position.to_array()));
+        uvs.extend(quad.corners.map(|corner| corner.uv.to_array()));
+        shapes.extend(quad.corners.map(|corner| [quad.shape, corner.clearance]));
+        colours.extend([quad.colour.to_array(); 4]);
+    }
+    let indices =
+        (0..quads.len() as u32).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner));
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, places)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_1, shapes)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+        .with_inserted_indices(Indices::U32(indices.collect()))
 }
 
 #[cfg(test)]

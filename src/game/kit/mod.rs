@@ -8,7 +8,7 @@ mod pen;
 mod scripts;
 pub(crate) mod words;
 
-use bevy::{asset::AssetEventSystems, prelude::*};
+use bevy::{asset::AssetEventSystems, ecs::schedule::SingleThreadedExecutor, prelude::*};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, egui};
 
 pub(crate) use chat_lines::chat_lines;
@@ -33,6 +33,10 @@ pub(crate) fn plugin(app: &mut App) {
         .configure_sets(EguiPrimaryContextPass, (Layer::Tools, Layer::Menus).chain())
         .add_systems(EguiPrimaryContextPass, scripts::borrow_fonts.after(Layer::Menus))
         .add_systems(Update, (set_theme.run_if(run_once), fit_to_window));
+    // Every system there draws to the one context, so other threads would only be woken to wait.
+    app.edit_schedule(EguiPrimaryContextPass, |pass| {
+        pass.set_executor(SingleThreadedExecutor::new());
+    });
 }
 
 fn set_theme(mut contexts: EguiContexts, library: Res<Library>) -> Result {

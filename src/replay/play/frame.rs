@@ -95,7 +95,8 @@ impl<'a> Window<'a> {
         let side = viewer.and_then(|viewer| standing.side_of(viewer));
         let ids = standing.seats.keys().copied();
         let allies = Vec::from_iter(ids.clone().filter(|&id| standing.side_of(id) == side));
-        let tanks = Vec::from_iter(ids.filter_map(|id| self.view_of(id, standing, side, &allies)));
+        let mut tanks = Vec::with_capacity(standing.seats.len());
+        tanks.extend(ids.filter_map(|id| self.view_of(id, standing, side, &allies)));
 
         let flag = |team: Team| {
             let (state, home) = (standing.flags[team as usize], arena.sites.flags[team as usize]);
