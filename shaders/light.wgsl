@@ -68,8 +68,9 @@ fn haze_colour(direction: vec3<f32>) -> vec3<f32> {
     return fog.base_color.rgb + sunlight() * (toward * toward * toward * toward * 0.13);
 }
 
+// The fog carries the haze's density, and the distance at which it begins.
 fn haze_share(distance_m: f32) -> f32 {
-    let depth = distance_m * fog.be.x;
+    let depth = max(distance_m - fog.be.y, 0.0) * fog.be.x;
     return 1.0 - exp(-depth * (0.3 + depth * 0.7));
 }
 

@@ -14,6 +14,8 @@ fn mirrored(ray: vec3<f32>) -> vec3<f32> {
     let billows = textureSampleLevel(noise, noise_sampler, ray.xz / (height + 0.26) * 0.23 + vec2(clock(), 0.0), 0.0);
     sky = mix(sky, sunlight() * 0.7 + 0.15, smoothstep(0.0, 0.12, billows.r * 0.67 + billows.g * 0.33 - clear_below()) * 0.7);
 #endif
+    // A true mirror would grey the water over.
+    sky *= mix(vec3(1.0), normalize(tint.rgb + 0.001) * 1.4, 0.45);
     return mix(tint.rgb * vec3(0.5, 0.45, 0.2), sky, smoothstep(0.02, 0.16, height));
 }
 

@@ -22,6 +22,7 @@ use crate::{
 const DECK_M: f32 = 0.45;
 const DECK_RADIUS_M: f32 = 4.5;
 const DISTANCE_M: f32 = 17.0;
+const SHADOW_REACH_M: f32 = 150.0;
 const FOV_DEG: f32 = 36.0;
 const IDLE_TURN_RAD_S: f32 = 0.22;
 /// The rows are on the left and the table below, so the tank goes right and up.
@@ -69,14 +70,19 @@ fn show(
     );
     // A flag's base is open ground in any map.
     let (arena, class) = (&staged.arena, preferences.solo.class);
-    let site = arena.sites.flags[Team::Blue as usize];
+    let sun = toward_sun(&arena.map.look.sun);
+    let is_sunlit = |site: &Vec2| {
+        let at = arena.terrain.ground(*site) + Vec3::Y;
+        shown.cast_at_scenery(&staged, at, at + sun * SHADOW_REACH_M).is_none()
+    };
+    let site = arena.sites.flags.into_iter().find(is_sunlit).unwrap_or(arena.sites.flags[0]);
     let rim = (0..8).map(|step| site + Vec2::from_angle(step as f32 * PI / 4.0) * DECK_RADIUS_M);
     let deck = site
         .extend(rim.map(|at| arena.terrain.height_m(at)).fold(f32::MIN, f32::max) + DECK_M)
         .xzy();
 
     // With the sun over the camera's shoulder, or as near to that as there is room for.
-    let (aim, sun_yaw) = (deck + Vec3::Y * 1.3, sim::yaw_of(-toward_sun(&arena.map.look.sun).xz()));
+    let (aim, sun_yaw) = (deck + Vec3::Y * 1.3, sim::yaw_of(-sun.xz()));
     let stand = |aside: f32| {
         let rotation = Quat::from_euler(EulerRot::YXZ, sun_yaw + aside, -0.2, 0.0);
         (sun_yaw + aside, rotation, room_behind_m(&shown, &staged, aim, rotation, DISTANCE_M))

@@ -19,7 +19,7 @@ use bevy::{
 use self::sprites::Sprites;
 use crate::{
     Step,
-    battle::{Shown, Staged},
+    battle::{Shown, Staged, Viewpoint},
     camera::{Eye, View},
     graphics::Quality,
     preferences::Preferences,
@@ -81,13 +81,14 @@ fn spawn(
 fn draw(
     (shown, staged, soil): (Res<Shown>, Res<Staged>, Res<Soil>),
     (view, quality, preferences): (Res<View>, Res<Quality>, Res<Preferences>),
-    camera: Single<&Camera, With<Eye>>,
+    (viewpoint, camera): (Res<Viewpoint>, Single<&Camera, With<Eye>>),
     canvas: Res<Canvas>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) -> Result {
     let size = camera.logical_viewport_size().unwrap_or_default();
     let mut sprites = Sprites::new(&view, size, &staged.arena.terrain, soil.dust);
     sprites.palette = preferences.video.palette;
+    sprites.is_for_an_onlooker = viewpoint.is_onlooker;
     sites::draw(&mut sprites, &shown, &staged);
     shots::draw(&mut sprites, &shown, &staged);
     impacts::draw(&mut sprites, &shown, &staged, &soil);

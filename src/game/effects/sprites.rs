@@ -60,6 +60,7 @@ pub(super) struct Sprites<'a> {
     /// The colour of what is thrown up from the ground.
     pub dust: Vec3,
     pub palette: Palette,
+    pub is_for_an_onlooker: bool,
     quads: Vec<Quad>,
 }
 
@@ -80,6 +81,7 @@ impl<'a> Sprites<'a> {
             terrain,
             dust,
             palette,
+            is_for_an_onlooker: false,
             quads: Vec::with_capacity(4096),
         }
     }
@@ -108,7 +110,7 @@ impl<'a> Sprites<'a> {
         size_m > self.distance_m(at) * self.pixel
     }
 
-    fn distance_m(&self, at: Vec3) -> f32 {
+    pub(super) fn distance_m(&self, at: Vec3) -> f32 {
         at.distance(self.view.transform.translation)
     }
 

@@ -12,6 +12,9 @@ use crate::{kit::side_colour, scene::toward_sun};
 
 const SHADOW: Vec4 = Vec4::new(0.01, 0.015, 0.035, 0.78);
 const SCREEN_PUFFS: u32 = 22;
+/// To an onlooker, a screen thins to this between these distances, so that the action stays in view.
+const VEIL: f32 = 0.14;
+const VEILED_M: (f32, f32) = (32.0, 60.0);
 
 pub(super) fn draw(sprites: &mut Sprites, frame: &Frame, stage: &Stage) {
     for tank in &frame.tanks {
@@ -79,6 +82,8 @@ fn smoke_screen(sprites: &mut Sprites, at: Vec3, seed: u64, age_s: f32, stage: &
     let abilities = &stage.specs.abilities;
     let opacity = smoothstep(0.0, 0.25, age_s)
         * smoothstep(abilities.smoke_s + 0.8, abilities.smoke_s - 0.8, age_s);
+    let near = smoothstep(VEILED_M.1, VEILED_M.0, sprites.distance_m(at));
+    let opacity = opacity * 1.0.lerp(VEIL, near * f32::from(sprites.is_for_an_onlooker));
     let spread_m = abilities.smoke_radius_m * (1.0 - 0.7 * (-age_s * 3.5).exp());
     let mut random = Random::new(seed, 0);
     for _ in 0..SCREEN_PUFFS {

@@ -17,8 +17,8 @@ const SUN_LUX: f32 = 2900.0;
 const SKY_NITS: f32 = 560.0;
 /// Haze lies low. From this much higher, one sees twice as far.
 const HAZE_DEPTH_M: f32 = 110.0;
-/// A mist sets the tank off from the map behind it.
-const GARAGE_VISIBILITY_M: f32 = 130.0;
+/// A mist sets the tank off from the map: where it begins, and how far one sees into it.
+const GARAGE_MIST_M: (f32, f32) = (20.0, 110.0);
 /// After this long, clouds, wind, ripples and snow are all back where they began. `light.wgsl` has it too.
 const PERIOD_S: f64 = 1000.0;
 /// How far the warmest grade moves the white point.
@@ -74,9 +74,10 @@ pub(super) fn weather(
     let (look, altitude_m) = (&staged.arena.map.look, view.altitude_m(&staged.arena.terrain));
     let (mut fog, mut grading) = eye.into_inner();
     let in_the_open_m = look.visibility_m * (1.0 + altitude_m / HAZE_DEPTH_M);
-    let visibility_m = viewpoint.turntable.map_or(in_the_open_m, |_| GARAGE_VISIBILITY_M);
+    let (clear_m, visibility_m) =
+        viewpoint.turntable.map_or((0.0, in_the_open_m), |_| GARAGE_MIST_M);
     fog.color = LinearRgba::from_vec3(linear(look.haze)).into();
-    fog.falloff = FogFalloff::Exponential { density: 1.5 / visibility_m };
+    fog.falloff = FogFalloff::Linear { start: 1.5 / visibility_m, end: clear_m };
     grading.midtones.lift = look.clouds;
     grading.global.hue = shown.time_s.rem_euclid(PERIOD_S) as f32;
     grading.global.temperature = look.grade.warmth * WARMEST;
