@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
-use sim::{Fixtures, Frame, Pose, Side, TankView, Team};
+use sim::{Fixtures, Frame, PlacedProp, Pose, Side, TankView, Team};
 
 use crate::{
     Library, Screen, Step,
@@ -22,7 +22,8 @@ use crate::{
 const DECK_M: f32 = 0.45;
 const DECK_RADIUS_M: f32 = 4.5;
 const DISTANCE_M: f32 = 17.0;
-const SHADOW_REACH_M: f32 = 150.0;
+/// What stands this far toward the sun may shade the deck.
+const SHADED_FROM_M: [f32; 4] = [6.0, 13.0, 20.0, 27.0];
 const FOV_DEG: f32 = 36.0;
 const IDLE_TURN_RAD_S: f32 = 0.22;
 /// The rows are on the left and the table below, so the tank goes right and up.
@@ -68,14 +69,16 @@ fn show(
     garage.turn = sim::wrap_angle(
         garage.turn + IDLE_TURN_RAD_S * time.delta_secs() * f32::from(!garage.is_held),
     );
-    // A flag's base is open ground in any map.
+    // A flag's base is open ground in any map. This is the sunnier one.
     let (arena, class) = (&staged.arena, preferences.solo.class);
     let sun = toward_sun(&arena.map.look.sun);
-    let is_sunlit = |site: &Vec2| {
-        let at = arena.terrain.ground(*site) + Vec3::Y;
-        shown.cast_at_scenery(&staged, at, at + sun * SHADOW_REACH_M).is_none()
+    let shade = |site: &Vec2| {
+        let sunward = SHADED_FROM_M.map(|way_m| *site + sun.xz().normalize_or_zero() * way_m);
+        let is_in_the_way =
+            |prop: &&PlacedProp| sunward.iter().any(|&at| prop.distance_m(at) < DECK_RADIUS_M);
+        arena.props.iter().filter(is_in_the_way).count()
     };
-    let site = arena.sites.flags.into_iter().find(is_sunlit).unwrap_or(arena.sites.flags[0]);
+    let site = arena.sites.flags.into_iter().min_by_key(shade).unwrap_or_default();
     let rim = (0..8).map(|step| site + Vec2::from_angle(step as f32 * PI / 4.0) * DECK_RADIUS_M);
     let deck = site
         .extend(rim.map(|at| arena.terrain.height_m(at)).fold(f32::MIN, f32::max) + DECK_M)

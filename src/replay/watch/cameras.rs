@@ -9,8 +9,8 @@ use sim::{Frame, Stage, TankId, TankView, smoothstep};
 use super::skyline::Skyline;
 use crate::Shot;
 
-const CHASE_BEHIND_M: f32 = 16.0;
-const CHASE_ABOVE_M: f32 = 5.5;
+const CHASE_BEHIND_M: f32 = 18.0;
+const CHASE_ABOVE_M: f32 = 4.8;
 /// Shorter than a trail, so that no point still counts when it is dropped.
 const SMOOTHED_OVER_S: f32 = 1.2;
 const SNIPER_ZOOM: f32 = 4.0;
@@ -27,7 +27,7 @@ pub fn chase_shot(frame: &Frame, stage: &Stage, tank: TankId) -> Option<Shot> {
     let eye = skyline.overlooking(wanted, subject);
     // From high up, to look ahead would be to lose the tank off the foot of the picture.
     let lead = 1.0 - 0.8 * smoothstep(0.0, 10.0, eye.y - wanted.y);
-    let glance = ahead * 14.0 + level(tank.pose.gun_direction().xz()) * 6.0;
+    let glance = ahead * 5.0 + level(tank.pose.gun_direction().xz()) * 4.0;
     Some(Shot::looking_at(eye, subject + glance * lead, Shot::USUAL_FOV_DEG))
 }
 
