@@ -59,7 +59,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
         }
         case BUBBLE: {
             let rim = 0.05 + pow(radius, 7.0);
-            return vec4(in.color.rgb, 0.6) * in.color.a * rim * smoothstep(1.0, 0.95, radius) * clearness;
+            return vec4(in.color.rgb, 0.6) * in.color.a * rim * smoothstep(1.0, 0.95, radius) * saturate(in.uv_b.y) * clearness;
         }
         case STAIN: {
             return vec4(in.color.rgb, 1.0) * in.color.a * smoothstep(0.9, 0.2, ragged) * within * clearness;

@@ -30,7 +30,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let deep = smoothstep(0.3, 1.4, depth_m + ripples.r * 0.3);
     // A rim at the bank, and broken lines that lap toward it.
     let lap = smoothstep(0.75, 0.95, swing(220.0, depth_m * 26.0 + ripples.r * 7.0)) * smoothstep(-0.1, 0.1, ripples.g);
-    let foam = max(smoothstep(0.16, 0.1, depth_m + ripples.b * 0.2), lap * smoothstep(0.5, 0.2, depth_m) * 0.7);
+    let foam = max(smoothstep(0.24, 0.06, depth_m + ripples.b * 0.3 + ripples.a * 0.2) * 0.75, lap * smoothstep(0.5, 0.2, depth_m) * 0.7);
     let crest = smoothstep(0.26, 0.34, ripples.b + ripples.g * 0.5) * 0.16;
     let body = tint.rgb * mix(vec3(1.9, 1.7, 1.15), vec3(0.45, 0.5, 0.6), deep);
     let albedo = mix(body, vec3(0.75), max(foam * 0.7, crest));

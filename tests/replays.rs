@@ -184,7 +184,7 @@ fn each_file_that_is_no_replay_has_its_own_message_from_every_tool() {
     newer[version] = 2;
     for (bytes, cause) in [
         (&b""[..], "is empty"),
-        (include_bytes!("../docs/village.jpg"), "another kind of file"),
+        (include_bytes!("../docs/gallery/village.jpg"), "another kind of file"),
         (&newer, "newer replay format 2"),
         (&MATCH.1[..40], "no part of the match is intact"),
     ] {

@@ -221,7 +221,9 @@ fn settings_and_garage(walker: &mut Walker) {
     walker.game.world_mut().resource_mut::<crate::Library>().0.origin = Origin::BuiltIn;
     walker.choose("Import", Screen::Garage, Overlay::Import);
     walker.leave(Nav::Back, Screen::Garage, none);
+    assert!(walker.focus().starts_with("Import"));
     walker.leave(Nav::Back, title, none);
+    assert_eq!(walker.focus(), "Garage");
 }
 
 fn battles_and_replays(walker: &mut Walker) {
@@ -230,6 +232,7 @@ fn battles_and_replays(walker: &mut Walker) {
     walker.leave(Nav::Menu, Screen::Battle, Overlay::Pause);
     walker.choose("Settings", Screen::Battle, Overlay::Settings);
     walker.leave(Nav::Back, Screen::Battle, Overlay::Pause);
+    assert_eq!(walker.focus(), "Settings");
     walker.choose("Leave battle", Screen::Title, none);
 
     walker.choose("Custom battle", Screen::Setup, none);

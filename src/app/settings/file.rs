@@ -41,7 +41,11 @@ impl Settings {
                 (settings, faults.iter().map(|it| format!("{}, {it}", path.display())).collect())
             }
             Err(cause) => {
-                (Self::default(), vec![format!("{} is ignored: it {cause}", path.display())])
+                let fate = "It is kept aside when a setting is next saved";
+                (
+                    Self::default(),
+                    vec![format!("{} is ignored: it {cause}. {fate}", path.display())],
+                )
             }
         }
     }
@@ -49,9 +53,14 @@ impl Settings {
     /// Gives a player who has no name in the file one to start with, and keeps it if it can.
     pub fn suggest_a_name(&mut self, data_dir: &DataDir) {
         let is_name = |entry: &Entry| entry.key.is_some_and(|key| key.name() == "name");
-        if Sheet::read(&data_dir.settings_file()).is_ok_and(|it| !it.entries.iter().any(is_name)) {
-            let before = self.clone();
-            self.solo.name = suggested_name();
+        let sheet = Sheet::read(&data_dir.settings_file());
+        if sheet.iter().any(|it| it.entries.iter().any(is_name)) {
+            return;
+        }
+        let before = self.clone();
+        self.solo.name = suggested_name();
+        // A file that cannot be read stays where it is, for the player to mend.
+        if sheet.is_ok() {
             drop(self.save(&before, data_dir));
         }
     }

@@ -169,7 +169,10 @@ fn unless_empty(text: &str) -> Option<Value> {
 }
 
 fn frame_cap(typed: Typed) -> Result<u32, String> {
-    if typed.switch() == Ok(false) { Ok(0) } else { typed.whole(Video::FRAME_CAP) }
+    if typed.switch() == Ok(false) {
+        return Ok(0);
+    }
+    typed.whole(Video::FRAME_CAP).map_err(|cause| cause + ", or 0 for none")
 }
 
 fn window_size(typed: Typed) -> Result<[u32; 2], String> {

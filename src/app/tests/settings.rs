@@ -139,8 +139,10 @@ fn each_file_that_cannot_be_read_is_set_aside_and_not_lost() {
     let (folder, data_dir) = folder_with("settings.toml", "");
     for (bytes, kept) in [("PK\0\0\0", "unreadable"), ("<settings>\n</settings>", "unreadable-2")] {
         fs::write(folder.path().join("settings.toml"), bytes).unwrap();
-        let (settings, complaints) = Settings::load(&data_dir);
+        let (mut settings, complaints) = Settings::load(&data_dir);
         assert!(complaints[0].contains("settings.toml is ignored"), "{complaints:?}");
+        settings.suggest_a_name(&data_dir);
+        assert_ne!(settings.solo.name, Settings::default().solo.name);
         settings.save(&settings, &data_dir).unwrap();
         let kept = folder.path().join(format!("settings.toml.{kept}"));
         assert_eq!(fs::read_to_string(kept).unwrap(), bytes);

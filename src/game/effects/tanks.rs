@@ -58,10 +58,11 @@ fn aura(sprites: &mut Sprites, tank: &TankView, frame: &Frame, stage: &Stage) {
         shield.extend(strength * lasting(timers.protected_until)),
         0.0,
     );
+    let hardened_s = stage.specs.abilities.harden_s - frame.until_s(timers.ability_until);
     sprites.disc(
         Shape::Bubble,
         centre,
-        radius_m,
+        radius_m * (0.4 + 0.6 * smoothstep(0.0, 0.18, hardened_s)),
         Vec4::new(1.0, 0.75, 0.15, strength * using(Ability::Harden)),
         0.0,
     );

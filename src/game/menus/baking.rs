@@ -8,9 +8,10 @@ use bevy_egui::{
 };
 
 use crate::{
-    Screen,
+    Overlay, Screen,
     art::Art,
     kit::{ACCENT, BAD, MUTED, PAPER, Pen, Type},
+    preferences::Preferences,
 };
 
 /// A launch with nothing to bake is over before there is anything to say.
@@ -31,6 +32,10 @@ struct Posted {
 }
 
 impl Bulletins {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(crate) fn post(&mut self, subject: &str, says: Saying, time: &Time<Real>) {
         let shown_s = if matches!(says, Saying::Fault(_)) { FAULT_S } else { NEWS_S };
         self.post_for(subject, says, time, shown_s);
@@ -92,14 +97,17 @@ pub(super) fn show_bulletins(
     mut contexts: EguiContexts,
     mut bulletins: ResMut<Bulletins>,
     (art, time, screen): (Res<Art>, Res<Time<Real>>, Res<State<Screen>>),
+    (overlay, preferences): (Res<State<Overlay>>, Res<Preferences>),
 ) -> Result {
     art.take_bulletins().into_iter().for_each(|it| bulletins.post(&it.subject, it.says, &time));
     bulletins.0.retain(|posted| time.elapsed_secs() < posted.until_s);
     let pen = Pen::new(contexts.ctx_mut()?);
     // The corner that the screen leaves free.
-    let is_beside_the_hud = matches!(**screen, Screen::Battle | Screen::Replay);
+    let is_beside_the_hud = matches!(**screen, Screen::Battle | Screen::Replay)
+        && matches!(**overlay, Overlay::None | Overlay::Lab | Overlay::Chat);
     let (side, margin, mut top) = if is_beside_the_hud {
-        (Align2::LEFT_TOP, 156.0, 112.0)
+        let scale = preferences.video.hud_scale;
+        (Align2::LEFT_TOP, 156.0 * scale, 112.0 * scale)
     } else {
         (Align2::RIGHT_TOP, 24.0, if *screen == Screen::Title { 72.0 } else { 14.0 })
     };

@@ -7,6 +7,7 @@ use bevy_egui::{
     egui::{Align2, Color32, Pos2, Shape, Stroke, Vec2, vec2},
 };
 
+use super::Bulletins;
 use crate::{
     battle::{AtTheControls, Battle, Kind, Shown, Staged, Viewpoint},
     input::Actions,
@@ -23,19 +24,20 @@ pub(super) fn show(
     mut coach: Local<Coach>,
     (shown, staged, battle, viewpoint): (Res<Shown>, Res<Staged>, Res<Battle>, Res<Viewpoint>),
     (at_the_controls, actions, time): (Res<AtTheControls>, Res<Actions>, Res<Time<Real>>),
-    mut preferences: ResMut<Preferences>,
+    (mut preferences, bulletins): (ResMut<Preferences>, Res<Bulletins>),
 ) -> Result {
     let is_playing = matches!(battle.kind, Kind::Solo | Kind::Lan) && !battle.is_spectating;
     let is_clear =
         at_the_controls.0 && viewpoint.live.is_none() && !actions.is_held(Action::Scoreboard);
-    if !(preferences.hints && is_playing && is_clear) {
+    // A larger HUD leaves no room between its corners, so the card goes up where bulletins are.
+    let is_raised = preferences.video.hud_scale > 1.0;
+    if !(preferences.hints && is_playing && is_clear) || is_raised && !bulletins.is_empty() {
         return Ok(());
     }
     let advice = coach.advise(&shown, time.delta_secs().min(1.0), &mut preferences.hints_seen);
     let Some(((lesson, age_s), tank)) = advice.zip(shown.viewer()) else { return Ok(()) };
     let pen = Pen::new(contexts.ctx_mut()?).faded(age_s / FADES_IN_S);
-    // A larger HUD leaves no room between its corners.
-    let card = match preferences.video.hud_scale > 1.0 {
+    let card = match is_raised {
         true => Align2::CENTER_TOP.anchor_size(pen.screen.center_top() + vec2(0.0, 180.0), SIZE),
         false => {
             Align2::CENTER_BOTTOM.anchor_size(pen.screen.center_bottom() - vec2(12.0, 12.0), SIZE)
@@ -67,7 +69,7 @@ pub(super) fn show(
             (
                 "Drive",
                 format!(
-                    "These keys drive and the mouse aims. {fire} fires, and {snipe} is the sniper sight."
+                    "These keys drive and the mouse aims. {fire} fires. Hold {snipe} for the sniper sight."
                 ),
             )
         }

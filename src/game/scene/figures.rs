@@ -93,19 +93,19 @@ pub(super) fn dress(
     (meshes, dissolving): (Query<&Children, With<Figure>>, Query<(), With<Dissolve>>),
     (store, staged, shown): (Res<Store>, Res<Staged>, Res<Shown>),
     mut cut: Local<u32>,
-    (view, quality): (Res<View>, Res<Quality>),
+    (view, viewpoint, quality): (Res<View>, Res<Viewpoint>, Res<Quality>),
     (mut wardrobe, paints): (ResMut<Wardrobe>, Res<Assets<Paint>>),
 ) {
     let look = &staged.arena.map.look;
     // The sniper sight brings everything nearer.
     let farness = view.half_height / View::default().half_height / quality.reach();
-    // After a jump, the picture must not depend on where the camera came from.
+    // After a jump or in a film, the picture must not depend on where the camera came from.
     let is_a_cut = std::mem::replace(&mut *cut, shown.cut) != shown.cut;
     for (entity, figure, transform, livery, mut worn) in &mut figures {
         let distance_m = transform.translation.distance(view.transform.translation) * farness
             / transform.scale.y.max(1.0);
         let is_current = !figure.is_changed() && worn.model_changes == store.model_changes;
-        let near_m = if is_a_cut { worn.from_m } else { worn.range_m.0 };
+        let near_m = if is_a_cut || viewpoint.is_filmed { worn.from_m } else { worn.range_m.0 };
         if is_current && (near_m..worn.range_m.1).contains(&distance_m) {
             continue;
         }

@@ -144,16 +144,18 @@ fn fallen(prop: &PlacedProp, breakage: Breakage, frame: &Frame, terrain: &Terrai
         _ => return upright.with_scale(upright.scale * Vec3::new(1.15, 0.06, 1.15)),
     };
     let at = prop.position.xz();
-    let lying = (terrain.ground(at + toward * rests_m) + Vec3::Y * 0.3 - prop.position).normalize();
+    // A tree is propped on its boughs.
+    let rest = terrain.ground(at + toward * rests_m) + Vec3::Y * rests_m * rests_m / 70.0;
+    let lying = (rest - prop.position).normalize();
     let fallen = (age_s / fall_s).min(1.0).powi(2);
     let tilt = Quat::IDENTITY.slerp(Quat::from_rotation_arc(Vec3::Y, lying), fallen);
-    // A fallen crown stops neither shells nor sight, so it settles into the ground.
+    // A fallen crown stops neither shells nor sight, so it shrinks as it settles.
     let settled = sim::smoothstep(fall_s, fall_s + SETTLES_S, age_s)
         * f32::from(prop.kind != PropKind::Fence);
     Transform {
-        translation: upright.translation - Vec3::Y * settled * 0.25,
+        translation: upright.translation + Vec3::Y * settled * 0.15,
         rotation: tilt * upright.rotation,
-        scale: upright.scale * Vec3::ONE.lerp(Vec3::new(0.5, 0.9, 0.5), settled),
+        scale: upright.scale * Vec3::ONE.lerp(Vec3::new(0.62, 0.85, 0.62), settled),
     }
 }
 

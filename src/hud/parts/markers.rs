@@ -1,5 +1,6 @@
 //! The markers over tanks.
 
+use glam::Vec2;
 use sim::TankId;
 use ui::{Canvas, Id, Paint, Row, Style, anchor};
 
@@ -71,6 +72,11 @@ impl Row for MarkerRow {
 
     fn show(&self, canvas: &mut Canvas, marker: &Marker, before: Option<&Marker>) {
         canvas.set_shift(self.root, marker.at);
+        if differs(marker, before, |it| &it.lift) {
+            for words in [self.name, self.figures] {
+                canvas.set_shift(words, Vec2::NEG_Y * marker.lift);
+            }
+        }
         let looks = |it: &Marker| {
             (it.detail, it.class, it.colour, it.health, it.health_share, it.is_friend)
         };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sim::{Tally, TankId};
+use sim::Tally;
 use ui::{Colour, Icon};
 
 use crate::{Model, icons};
@@ -35,8 +35,8 @@ const CATEGORIES: [Category; 5] = [
     (
         "WINGMAN",
         icons::CHEVRON,
-        |it| it.damage as f32 / (it.kills + 1) as f32,
-        |it| format!("{} damage", it.damage),
+        |it| if it.kills == 0 { it.damage as f32 } else { 0.0 },
+        |it| format!("{} damage, no kill", it.damage),
     ),
 ];
 
@@ -44,17 +44,14 @@ fn counted(count: u32, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A tank wins one at most, so each goes to the best of those that have none yet.
 pub fn awards(model: &Model, awards: &mut Vec<Award>) {
-    let mut winners: Vec<TankId> = Vec::new();
     for (title, icon, merit, feat) in CATEGORIES {
-        let rest = model.frame.tanks.iter().filter(|tank| !winners.contains(&tank.id));
-        let best = rest.filter(|tank| merit(tank.tally) > 0.0).max_by(|one, other| {
-            let by_merit = merit(one.tally).total_cmp(&merit(other.tally));
-            by_merit.then(other.tally.ranking().cmp(&one.tally.ranking()))
-        });
-        if let Some(tank) = best.filter(|_| winners.len() < MOST_AWARDS) {
-            winners.push(tank.id);
+        let best =
+            model.frame.tanks.iter().filter(|tank| merit(tank.tally) > 0.0).max_by(|one, other| {
+                let by_merit = merit(one.tally).total_cmp(&merit(other.tally));
+                by_merit.then(other.tally.ranking().cmp(&one.tally.ranking()))
+            });
+        if let Some(tank) = best.filter(|_| awards.len() < MOST_AWARDS) {
             awards.push(Award {
                 title,
                 icon,

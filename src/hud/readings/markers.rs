@@ -16,6 +16,8 @@ const NAMED_FROM: [f32; 2] = [12.0, 7.0];
 const AIMED_WITHIN: f32 = 70.0;
 /// Two names nearer than this would overlap.
 const NAME_ROOM: Vec2 = Vec2::new(84.0, 26.0);
+/// A target whose foot is lower than this would have its words over the reticles.
+const CLEAR_ABOVE: f32 = -10.0;
 const MOST_NAMED: usize = 12;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -31,6 +33,8 @@ pub struct Marker {
     pub health_share: f32,
     /// From [`Detail::Named`] on.
     pub name: Option<Arc<str>>,
+    /// How far its words are raised, in points, to clear the reticles.
+    pub lift: f32,
 }
 
 /// A large match would otherwise be all labels.
@@ -102,6 +106,7 @@ pub fn markers(model: &Model, markers: &mut Vec<Marker>) {
             health,
             health_share: health as f32 / spec.health as f32,
             name: None,
+            lift: 0.0,
         });
     }
     let candidates =
@@ -115,5 +120,9 @@ pub fn markers(model: &Model, markers: &mut Vec<Marker>) {
             marker.name = Some(tank.name.clone());
         }
     }
-    target.1.into_iter().for_each(|index| markers[index..].rotate_left(1));
+    if let Some(index) = target.1 {
+        let lift = (markers[index].at.y - CLEAR_ABOVE).max(0.0);
+        markers[index].lift = if model.player.hides_sights { 0.0 } else { lift };
+        markers[index..].rotate_left(1);
+    }
 }

@@ -12,7 +12,8 @@ use crate::{
 
 /// Clear of the team lists at the sides, and of the panels above and below.
 const EDGE: Vec2 = Vec2::new(205.0, 150.0);
-const RETICLES: Vec2 = Vec2::new(100.0, 56.0);
+/// With the words over the tank that is aimed at.
+const RETICLES: Vec2 = Vec2::new(100.0, 84.0);
 /// What one takes up, with its words.
 const ROOM: Vec2 = Vec2::new(56.0, 62.0);
 /// Further off, distances go in fives, or their last digit would be a blur.

@@ -258,19 +258,20 @@ fn the_reload_stays_in_sight_while_the_gun_does_not() {
 }
 
 #[test]
-fn the_results_give_each_award_to_another_tank_and_none_for_nothing() {
+fn the_results_give_each_award_to_the_best_at_it_and_none_for_nothing() {
     let mut frame = crate::battle::play(Mode::Tdm, 4, 6.0).pop().unwrap();
     for (tank, (kills, deaths, damage)) in
-        frame.tanks.iter_mut().zip([(5, 1, 4000), (1, 4, 2500), (2, 0, 1200), (0, 3, 0)])
+        frame.tanks.iter_mut().zip([(5, 4, 4000), (0, 4, 2500), (2, 0, 1200), (0, 3, 0)])
     {
         tank.tally = sim::Tally { kills, deaths, damage, captures: 0 };
     }
     let screen = Screen::showing(&model(&frame));
     let name = |index: usize| &frame.tanks[index].name;
     screen.assert_says(&format!("|TOP GUN|5 kills|{}|", name(0)));
-    screen.assert_says(&format!("|HEAVY HITTER|2500 damage|{}|", name(1)));
+    screen.assert_says(&format!("|HEAVY HITTER|4000 damage|{}|", name(0)));
     screen.assert_says(&format!("|SURVIVOR|1200 damage a life|{}|", name(2)));
-    assert!(!screen.words().contains("WINGMAN") && !screen.words().contains("FLAG RUNNER"));
+    screen.assert_says(&format!("|WINGMAN|2500 damage, no kill|{}|", name(1)));
+    assert!(!screen.words().contains("FLAG RUNNER"));
 }
 
 #[test]

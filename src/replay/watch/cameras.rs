@@ -55,7 +55,10 @@ pub fn killcam_shot(frame: &Frame, stage: &Stage, killer: TankId, victim: TankId
     let wanted =
         subject + level(way.perp() * KILLCAM_ASIDE_M - way * behind_m) + Vec3::Y * KILLCAM_ABOVE_M;
     let eye = Skyline::around(subject.xz(), behind_m, frame, stage).overlooking(wanted, subject);
-    Some(framing_both(eye, subject, target, 46.0 - 20.0 * length))
+    let shot = framing_both(eye, subject, target, 46.0 - 20.0 * length);
+    // The foot of the picture has the respawn panel.
+    let direction = (shot.direction - Vec3::Y * shot.half_height() * 0.25).normalize();
+    Some(Shot { direction, ..shot })
 }
 
 /// Holds two places in the picture, widening the lens if it must.

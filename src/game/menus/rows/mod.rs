@@ -37,6 +37,8 @@ pub(crate) struct Focus {
     /// The first item in view of a list that scrolls.
     scroll: usize,
     drawn_in_pass: u64,
+    /// The pages that led to this one, and the row that each was left by.
+    trail: Vec<(&'static str, i32)>,
 }
 
 #[derive(SystemParam)]
@@ -47,8 +49,19 @@ pub(super) struct Menu<'w, 's> {
     speakers: Res<'w, Speakers>,
 }
 
-#[cfg(test)]
 impl Focus {
+    /// Going back to a page finds the focus where it was, unless the menus were closed between.
+    fn open(&mut self, page: &'static str, first_focus: i32, were_closed: bool) {
+        let mut trail = std::mem::take(&mut self.trail);
+        trail.push((self.page, self.row));
+        trail.retain(|_| !were_closed);
+        let known = trail.iter().position(|&(earlier, _)| earlier == page);
+        let row =
+            known.and_then(|index| trail.drain(index..).next()).map_or(first_focus, |it| it.1);
+        *self = Self { page, row, trail, ..Self::default() };
+    }
+
+    #[cfg(test)]
     pub(crate) fn label(&self) -> &str {
         &self.label
     }
@@ -96,8 +109,9 @@ impl Menu<'_, '_> {
         let (focus, step) = (&mut *self.focus, self.navigation.step);
         self.navigation.menu_is_open = true;
         let drawn_in_pass = pen.painter.ctx().cumulative_pass_nr();
-        if focus.page != page || focus.drawn_in_pass + 1 < drawn_in_pass {
-            *focus = Focus { page, row: first_focus, drawn_in_pass, ..Focus::default() };
+        let were_closed = focus.drawn_in_pass + 1 < drawn_in_pass;
+        if focus.page != page || were_closed {
+            focus.open(page, first_focus, were_closed);
         }
         focus.drawn_in_pass = drawn_in_pass;
         focus.row += i32::from(step == Some(Nav::Down)) - i32::from(step == Some(Nav::Up));
