@@ -54,7 +54,8 @@ fn two_clicks_lead_to_a_battle_that_can_be_driven_fired_in_paused_and_quit() {
     game.wait_for(|line| line.has("overlay=Settings"));
     screen.input("key Right Right Down Down Down Down");
     game.wait_for(|line| line.has("Invert aim"));
-    screen.input("key Right Escape Up Return");
+    // The pause menu is still on Settings.
+    screen.input("key Right Escape Up Up Up Return");
     assert_eq!(game.finish(), "");
     assert!(
         fs::read_to_string(folder.path().join("settings.toml"))

@@ -50,7 +50,7 @@ pub(super) fn show(
 ) -> Result {
     if let Some(entries) = finder.reading.as_mut().and_then(check_ready) {
         (finder.reading, finder.entries) = (None, entries);
-        menu.reopen();
+        menu.reopen("import");
     }
     let pen = menu.pen()?;
     let (top_left, goes_back) = (heading(&pen, "Import a skin", 250.0), menu.goes_back());

@@ -89,8 +89,10 @@ impl Menu<'_, '_> {
     }
 
     /// Has a page start again from its first focus.
-    pub(super) fn reopen(&mut self) {
-        self.focus.page = "";
+    pub(super) fn reopen(&mut self, page: &str) {
+        if self.focus.page == page {
+            self.focus.page = "";
+        }
     }
 
     pub(super) fn goes_back(&self) -> bool {
