@@ -17,11 +17,14 @@ use bevy_egui::{
 use super::{Pen, pen::heavy};
 use crate::Library;
 
+/// A file, and an index in it.
+type Font = (Vec<u8>, u32);
+
 #[derive(Default)]
 pub(super) struct Search {
     /// Every letter beyond ASCII that has been looked for.
     letters: HashSet<char>,
-    under_way: Option<Task<Vec<(Vec<u8>, u32)>>>,
+    under_way: Option<Task<Vec<Font>>>,
 }
 
 /// After everything has been drawn.

@@ -90,7 +90,7 @@ type Dressing<'a> = (Entity, Ref<'a, Figure>, &'a Transform, &'a Livery, &'a mut
 pub(super) fn dress(
     mut commands: Commands,
     mut figures: Query<Dressing>,
-    (meshes, dissolving): (Query<&Children, With<Figure>>, Query<(), With<Dissolve>>),
+    (meshes, dissolving): (Query<&Children>, Query<&Dissolve>),
     (store, staged, shown): (Res<Store>, Res<Staged>, Res<Shown>),
     mut cut: Local<u32>,
     (view, viewpoint, quality): (Res<View>, Res<Viewpoint>, Res<Quality>),
