@@ -33,6 +33,9 @@ pub struct Options {
     pub remote: Option<RemoteUrl>,
     /// If there are any, only these and what they need are baked, over what `out` has.
     pub only: Vec<String>,
+    /// Bakes only the assets of the last layer, those that they change and what those need. The
+    /// result is to be laid over an earlier bake of the other layers.
+    pub is_overlay: bool,
     /// Leaves the parts in `cdn` for another bake.
     pub is_base_only: bool,
     /// The subjects on which a stale result will do.
@@ -54,6 +57,7 @@ impl Options {
             cache,
             remote: None,
             only: Vec::new(),
+            is_overlay: false,
             is_base_only: false,
             relaxed: Vec::new(),
             threads: 0,
@@ -161,7 +165,10 @@ impl Pipeline {
         if plan.nodes.is_empty() {
             return Err(Error::NoAssets);
         }
-        let is_wanted = plan.select(&self.options.only)?;
+        let is_wanted = match self.options.is_overlay {
+            true => plan.select_layer(self.options.sources.0.len() - 1),
+            false => plan.select(&self.options.only)?,
+        };
         // The journal does not know what a remote cache lacks, so the first bake asks about everything.
         let is_in_step =
             self.cache.remote.is_none() || self.has_baked.swap(true, Ordering::Relaxed);

@@ -155,14 +155,38 @@ impl Plan {
 
     /// Which assets are among `ids`, or needed by one. With no ids, all are.
     pub(super) fn select(&self, ids: &[String]) -> Result<Vec<bool>, Error> {
-        let mut is_wanted = vec![ids.is_empty(); self.nodes.len()];
-        let mut waiting = ids.iter().map(|id| self.named(id)).collect::<Result<Vec<_>, _>>()?;
+        if ids.is_empty() {
+            return Ok(vec![true; self.nodes.len()]);
+        }
+        let named = ids.iter().map(|id| self.named(id)).collect::<Result<_, _>>()?;
+        Ok(self.reached_from(named, |index| &self.nodes[index].needs))
+    }
+
+    /// Which assets are in a layer or built from one that is, or are needed by any of those.
+    pub(super) fn select_layer(&self, layer: usize) -> Vec<bool> {
+        let all = || 0..self.nodes.len();
+        let mut needed_by = vec![Vec::new(); self.nodes.len()];
+        all().for_each(|user| {
+            self.nodes[user].needs.iter().for_each(|&it| needed_by[it].push(user))
+        });
+        let own = all().filter(|&index| self.nodes[index].file.layer == layer);
+        let is_changed = self.reached_from(own.collect(), |index| &needed_by[index]);
+        let changed = all().filter(|&index| is_changed[index]);
+        self.reached_from(changed.collect(), |index| &self.nodes[index].needs)
+    }
+
+    fn reached_from<'a>(
+        &self,
+        mut waiting: Vec<usize>,
+        next: impl Fn(usize) -> &'a [usize],
+    ) -> Vec<bool> {
+        let mut is_reached = vec![false; self.nodes.len()];
         while let Some(index) = waiting.pop() {
-            if !std::mem::replace(&mut is_wanted[index], true) {
-                waiting.extend(&self.nodes[index].needs);
+            if !std::mem::replace(&mut is_reached[index], true) {
+                waiting.extend(next(index));
             }
         }
-        Ok(is_wanted)
+        is_reached
     }
 
     /// By its id, or by a path to its file, as a shell completes one.

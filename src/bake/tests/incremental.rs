@@ -238,3 +238,21 @@ fn tasks_keep_within_the_memory_budget_and_a_new_version_of_one_rebuilds_its_use
         (4, "its generator changed")
     );
 }
+
+#[test]
+fn an_overlay_has_only_what_its_own_layer_changes() {
+    let shop = Workshop::with(&[THREE, &[("d", "needs b;needs e;five"), ("e", "six")]].concat());
+    fs::create_dir(shop.path("own")).unwrap();
+    let overlay = || {
+        shop.bake_with(|it| {
+            it.sources.0.push(Layer::Folder(shop.path("own")));
+            it.is_overlay = true;
+        });
+        Vec::from_iter(shop.out().manifest().unwrap().0.into_keys())
+    };
+    assert_eq!(overlay(), NONE);
+    fs::write(shop.path("own/a.txt"), "mine").unwrap();
+    assert_eq!(overlay(), ["a", "b", "d", "e"]);
+    fs::rename(shop.path("own/a.txt"), shop.path("own/f.txt")).unwrap();
+    assert_eq!(overlay(), ["f"]);
+}
