@@ -9,6 +9,8 @@ pub struct Offer {
     /// TCP. It has no address, so that an offer can point only at the machine that makes it.
     pub port: u16,
     pub catalogue: Blob,
+    /// A secret that only members learn, with which they show the hub that they have a seat.
+    pub pass: u128,
 }
 
 impl Offer {

@@ -256,13 +256,18 @@ impl Roster {
     /// Whether this offer is to take the place of the one in force. The founder's comes before the
     /// coordinator's, or the two would replace each other for ever.
     pub(crate) fn would_take(&self, peer: PeerId, offer: Offer) -> bool {
-        let is_founder = |peer| {
-            self.member(peer)
-                .is_some_and(|it| (it.fingerprint, it.instance) == (self.founder, self.match_id))
-        };
-        let founder_offers = self.offer.is_some_and(|(holder, _)| is_founder(holder));
+        let founder_offers = self.offer.is_some_and(|(holder, _)| self.is_founder(holder));
         self.offer != Some((peer, offer))
-            && (is_founder(peer) || peer == self.coordinator() && !founder_offers)
+            && (self.is_founder(peer) || peer == self.coordinator() && !founder_offers)
+    }
+
+    fn is_founder(&self, peer: PeerId) -> bool {
+        self.member(peer)
+            .is_some_and(|it| (it.fingerprint, it.instance) == (self.founder, self.match_id))
+    }
+
+    pub(crate) fn is_organiser(&self, peer: PeerId) -> bool {
+        self.is_founder(peer) && self.member(peer).is_some_and(|it| it.role == Role::Dedicated)
     }
 
     /// Puts first an address at which this peer has reached a member.

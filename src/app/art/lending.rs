@@ -125,7 +125,8 @@ impl Errand {
         let (listed, mut bundle) = (catalogue.listed(), Bundle::default());
         let entries = listed.manifest.0.iter().filter(|(id, _)| !id.starts_with(WORN));
         entries.for_each(|(id, entry)| bundle.adopt(id, entry, listed));
-        let offer = Offer { port: hub.address().port(), catalogue: hub.keep(bundle.to_bytes()) };
+        let offer =
+            Offer { port: hub.address().port(), catalogue: hub.keep(bundle.to_bytes()), pass: 0 };
         self.remote.command(Command::Offer(offer));
         // The hub keeps only the latest few, so the skin's bundle is given to it again.
         (self.hub, self.offered, self.worn) = (Some(hub), Some(catalogue.clone()), None);

@@ -122,6 +122,9 @@ impl Node {
                     .and_modify(|contact| contact.follower.reached = length);
             }
             Message::Wish(wish) if is_coordinator => self.grant(from, wish),
+            Message::Decree(decree) if is_coordinator && self.roster.is_organiser(from) => {
+                self.carry_out(decree);
+            }
             Message::Accuse(accused) if is_coordinator => self.hear_accusation(from, accused),
             Message::Sponsor(petition) if is_coordinator => self.consider(from, &petition),
             Message::Canvass { length, reign } => self.hear_canvass(from, length, reign),

@@ -3,6 +3,7 @@
 mod clock;
 mod coordinator;
 mod courier;
+mod decrees;
 mod door;
 mod election;
 mod hearing;
@@ -26,11 +27,11 @@ use self::{
     wishes::Wishes,
 };
 use crate::{
-    Choice, Dismissal, Fingerprint, Game, Gaze, MAX_NAME_CHARS, Member, Offer, Output, PackedStage,
-    Purpose, Role, Roster, Setup, Sharing, Stages, Uplink, Verdict,
-    roster::{Entry, MOST_ADDRESSES},
+    Choice, Fingerprint, Game, Gaze, MAX_NAME_CHARS, Member, Offer, Output, PackedStage, Purpose,
+    Role, Roster, Setup, Sharing, Stages, Uplink, Verdict,
+    roster::MOST_ADDRESSES,
     to_line,
-    wire::Farewell,
+    wire::{Decree, Farewell},
 };
 
 /// So that an unreachable host is reported within five seconds.
@@ -89,7 +90,8 @@ pub enum Ending {
     BadStage(FileError),
 }
 
-/// What the player asks for. All but the first five are for the coordinator, and ignored elsewhere.
+/// What the player asks for. All but the first five are ignored unless this peer is
+/// [in charge](Node::is_in_charge).
 #[derive(Debug, Clone, PartialEq)]
 pub enum Command {
     Choose(Choice),
@@ -105,7 +107,8 @@ pub enum Command {
     BackToLobby,
     /// For the next match.
     SetUp(Setup),
-    /// In the lobby only. It must be one that builds.
+    /// For the next match. It must be one that builds. One that is given during a match is known to
+    /// the coordinator alone, so give it again if another takes over.
     Stage(PackedStage),
     Kick(PeerId),
 }
@@ -125,6 +128,8 @@ pub struct Node {
     revision: u32,
     stages: Stages,
     stage: Option<(PackedStage, Stage)>,
+    /// It waits for the match under way to end.
+    next_stage: Option<PackedStage>,
     game: Option<Game>,
     sharing: Sharing,
     is_sketchy: bool,
@@ -178,6 +183,7 @@ impl Node {
             revision: 0,
             stages,
             stage: None,
+            next_stage: None,
             game: None,
             sharing: Sharing::default(),
             is_sketchy: false,
@@ -293,17 +299,12 @@ impl Node {
             Command::Wear(skin) => self.wishes.skin = skin,
             Command::Offer(offer) if offer.is_sound() => self.wishes.offer = Some(offer),
             Command::Leave => self.end(Ending::Left, Farewell::Leaving),
-            _ if self.status != Status::Joined || !self.is_coordinator() => {}
-            Command::Start => self.begin(),
-            Command::BackToLobby if self.game.is_some() => self.append(Entry::BackToLobby),
-            Command::SetUp(setup) if setup.is_sound() && setup != self.roster.setup => {
-                self.append(Entry::SetUp(Box::new(setup)));
-            }
-            Command::Stage(packed) if self.game.is_none() && self.stages.build(&packed).is_ok() => {
-                self.append(Entry::Staged(packed));
-            }
-            Command::Kick(peer) => self.dismiss(peer, Dismissal::Kicked),
-            _ => {}
+            Command::Offer(_) => {}
+            Command::Start => self.decree(Decree::Start),
+            Command::BackToLobby => self.decree(Decree::BackToLobby),
+            Command::SetUp(setup) => self.decree(Decree::SetUp(Box::new(setup))),
+            Command::Stage(packed) => self.decree(Decree::Stage(packed)),
+            Command::Kick(peer) => self.decree(Decree::Kick(peer)),
         }
     }
 

@@ -51,6 +51,9 @@ impl Node {
 
     /// Opens a new world, and seats everyone in it.
     pub(super) fn begin(&mut self) {
+        if self.next_stage.is_some() {
+            self.go_to_the_lobby();
+        }
         let Some((_, stage)) = &self.stage else { return };
         let (setup, players) = (&self.roster.setup, self.roster.players().count() as u32);
         let bots = setup.bots_beside(players, &stage.arena);

@@ -9,7 +9,7 @@ use sim::{Ledger, PeerId, Refusal, Request, Rules, Skin, TankId, Tick};
 use super::{Garbled, deflate, inflate};
 use crate::{
     Choice, Fingerprint, Lane, MAX_CHAT_CHARS, MAX_NAME_CHARS, Offer, PackedStage, Role, Roster,
-    is_line,
+    Setup, is_line,
     roster::{MOST_ADDRESSES, Reign},
 };
 
@@ -84,12 +84,24 @@ pub(crate) enum Message {
     Piece(Vec<u8>),
     /// The last parcel of a match, which was posted at this tick, has come.
     GotParcels(Tick),
+
+    /// From the dedicated host that founded the match, to another who coordinates it.
+    Decree(Decree),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Decree {
+    Start,
+    BackToLobby,
+    SetUp(Box<Setup>),
+    Stage(PackedStage),
+    Kick(PeerId),
 }
 
 impl Message {
     pub(crate) fn lane(&self) -> Lane {
         match self {
-            Self::Log(_) | Self::Welcome(_) | Self::Ballot { .. } => Lane::Steady,
+            Self::Log(_) | Self::Welcome(_) | Self::Ballot { .. } | Self::Decree(_) => Lane::Steady,
             Self::WantParcels(_) | Self::Piece(_) | Self::GotParcels(_) => Lane::Spare,
             _ => Lane::Urgent,
         }

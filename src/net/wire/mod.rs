@@ -11,7 +11,7 @@ mod section;
 pub(crate) use content::codec::Garbled;
 pub(crate) use datagram::{ClockAnswer, ClockQuestion, Datagram, Interest, Interests};
 pub(crate) use log::{Batch, Logged};
-pub(crate) use message::{Farewell, Knock, Message, Petition, Standing, Welcome, Wish};
+pub(crate) use message::{Decree, Farewell, Knock, Message, Petition, Standing, Welcome, Wish};
 pub(crate) use section::{Leaf, MOST_EVENTS, MOST_LEAVES, MOST_SEEN, Section};
 
 pub(crate) fn deflate(bytes: &[u8]) -> Vec<u8> {

@@ -17,6 +17,8 @@ const MOST_LISTED: usize = 5;
 #[derive(Debug, Clone, PartialEq)]
 pub struct About {
     pub format_version: u32,
+    /// The same in every peer's replay of one match, and in clips of those.
+    pub match_id: (u64, u32),
     pub map: String,
     pub rules: Rules,
     /// In Unix seconds.
@@ -93,6 +95,7 @@ impl About {
         });
         Self {
             format_version: volume.version,
+            match_id: (heading.match_id, heading.round),
             map: heading.map.to_string(),
             rules: heading.rules,
             recorded_at: heading.recorded_at,

@@ -8,7 +8,7 @@ use std::{
 
 use content::baked::Blob;
 use net::{Member, Node, Roster, Status};
-use sim::{PeerId, Stage, Tick};
+use sim::{PeerId, Rules, Stage, Tick};
 
 use crate::Failure;
 
@@ -27,6 +27,10 @@ pub struct Party {
     /// A player who arrives during the results has none until the next match.
     pub has_a_tank: bool,
     pub is_coordinator: bool,
+    /// Its commands about the match are heeded.
+    pub is_in_charge: bool,
+    /// Of the match under way. The roster's set-up is for the next.
+    pub rules: Option<Rules>,
     /// The coordinator has fallen silent, or this peer is finding its way back in.
     pub is_out_of_touch: bool,
     /// This peer can go without keeping the last results from anyone.
@@ -77,6 +81,8 @@ impl Party {
             has_a_tank: node.game().is_some_and(|game| game.player().is_some()),
             is_playing: node.game().is_some(),
             is_coordinator: node.is_coordinator(),
+            is_in_charge: node.is_in_charge(),
+            rules: node.game().map(|game| *game.world().rules()),
             is_out_of_touch: node.is_out_of_touch(),
             has_shared_the_results: node.has_shared_the_results(),
             has_shared_the_tracks: has_recorded && node.has_exchanged_parcels(),

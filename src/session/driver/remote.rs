@@ -6,7 +6,7 @@ use std::{
 };
 
 use net::Command;
-use sim::Skin;
+use sim::{Frame, Skin};
 
 use super::{Party, desk::Desk};
 
@@ -31,6 +31,11 @@ impl Remote {
     /// Only a LAN match has one.
     pub fn party(&self) -> Option<Arc<Party>> {
         self.0.upgrade()?.read(|shown| shown.party.clone())
+    }
+
+    /// As it stood at the last step.
+    pub fn frame(&self) -> Option<Arc<Frame>> {
+        self.0.upgrade()?.read(|shown| Some(shown.scene.as_ref()?.frames[1].clone()))
     }
 
     /// Those that tanks wear, and those that members have chosen, as in the lobby.

@@ -20,7 +20,7 @@ fn painted(picture: &str) -> Skin {
 }
 
 fn offer(host: usize) -> Offer {
-    Offer { port: 8000 + host as u16, catalogue: Blob::of(&host.to_le_bytes()) }
+    Offer { port: 8000 + host as u16, catalogue: Blob::of(&host.to_le_bytes()), pass: 7 }
 }
 
 fn worn(frame: &Frame) -> Vec<(TankId, Skin)> {
@@ -38,7 +38,7 @@ impl Gathering {
     /// Whether everyone would fetch from this host's hub, or from none.
     fn all_find(&self, hub: Option<usize>) -> bool {
         let hub = hub.map(|host| {
-            let Offer { port, catalogue } = offer(host);
+            let Offer { port, catalogue, .. } = offer(host);
             (SocketAddr::new(Network::address(host).ip(), port), catalogue)
         });
         self.playing().all(|host| self.node(host).hub() == hub)
@@ -202,7 +202,7 @@ fn a_lobby_on_real_sockets_knows_the_hub_and_the_skins_and_keeps_the_catalogue()
     let host = host.unwrap();
     let guest = Lan::join(options(1), applicant(1), host.addresses(), stages).unwrap();
     let [host, guest] = [host, guest].map(|lan| Driver::start(Playable::Lan(lan.into())).unwrap());
-    let (Offer { port, catalogue }, skin) = (offer(0), painted("own"));
+    let (Offer { port, catalogue, .. }, skin) = (offer(0), painted("own"));
     host.command(Command::Offer(offer(0)));
     guest.command(Command::Wear(Some(skin)));
     for remote in [host.remote(), guest.remote()] {

@@ -211,3 +211,35 @@ fn a_host_with_a_person_at_it_waits_for_them_and_one_without_waits_a_minute_for_
         assert_eq!(it.node(1).roster().starts_by_itself(), autopilot.is_some());
     }
 }
+
+#[test]
+fn a_dedicated_host_sets_the_next_map_and_kicks_whoever_coordinates() {
+    let dedicated = Newcomer { role: Role::Dedicated, ..bot(0, LAN) };
+    let mut it = Gathering::hosted_by(dedicated, setup(3, 1, 40.0));
+    (1..4).for_each(|number| _ = it.join(bot(number, LAN), 0));
+    let stage = |name: &str| Command::Stage(packed(&QUARRY.replace("Quarry", name)));
+    let all_play = |it: &Gathering, games: u32, map: &str| {
+        it.playing().map(|host| it.node(host)).all(|node| {
+            let played = node.game().map(|game| game.world().arena().map.name.as_str());
+            (node.roster().games, played) == (games, Some(map))
+        })
+    };
+    it.run_until(10.0, |it| all_play(it, 1, "Quarry"));
+    it.command(0, stage("Second"));
+    it.run(2.0);
+    assert!(all_play(&it, 1, "Quarry"));
+    it.run_until(90.0, |it| all_play(it, 2, "Second"));
+
+    it.cut(&[0], true);
+    it.run(10.0);
+    it.cut(&[0], false);
+    it.run_until(15.0, Gathering::is_whole);
+    assert!(!it.node(0).is_coordinator() && it.node(0).is_in_charge());
+    let player = (1..4).find(|&host| !it.node(host).is_in_charge()).unwrap();
+    it.command(player, stage("A player's"));
+    it.command(0, stage("Third"));
+    it.command(0, Command::Kick(it.node(player).id()));
+    it.command(0, Command::Start);
+    it.run_until(5.0, |it| all_play(it, 3, "Third"));
+    assert_eq!(it.simulation.failure(player), Some(Failure::Ended(Ending::Kicked)));
+}
