@@ -1,18 +1,46 @@
-//! The peer protocol, with no socket or clock.
+//! A peer-to-peer protocol that spends a thin uplink on what each player is looking at.
 //!
-//! A [`Node`] is one peer. It founds a match or knocks at any member's door, is handed what its
-//! links deliver as [`Input`]s, and says what to send as [`Output`]s.
+//! With no server, every peer tells every other about its own things, and 20 updates a second to
+//! all fills 128 kbit/s at about 8 players. But a player can watch only a few things at once. So
+//! each peer ranks what it sees by distance, aim and recent hits, and tells each owner the rank.
+//! The owner sends 20 updates a second to its *focus set*, as many of the keenest as its uplink
+//! allows, and peers with room to spare relay those to more. The rest get *guidance* about once a
+//! second: a prediction that a bot drives their replica toward, so it moves plausibly until
+//! somebody looks.
 //!
-//! One member is the coordinator. Its log of entries gives every member the same [`Roster`] and the
-//! same scoreboard, and when it vanishes the oldest player left carries the log on. It simulates no
-//! more than anyone else.
+//! Whatever changes another peer's things is a reliable request that goes straight to that peer.
+//! One member is the coordinator, whose log gives all the same [`Roster`] and score. When it
+//! vanishes, the oldest player carries the log on. What is left of the uplink carries parcels,
+//! which are not read.
 //!
-//! In play, each peer tells every owner how much it attends to that owner's tanks. The owner sends
-//! 20 updates a second to as many of the most attentive as its uplink allows, has others with room to
-//! spare relay them to more, and sends the rest guidance about once a second. Whatever changes
-//! another peer's things is a reliable request that goes straight to that peer.
+//! # Driving it
 //!
-//! What is left of the uplink carries parcels, which a node passes on unread.
+//! A [`Node`] is one peer. It has no socket, thread or clock, so hundreds can run on virtual time.
+//!
+//! 1. [`Node::host`] founds a match, and [`Node::join`] knocks at any member's door.
+//! 2. Give [`Node::handle`] each [`Input`] from your links, and [`Node::command`] the player's
+//!    wishes.
+//! 3. Call [`Node::advance`] 60 times a second, with the controls, the camera and the [`Uplink`].
+//! 4. Carry out each [`Output`] of [`Node::poll`], and draw the world of [`Node::game`].
+//!
+//! `./x example focus_sets` joins twelve nodes by queues, and prints who is in whose focus set.
+//!
+//! # Limits
+//!
+//! Every pair of peers needs a link with datagrams, ordered streams and a proven key; `transport`
+//! makes those of QUIC. A peer refuses the impossible, but an owner is trusted with its own health,
+//! so a modified client can cheat. A split network makes two matches, which join again when they
+//! meet.
+//!
+//! # In another game
+//!
+//! It is not generic. It needs no engine, but is built on `sim` and `content`, Hulldown's rules, so
+//! fork it. Replace `sim`'s `Peer` (step what is owned, drive the replicas, judge requests), the
+//! packing of states and events in `wire`, the scores in `play/attention.rs`, and [`Setup`],
+//! [`Choice`] and [`PackedStage`]. The budget, the relays, the log, the elections and the clock
+//! need little but ids. `docs/netcode.md` has the whole protocol.
+
+#![warn(missing_docs)]
 
 mod io;
 mod lineup;

@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 pub struct Offer {
     /// TCP. It has no address, so that an offer can point only at the machine that makes it.
     pub port: u16,
+    /// The hash and size of the part that lists the host's assets.
     pub catalogue: Blob,
     /// A secret that only members learn, with which they show the hub that they have a seat.
     pub pass: u128,
 }
 
 impl Offer {
+    /// It bounds what a host can make its guests download unseen.
     pub const MOST_CATALOGUE_BYTES: u64 = 16 << 20;
 
     /// A match takes no other.

@@ -18,9 +18,12 @@ const MOST_ABSENTEES: usize = 128;
 /// Of a peer's public key.
 pub type Fingerprint = [u8; 16];
 
+/// What a member does in a match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
+    /// Takes a seat, and a share of the bots.
     Player,
+    /// Owns nothing, and is told of what its camera watches.
     Spectator,
     /// Has no tank of its own, but takes its share of the bots.
     Dedicated,
@@ -31,17 +34,24 @@ pub enum Role {
 pub struct Choice {
     /// `None` joins the smaller one.
     pub team: Option<Team>,
+    /// Of the tank that it will be seated in.
     pub class: Class,
+    /// A match can start by itself once all players are.
     pub is_ready: bool,
 }
 
+/// One peer on the roster.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Member {
+    /// Higher for those who joined later. One who comes back has a new one.
     pub id: PeerId,
     /// No two are alike.
     pub name: String,
+    /// As it knocked.
     pub role: Role,
+    /// As the log has it, which may lag what it has asked for.
     pub choice: Choice,
+    /// `None` until it has chosen one.
     pub skin: Option<Skin>,
     /// It has opened its links to those who came before it.
     pub is_linked: bool,
@@ -61,8 +71,10 @@ impl Member {
     }
 }
 
+/// Why a member went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Dismissal {
+    /// It said farewell, and may knock again.
     Left,
     /// It fell silent. It is looked for, and let back in.
     Lost,
@@ -87,12 +99,16 @@ pub(crate) struct Absentee {
 /// A line of the chat.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
+    /// When it was logged, by the coordinator's clock.
     pub tick: Tick,
+    /// Of the member that it is by or about, who may have gone since.
     pub name: String,
+    /// What that member said or did.
     pub news: News,
 }
 
 impl Line {
+    /// In words, for a frame's chat.
     pub fn remark(&self) -> sim::Remark {
         let text = match &self.news {
             News::Said(text) => text,
@@ -115,11 +131,16 @@ impl Line {
     }
 }
 
+/// What a [`Line`] tells of its member.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum News {
+    /// One line, of at most [`MAX_CHAT_CHARS`].
     Said(String),
+    /// For the first time, or coming back.
     Joined,
+    /// It is off the roster.
     Went(Dismissal),
+    /// It is the coordinator now.
     TookOver,
 }
 
@@ -186,10 +207,12 @@ impl Entry {
     }
 }
 
+/// Who is in the match, and what is to be played. Every member adds up the same from the log.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Roster {
     /// Chosen at random by the founder, and kept through every change of coordinator.
     pub match_id: u64,
+    /// A change to it counts from the next match.
     pub setup: Setup,
     /// The latest few, oldest first.
     pub lines: VecDeque<Line>,
@@ -221,6 +244,7 @@ impl Roster {
         }
     }
 
+    /// The last that the log has named, even if it has since fallen silent.
     pub fn coordinator(&self) -> PeerId {
         self.reign.coordinator
     }
@@ -230,6 +254,7 @@ impl Roster {
         self.members.values()
     }
 
+    /// `None` once it has gone.
     pub fn member(&self, peer: PeerId) -> Option<&Member> {
         self.members.get(&peer)
     }
@@ -239,6 +264,7 @@ impl Roster {
         self.member(self.coordinator()).is_some_and(|host| host.choice.is_ready)
     }
 
+    /// The members that take a seat, in the order that they joined.
     pub fn players(&self) -> impl Iterator<Item = &Member> {
         self.members().filter(|member| member.role == Role::Player)
     }

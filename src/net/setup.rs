@@ -13,17 +13,22 @@ pub(crate) const MOST_WATCHERS: usize = 16;
 /// Far above [`content::MAX_SEATS`], for the benchmarks.
 const MOST_SEATS: u32 = 2048;
 
+/// What the host chooses for a match, apart from the map.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     /// What the match is listed as.
     pub name: String,
+    /// What scores.
     pub mode: Mode,
+    /// Of the battle, unless the score limit ends it first.
     pub duration_s: f32,
     /// `None` is the mode's usual limit, and 0 is no limit.
     pub score_limit: Option<u32>,
+    /// Of the first match. Each later one adds 1.
     pub seed: u64,
     /// Beside the players. `None` fills the map's seats.
     pub bots: Option<u32>,
+    /// Of every bot.
     pub skill: Skill,
     /// The first match starts once this many players are in. Otherwise, when all are ready.
     pub wait_for: Option<u32>,
@@ -77,6 +82,7 @@ impl Setup {
 pub struct PackedStage(Vec<u8>);
 
 impl PackedStage {
+    /// Neither is checked until a node builds it.
     pub fn new(map: &Source, tanks: &Source) -> Self {
         Self(wire::deflate(&codec::encode(&(map.text(), tanks.text()))))
     }
@@ -103,6 +109,7 @@ impl PackedStage {
 pub struct Stages(Arc<Mutex<Option<(PackedStage, Stage)>>>);
 
 impl Stages {
+    /// It is slow unless this is the one remembered, which it then becomes.
     pub fn build(&self, packed: &PackedStage) -> Result<Stage, FileError> {
         let last = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
         match last {

@@ -1,7 +1,9 @@
 //! Names and chat. They are only ever shown as text, and hold nothing that steers a terminal or
 //! reorders the line around them.
 
+/// Of a member or a match, in `char`s.
 pub const MAX_NAME_CHARS: usize = 24;
+/// Of one line, in `char`s.
 pub const MAX_CHAT_CHARS: usize = 200;
 
 fn steers(c: char) -> bool {

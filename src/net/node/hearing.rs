@@ -11,6 +11,8 @@ use crate::{
 };
 
 impl Node {
+    /// Takes one thing from the carrier. Bytes that do not decode close their link, and never
+    /// panic.
     pub fn handle(&mut self, now: Duration, input: Input) {
         self.post.now = now;
         match input {

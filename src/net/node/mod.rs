@@ -43,11 +43,15 @@ const MOST_TICKS_AT_ONCE: u32 = 45;
 /// Who this peer is, and what it comes as.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Applicant {
+    /// It is cut to [one line](to_line), and numbered if a member has it already.
     pub name: String,
+    /// It cannot change without joining again.
     pub role: Role,
+    /// Until a [`Command::Choose`].
     pub choice: Choice,
     /// A bot of this skill drives the player's tank, and is always ready.
     pub autopilot: Option<Skill>,
+    /// Of the key that its carrier proves on every link.
     pub fingerprint: Fingerprint,
     /// Random, and new each time that the game joins or hosts.
     pub instance: u64,
@@ -55,37 +59,52 @@ pub struct Applicant {
     pub addresses: Vec<SocketAddr>,
 }
 
+/// How far a peer has come with its match.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Status {
+    /// It has yet to be let in, and its roster holds only itself.
     Knocking,
+    /// In the lobby or in play.
     Joined,
+    /// For good: joining again takes a new node.
     Ended(Ending),
 }
 
+/// Why a peer is out of its match. It displays as a sentence for the player.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Ending {
+    /// By its own [`Command::Leave`].
     #[error("you have left the match")]
     Left,
+    /// Every seat has a player.
     #[error("the match is full; wait for a seat, or join as a spectator")]
     Full,
+    /// A match takes 16 members that have no tank.
     #[error("the match has all the spectators that it can take; try again later")]
     NoRoomToWatch,
+    /// Its key is barred from this match.
     #[error("the host has removed you from this match")]
     Kicked,
+    /// It sent something garbled, oversized or in a flood.
     #[error(
         "the match dropped you for sending what it could not read; check that you run the same build"
     )]
     Shunned,
+    /// The member that it knocked at, or a coordinator that nobody replaced, sent something
+    /// garbled.
     #[error("the host sent something that could not be read; check that you run the same build")]
     HostMisbehaved,
+    /// A link opened, but no welcome came.
     #[error(
         "the match answered but did not let you in; it may be ending or changing hosts, so try again"
     )]
     NotLetIn,
+    /// It woke to find the match over, and itself alone.
     #[error(
         "the match ended while this machine was asleep or stopped, and nobody is left to give the result"
     )]
     Missed,
+    /// The host's map or tank specs do not build here.
     #[error("the match cannot be played: {0}")]
     BadStage(FileError),
 }
@@ -94,22 +113,27 @@ pub enum Ending {
 /// [in charge](Node::is_in_charge).
 #[derive(Debug, Clone, PartialEq)]
 pub enum Command {
+    /// Replaces this member's team, class and readiness.
     Choose(Choice),
+    /// Chat. It is cut to one line of [`MAX_CHAT_CHARS`](crate::MAX_CHAT_CHARS).
     Say(String),
     /// At any time, even before this peer is let in.
     Wear(Option<Skin>),
     /// The match takes its founder's, or else its coordinator's. Anyone else's waits until that
     /// member takes over. It must be [sound](Offer::is_sound).
     Offer(Offer),
+    /// Says farewell on every link. Send those outputs before dropping the node.
     Leave,
     /// Begins a match, whatever is going on.
     Start,
+    /// Ends the match under way, and makes everyone unready.
     BackToLobby,
     /// For the next match.
     SetUp(Setup),
     /// For the next match. It must be one that builds. One that is given during a match is known to
     /// the coordinator alone, so give it again if another takes over.
     Stage(PackedStage),
+    /// Removes a member, and bars its key.
     Kick(PeerId),
 }
 
@@ -291,6 +315,7 @@ impl Node {
         }
     }
 
+    /// What goes through the coordinator shows in the roster only once the log has it.
     pub fn command(&mut self, now: Duration, command: Command) {
         (self.post.now, self.tends_at) = (now, now);
         match command {
@@ -308,6 +333,7 @@ impl Node {
         }
     }
 
+    /// The next thing for the carrier to do. Call it until it gives `None`.
     pub fn poll(&mut self) -> Option<Output> {
         self.post.outbox.pop_front()
     }
@@ -337,6 +363,7 @@ impl Node {
 
 /// Questions and settings.
 impl Node {
+    /// Once it is `Ended`, only the last outputs are left to take.
     pub fn status(&self) -> &Status {
         &self.status
     }
@@ -346,6 +373,7 @@ impl Node {
         self.me
     }
 
+    /// Whether this peer writes the log. That may pass to another at any time.
     pub fn is_coordinator(&self) -> bool {
         self.leader == self.me
     }
@@ -355,6 +383,7 @@ impl Node {
         !self.has_coordinator() || self.is_knocking()
     }
 
+    /// As far as this peer has had the log.
     pub fn roster(&self) -> &Roster {
         &self.roster
     }
@@ -364,6 +393,7 @@ impl Node {
         self.revision
     }
 
+    /// The map and the tank specs. `None` until this peer is let in.
     pub fn stage(&self) -> Option<&Stage> {
         self.stage.as_ref().map(|(_, stage)| stage)
     }
@@ -373,6 +403,7 @@ impl Node {
         self.game.as_ref()
     }
 
+    /// `None` for this peer itself, and for anyone who is not a member.
     pub fn contact(&self, peer: PeerId) -> Option<&Contact> {
         self.post.contacts.get(&peer)
     }
@@ -389,6 +420,7 @@ impl Node {
         Some((address, offer.catalogue))
     }
 
+    /// The coordinator's clock as this peer reckons it, at the last time that it was given.
     pub fn tick(&self) -> Tick {
         self.clock.tick(self.post.now)
     }
@@ -411,15 +443,19 @@ impl Node {
     }
 
     /// Of the latest few hundred claims, those not taken before.
+    // Public only for the benchmarks.
+    #[doc(hidden)]
     pub fn take_verdicts(&mut self) -> VecDeque<Verdict> {
         self.game.as_mut().map(Game::take_verdicts).unwrap_or_default()
     }
 
+    /// Hands the player's tank to a bot, or with `None` takes it back.
     pub fn set_autopilot(&mut self, skill: Option<Skill>) {
         self.applicant.autopilot = skill;
         self.game.iter_mut().for_each(|game| game.peer.set_autopilot(skill));
     }
 
+    /// Focus sets, unless [`Self::set_sharing`] has said otherwise.
     pub fn sharing(&self) -> Sharing {
         self.sharing
     }
@@ -431,6 +467,8 @@ impl Node {
     }
 
     /// Keeps only the attended replicas moving, to spare a simulation of hundreds of peers.
+    // Public only for the benchmarks.
+    #[doc(hidden)]
     pub fn make_sketchy(&mut self) {
         self.is_sketchy = true;
     }

@@ -24,6 +24,7 @@ const OTHER_TRAFFIC_SETTLES_S: f32 = 1.5;
 /// What this peer knows of another member from its own link to it.
 #[derive(Debug, Default)]
 pub struct Contact {
+    /// As the carrier last gave it. `None` until one has been timed.
     pub round_trip: Option<Duration>,
     /// Where it last proved its key on a straight link. The roster has only what it claims.
     pub address: Option<SocketAddr>,

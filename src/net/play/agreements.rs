@@ -16,12 +16,15 @@ const RETRIES_AFTER_S: f32 = 0.5;
 const MOST_VERDICTS: usize = 256;
 
 /// What became of a hit that this peer claimed.
+// Public only for the benchmarks.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Verdict {
-    pub claim: Claim,
+    /// The victim's owner.
     pub judge: PeerId,
     /// `None` if no answer ever came.
     pub took: Option<Duration>,
+    /// `None` if the hit counted.
     pub refusal: Option<Refusal>,
 }
 
@@ -66,10 +69,8 @@ impl Agreements {
     ) -> Vec<(PeerId, Claim)> {
         let now = world.now();
         let is_lapsed = |it: &mut Pending| now.seconds_since(it.claim.fired) > CLAIM_LIVES_S;
-        for Pending { claim, sent_to, .. } in Vec::from_iter(self.pending.extract_if(.., is_lapsed))
-        {
+        for Pending { sent_to, .. } in Vec::from_iter(self.pending.extract_if(.., is_lapsed)) {
             self.record(Verdict {
-                claim,
                 judge: sent_to.unwrap_or(PeerId::LOG),
                 took: None,
                 refusal: None,
@@ -105,8 +106,8 @@ impl Agreements {
             let pending = &mut self.pending[index];
             (pending.sent_to, pending.not_before) = (None, tick.after(RETRIES_AFTER_S));
         } else {
-            let Pending { claim, made_at, .. } = self.pending.remove(index);
-            self.record(Verdict { claim, judge, took: Some(now.saturating_sub(made_at)), refusal });
+            let Pending { made_at, .. } = self.pending.remove(index);
+            self.record(Verdict { judge, took: Some(now.saturating_sub(made_at)), refusal });
         }
     }
 

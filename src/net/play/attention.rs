@@ -41,9 +41,11 @@ pub(super) const WARM: u8 = 9;
 /// Where the player's camera is, and which way it looks.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Gaze {
+    /// In the world, in metres.
     pub eye: Vec3,
     /// Of length 1.
     pub direction: Vec3,
+    /// It narrows what draws the eye from 22° to 5°.
     pub is_sniping: bool,
 }
 

@@ -19,11 +19,16 @@ const AVOIDS_A_HELPER_FOR_S: f32 = 4.0;
 /// How one listener hears of one tank.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Feed {
+    /// A prediction to drive toward, 0.8 to 2 times a second.
     #[default]
     Guidance,
+    /// 20 updates a second, straight from the owner.
     Focus,
+    /// Updates that a member of the focus set passes on.
     Relayed {
+        /// The helper.
         by: PeerId,
+        /// 10 a second, where a keen watcher has 20.
         is_half_rate: bool,
     },
 }

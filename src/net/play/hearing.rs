@@ -15,8 +15,9 @@ const RELAYS_MAY_OWE_S: f32 = 0.03;
 /// What has come in about one tank.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Heard {
-    /// When the newest report of any kind was made, and how far out it found the replica.
+    /// When the newest report of any kind was made.
     pub reported: Tick,
+    /// How far the replica was from where that report put it.
     pub correction_m: f32,
     /// When the last two updates were made, and when the later one came.
     updates: [Tick; 2],
@@ -38,11 +39,12 @@ impl Heard {
             && now <= self.update_arrived + FLOWING_TICKS
     }
 
+    /// Whether the owner has named a helper to pass its updates on.
     pub fn is_relayed(&self) -> bool {
         self.helper.is_some()
     }
 
-    /// The same, but forgiving of a lost packet or two.
+    /// As [`Self::is_at_ten_hertz`], but forgiving of a lost packet or two.
     pub fn is_flowing(&self, now: Tick) -> bool {
         self.updates[1] <= self.updates[0] + FLOWING_TICKS + FLOWING_TICKS / 2
             && now <= self.update_arrived + 2 * FLOWING_TICKS

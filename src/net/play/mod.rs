@@ -35,6 +35,7 @@ const INVOLVED_FOR_S: f32 = 1.5;
 /// How an owner spends its uplink.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Sharing {
+    /// Frequent updates for those who are watching, and guidance for the rest.
     #[default]
     FocusSets,
     /// The alternative: the same updates to everyone, as often as the uplink allows.
@@ -42,6 +43,7 @@ pub enum Sharing {
 }
 
 impl Sharing {
+    /// For a switch between the two.
     pub fn other(self) -> Self {
         match self {
             Self::FocusSets => Self::EqualRate,
@@ -62,6 +64,7 @@ pub(crate) trait Mail {
     fn note(&mut self, from: PeerId, result: Result<(), Refusal>);
 }
 
+/// A match in play, as one peer has it. Its [`Node`](crate::Node) steps it.
 #[derive(Debug)]
 pub struct Game {
     /// The count of matches begun, this one included.
@@ -99,6 +102,7 @@ impl Game {
         }
     }
 
+    /// This peer's own tanks exactly, and its replicas of the rest.
     pub fn world(&self) -> &World {
         self.peer.world()
     }
@@ -113,6 +117,7 @@ impl Game {
         self.attention.attended()
     }
 
+    /// `None` for one of this peer's own, and until something has come.
     pub fn heard(&self, tank: TankId) -> Option<&Heard> {
         self.heard.get(&tank)
     }
