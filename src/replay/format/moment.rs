@@ -6,35 +6,52 @@ use sim::{Phase, TankId, Team, Tick};
 
 use super::field::choice;
 
+/// Something that a timeline marks. Moments are kept apart, so listing them decodes no track.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Moment {
+    /// In match time.
     pub tick: Tick,
+    /// What happened, and to whom.
     pub kind: MomentKind,
 }
 
+/// The sorts of [`Moment`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum MomentKind {
     /// Just those that the scoreboard counts. `fired` is when the shell left the gun.
     Kill {
+        /// It may have been destroyed itself while its shell flew.
         killer: TankId,
+        /// Whose life ended.
         victim: TankId,
+        /// With `killer`, it names the shot.
         fired: Tick,
+        /// From the gun to the victim.
         range_m: f32,
+        /// The shell had glanced off something first.
         by_ricochet: bool,
     },
     /// `team` is the one that scored.
     FlagCaptured {
+        /// Not the flag's own.
         team: Team,
+        /// The carrier, if that is known.
         by: Option<TankId>,
     },
+    /// A control point changed hands.
     PointCaptured {
+        /// Its place in the map's list.
         point: usize,
+        /// Its new holder.
         team: Team,
     },
+    /// The phase that began.
     Phase(Phase),
     /// A hit left it with little health, and it was still alive ten seconds later.
     NarrowEscape {
+        /// The one that got away.
         tank: TankId,
+        /// What the hit left it.
         health: u32,
     },
 }
@@ -48,6 +65,7 @@ choice!(MomentKind {
 });
 
 impl Moment {
+    /// Match time, as [`Replay::frame`](crate::Replay::frame) takes it.
     pub fn time_s(&self) -> f64 {
         self.tick.as_seconds()
     }

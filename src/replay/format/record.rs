@@ -15,10 +15,13 @@ use super::{
 pub struct Heading {
     /// With `round`, the same in every peer's file of one match.
     pub match_id: u64,
+    /// The world's. A tank whose state is of another round is not recorded.
     pub round: u32,
     /// In Unix seconds.
     pub recorded_at: u64,
+    /// Its name. The text is stored apart.
     pub map: Arc<str>,
+    /// The mode, the limits and the seed.
     pub rules: Rules,
     /// The name of the content's manifest. It is empty if nothing had been baked.
     pub manifest: Arc<str>,

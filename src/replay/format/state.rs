@@ -7,8 +7,12 @@ use glam::{EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
 use sim::{Body, Drive, Tank, TankId, TankState, Tick, Timers, wrap_angle, yaw_of};
 
 /// A track is within this of its tank at every tick, both east to west and north to south.
+// Public only for the benchmarks and the tests.
+#[doc(hidden)]
 pub const POSITION_STEP_M: f32 = 0.025;
 /// And within this in the hull's yaw, the turret's bearing and the gun's pitch.
+// Public only for the benchmarks and the tests.
+#[doc(hidden)]
 pub const ANGLE_STEP_RAD: f32 = TAU / 2048.0;
 const GAZE_STEP_RAD: f32 = TAU / 8192.0;
 const EYE_STEP_M: f32 = 0.05;
@@ -75,10 +79,13 @@ pub(crate) type Vitals = [u32; 15];
 /// Where a player's camera was, and what it was aimed at.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Look {
+    /// In the world, in metres.
     pub eye: Vec3,
     /// Of length 1.
     pub direction: Vec3,
+    /// It is in the sniper sight, and not behind the tank.
     pub is_sniping: bool,
+    /// The place in the world that is under the reticle.
     pub aim: Vec3,
 }
 

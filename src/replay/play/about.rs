@@ -14,12 +14,16 @@ use crate::{
 /// Of gaps, and of damaged places.
 const MOST_LISTED: usize = 5;
 
+/// What a replay is of, how it ended and what it lacks. Reading it builds no map.
 #[derive(Debug, Clone, PartialEq)]
 pub struct About {
+    /// Of the file, which may be older than [`FORMAT_VERSION`](crate::FORMAT_VERSION).
     pub format_version: u32,
     /// The same in every peer's replay of one match, and in clips of those.
     pub match_id: (u64, u32),
+    /// Its name.
     pub map: String,
+    /// The mode, the limits and the seed.
     pub rules: Rules,
     /// In Unix seconds.
     pub recorded_at: u64,
@@ -29,6 +33,7 @@ pub struct About {
     pub catalogue: Option<Blob>,
     /// The `Frame::time_s` of the first frame and of the last.
     pub span_s: RangeInclusive<f64>,
+    /// Whether `missing` is empty. A match that was left early can still be complete.
     pub is_complete: bool,
     /// A sentence for each thing that keeps it from being complete.
     pub missing: Vec<String>,
@@ -44,15 +49,22 @@ pub struct About {
     pub seats: Vec<SeatSummary>,
 }
 
+/// One line of the last scoreboard.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SeatSummary {
+    /// Frames and moments name its tank by this.
     pub id: TankId,
+    /// The last that it had.
     pub name: Arc<str>,
+    /// Its team, or in free for all itself alone.
     pub side: Side,
+    /// At the end, so a player's tank that a bot was minding counts.
     pub is_bot: bool,
+    /// `None` for the usual paint.
     pub skin: Option<Skin>,
     /// The class that it was seated with.
     pub class: Class,
+    /// Of the match up to the end, even in a clip.
     pub tally: Tally,
     /// All of its track is its owner's own.
     pub is_exact: bool,
@@ -71,10 +83,12 @@ impl About {
         Ok(Self::of(&Volume::open(path, u64::MAX)?))
     }
 
+    /// From the first frame to the last, with any gaps.
     pub fn duration_s(&self) -> f64 {
         self.span_s.end() - self.span_s.start()
     }
 
+    /// `None` for a tank that is not on the last scoreboard.
     pub fn seat(&self, id: TankId) -> Option<&SeatSummary> {
         self.seats.iter().find(|seat| seat.id == id)
     }

@@ -89,6 +89,7 @@ impl Replay {
         &self.cache.stage
     }
 
+    /// It may gain damage as frames meet it: see [`Self::open`].
     pub fn about(&self) -> &About {
         &self.about
     }

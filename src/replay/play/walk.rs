@@ -8,6 +8,7 @@ use crate::{
     format::{Kind, stretch_of},
 };
 
+/// One thing that [`Replay::walk`] comes to.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Entry {
     /// Those of the first tick say how things stood then.
@@ -15,11 +16,14 @@ pub enum Entry {
     /// Ten times a second, and whenever its health, life or timers change. The controls, the rates of
     /// turn and lean, the round, the epoch and the revision are not recorded, and are zero.
     State {
+        /// As closely as a track holds it.
         state: TankState,
+        /// It is its owner's own, and not another peer's estimate.
         is_exact: bool,
     },
     /// The tanks are in order of id.
     Sight(Sight),
+    /// A shot, a hit or the like, once each.
     Event(Event),
 }
 

@@ -41,9 +41,11 @@ const CLOCK_LEAPS_S: RangeInclusive<f32> = -5.0..=300.0;
 /// What a peer knows of a match beside its world.
 #[derive(Debug, Clone, Copy)]
 pub struct Witness<'a> {
+    /// Who is recording. Its own tanks are recorded as exact.
     pub peer: PeerId,
     /// Its player's camera.
     pub look: Option<Look>,
+    /// The latest lines, oldest first. Each is recorded once.
     pub chat: &'a Arc<[Remark]>,
 }
 
@@ -116,14 +118,17 @@ impl Recorder {
         recorder
     }
 
+    /// For the [`Scribe`] that writes its batches.
     pub fn heading(&self) -> &Heading {
         &self.heading
     }
 
+    /// The world's as it began. Another stage needs another recorder.
     pub fn stage(&self) -> &Stage {
         &self.stage
     }
 
+    /// The world's time when it began, which need not be 0.
     pub fn first_tick(&self) -> Tick {
         self.first
     }
@@ -200,6 +205,7 @@ impl Recorder {
         self.batched_at = self.last;
     }
 
+    /// The next batch to write, about once a second. They pile up until they are taken.
     pub fn poll(&mut self) -> Option<Arc<Batch>> {
         self.batches.pop_front()
     }

@@ -18,6 +18,7 @@ use crate::{
     },
 };
 
+/// Writes batches as a file. It only appends, so whatever stops it leaves a file that plays.
 pub struct Scribe<W> {
     out: W,
     packer: Packer,
@@ -72,6 +73,8 @@ impl<W: Write> Scribe<W> {
         Ok(scribe)
     }
 
+    /// Compresses, writes and flushes, so keep it off the match's thread. Batches must come in
+    /// order.
     pub fn write(&mut self, batch: &Batch) -> io::Result<()> {
         let stretch = batch.ticks.as_ref().map(|ticks| stretch_of(*ticks.start()));
         let is_new_stretch =
@@ -125,6 +128,7 @@ impl<W: Write> Scribe<W> {
         self.replaced_tracks * 8 > self.tracks
     }
 
+    /// Adds the index, which spares a reader from scanning the file, and gives `out` back.
     pub fn finish(mut self) -> io::Result<W> {
         if !self.is_indexed {
             self.add_index()?;

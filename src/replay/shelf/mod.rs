@@ -22,18 +22,31 @@ use names::Seal;
 /// Why a file is as it was.
 #[derive(Debug, thiserror::Error)]
 pub enum ShelfError {
+    /// Some system would refuse it. The text says why.
     #[error("{0}")]
     BadName(String),
+    /// Capitals make no difference.
     #[error("there is already a replay named {0}; choose another name")]
     NameTaken(String),
+    /// Some process has it open from [`Shelf::create`].
     #[error("{} is still being recorded; try again when its match is over", .0.display())]
     Recording(PathBuf),
+    /// The notes cannot be read, and so are not saved over.
     #[error(transparent)]
     Notes(#[from] content::FileError),
+    /// The notes hold too much to be read back. The text says what.
     #[error("{0}")]
     OverLimit(String),
+    /// The system refused.
     #[error("cannot {doing} {}: {source}", .path.display())]
-    Disk { doing: &'static str, path: PathBuf, source: io::Error },
+    Disk {
+        /// A verb, such as "rename".
+        doing: &'static str,
+        /// The replay, its notes or the folder.
+        path: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
 }
 
 fn failure(doing: &'static str, path: &Path) -> impl FnOnce(io::Error) -> ShelfError {
@@ -57,10 +70,12 @@ struct Entry {
 }
 
 impl Shelf {
+    /// It does not touch the disk.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into() }
     }
 
+    /// It may not exist yet.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -140,6 +155,7 @@ impl Shelf {
         Ok(renamed)
     }
 
+    /// It is kept in the replay's notes. A favourite is never pruned.
     pub fn set_favourite(&self, replay: &Path, is_favourite: bool) -> Result<(), ShelfError> {
         replay.metadata().map_err(failure("find", replay))?;
         let mut notes = Notes::of(replay, 0.0)?;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+/// Of a replay file, without the dot.
 pub const EXTENSION: &str = "hdreplay";
 /// With its notes' ending, a name still fits in the 255 bytes that file systems allow.
 const MOST_BYTES: usize = 160;

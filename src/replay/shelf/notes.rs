@@ -7,8 +7,10 @@ use content::Source;
 use super::{ShelfError, failure, notes_text, remove_if_there, replace};
 use crate::CameraPath;
 
+/// A time that the user has marked.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bookmark {
+    /// Match time.
     pub time_s: f64,
     /// May be empty.
     pub name: String,
@@ -17,21 +19,26 @@ pub struct Bookmark {
 /// Times here are match time. In the file they count from the replay's start, as a user's do.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Notes {
+    /// It keeps the replay from being pruned, as any note does.
     pub is_favourite: bool,
     /// In order of time.
     pub bookmarks: Vec<Bookmark>,
+    /// No two may have the same name, in capitals or not.
     pub paths: Vec<CameraPath>,
     file: PathBuf,
     pub(super) start_s: f64,
 }
 
 impl Notes {
+    /// With more, [`Self::save`] fails.
     pub const MOST_BOOKMARKS: usize = 1000;
+    /// Of cameras. With more, [`Self::save`] fails.
     pub const MOST_PATHS: usize = 64;
-    pub const MOST_NAME_CHARS: usize = 60;
+    pub(crate) const MOST_NAME_CHARS: usize = 60;
     /// A bookmark this near to a time is the one at that time.
     const SAME_TIME_S: f64 = 0.5;
 
+    /// Where a replay's notes are kept, whether or not it has any.
     pub fn file_beside(replay: &Path) -> PathBuf {
         replay.with_added_extension("notes.ron")
     }

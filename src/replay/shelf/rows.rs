@@ -7,14 +7,18 @@ use sim::{Mode, Phase, Side, Tally};
 
 use crate::About;
 
+/// One file of a [`Shelf`](crate::Shelf).
 #[derive(Debug, Clone, PartialEq)]
 pub struct Row {
+    /// To open, rename or delete it by.
     pub path: PathBuf,
     /// The file's, without its extension or its seal.
     pub name: String,
+    /// Without its notes.
     pub bytes: u64,
     /// In Unix seconds: when it was recorded, or if it does not say, when it was written.
     pub date: u64,
+    /// False too if its notes cannot be read.
     pub is_favourite: bool,
     /// It is automatic and has no notes, so it will be pruned in its turn.
     pub may_be_pruned: bool,
@@ -22,13 +26,21 @@ pub struct Row {
     pub summary: Result<Summary, String>,
 }
 
+/// The little of an [`About`] that a list shows. A shelf keeps it, so that listing opens no replay
+/// twice.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
+    /// Its name.
     pub map: String,
+    /// What scored.
     pub mode: Mode,
+    /// In Unix seconds.
     pub recorded_at: u64,
+    /// Of the recording, which for a clip is less than the match.
     pub length_s: f64,
+    /// No part of the file is known to be damaged or missing.
     pub is_complete: bool,
+    /// From the recorder's side.
     pub result: MatchResult,
     /// Blue's, then orange's; nothing in free for all.
     pub team_scores: Option<[u32; 2]>,
@@ -41,11 +53,15 @@ pub struct Summary {
 /// In the order of a sort.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum MatchResult {
+    /// The recorder's side won.
     Victory,
+    /// It was played out, and nobody won.
     Draw,
+    /// Another side won.
     Defeat,
     /// The recorder had no tank. It is a team's name or a player's.
     WonBy(String),
+    /// The recording ends before the whistle.
     Unfinished,
 }
 
@@ -62,6 +78,7 @@ impl std::fmt::Display for MatchResult {
 }
 
 impl Summary {
+    /// The result is told from the side of [`About::own_tank`].
     pub fn of(about: &About) -> Self {
         let own = about.own_tank.and_then(|tank| about.seat(tank));
         let result = match (about.winner, own) {
@@ -92,22 +109,33 @@ impl Summary {
 /// Each has its natural direction: the newest, longest or best first, and words from A.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum SortBy {
+    /// The newest first. It also settles ties in every other order.
     #[default]
     Date,
+    /// The file's, in capitals or not.
     Name,
+    /// By name. From here on, files that cannot be played come last.
     Map,
+    /// In the order that the modes are declared.
     Mode,
+    /// The longest first.
     Length,
+    /// In the order of [`MatchResult`].
     Result,
+    /// The recorder's, as a scoreboard ranks it.
     Score,
 }
 
+/// Which rows to show, and in what order. The default is all of them, newest first.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Query {
     /// A row must have every one of its words somewhere, in capitals or not.
     pub search: String,
+    /// It narrows the search further.
     pub only_favourites: bool,
+    /// Ties go to the newer.
     pub sort_by: SortBy,
+    /// Against the order's natural direction.
     pub is_reversed: bool,
 }
 

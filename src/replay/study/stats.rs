@@ -13,34 +13,50 @@ const UNBROKEN_S: f32 = 0.5;
 /// Of what the replay holds, which for a clip is less than its scoreboard counts.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Stats {
+    /// Every seat has one, even if it did nothing.
     pub tanks: BTreeMap<TankId, TankStats>,
     /// For each point of the terrain's lattice, how long living tanks were there in battle.
     pub presence_s: Vec<f32>,
+    /// In order of time.
     pub wrecks: Vec<Wreck>,
 }
 
+/// What one tank did and suffered, over all its lives.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct TankStats {
+    /// With any that are known only by their hit.
     pub shots: u32,
+    /// Of its own shells.
     pub ricochets: u32,
+    /// By the zone of the victim that was struck.
     pub dealt: ByZone,
+    /// By its own zones.
     pub taken: ByZone,
+    /// Tanks that it destroyed within the recording.
     pub kills: u32,
+    /// Times that it was destroyed within the recording.
     pub deaths: u32,
+    /// Along the ground. 0 if no hit was seen fired.
     pub longest_hit_m: f32,
+    /// Alive and in battle. Respawns and gaps add nothing.
     pub driven_m: f32,
 }
 
 /// Each is indexed by [`Zone`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct ByZone {
+    /// Ricochets are not among them.
     pub hits: [u32; 3],
+    /// In points of health.
     pub damage: [u32; 3],
 }
 
+/// Where a tank was destroyed.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Wreck {
+    /// The world's x and z, in metres.
     pub at: Vec2,
+    /// The victim's. `None` in free for all.
     pub team: Option<Team>,
 }
 
@@ -52,6 +68,7 @@ impl ByZone {
 }
 
 impl TankStats {
+    /// Its shots that did damage, in any zone.
     pub fn hits(&self) -> u32 {
         self.dealt.hits.iter().sum()
     }
@@ -69,6 +86,7 @@ struct Shot {
 }
 
 impl Stats {
+    /// Reads the whole replay through, so it is for a thread.
     pub fn of(replay: &Replay) -> Self {
         let (about, lattice) = (replay.about(), replay.stage().arena.terrain.lattice);
         let mut stats = Self {

@@ -16,32 +16,46 @@ const REPEATED_AFTER_S: f64 = 10.0;
 /// Two states further apart than this have a gap in the recording between them.
 const UNBROKEN_S: f32 = 0.25;
 
+/// The sorts of thing that no honest tank does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Offence {
+    /// It drove faster than it can, or leapt.
     Speed,
+    /// It had more than its class's most.
     Health,
+    /// It came back early, or where it fell.
     Respawn,
+    /// It fired before it could have reloaded.
     FireRate,
+    /// It used its ability before the wait was over.
     Ability,
+    /// Its shell was too fast, or began far from it.
     Shell,
+    /// It scored a hit that its shell could not have made, as through a wall.
     Hit,
 }
 
 impl Offence {
+    /// A word for scripts, such as `fire_rate`.
     pub fn id(self) -> &'static str {
         ["speed", "health", "respawn", "fire_rate", "ability", "shell", "hit"][self as usize]
     }
 }
 
+/// One offence. One that goes on is found again every ten seconds.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
+    /// Match time.
     pub time_s: f64,
+    /// The offender.
     pub tank: TankId,
+    /// Its sort. `deed` has the figures.
     pub offence: Offence,
     /// What it did, to follow its name.
     pub deed: String,
 }
 
+/// What [`verify()`] found. No findings prove little where little could be judged.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Verdict {
     /// In order of time.

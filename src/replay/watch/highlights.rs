@@ -19,42 +19,59 @@ const ALWAYS_ROOM_S: f64 = 20.0;
 /// What the recorder did is of more interest to the recorder.
 const OWN_FACTOR: f32 = 2.0;
 
+/// Why a part of a match is worth watching.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum HighlightKind {
+    /// Kills by one tank, each within 8 s of the last.
     MultiKill,
+    /// A kill from 150 m or more, or else the longest of the match.
     LongShot,
+    /// The shell glanced off something first.
     RicochetKill,
     /// The kill that ended the match.
     WinningKill,
+    /// Of a flag or a point.
     Capture,
+    /// A tank was left with little health, and lived.
     NarrowEscape,
 }
 
+/// A part of a match that is worth watching.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Highlight {
+    /// Match time, with a few seconds before and after the feat.
     pub span_s: RangeInclusive<f64>,
+    /// Where two would overlap, the more interesting is kept.
     pub kind: HighlightKind,
     /// Whom to follow. Taking a point is no one tank's feat.
     pub tank: Option<TankId>,
+    /// Such as "Double kill by Ada".
     pub caption: String,
     /// In order, and never empty.
     pub moments: Vec<Moment>,
 }
 
+/// Which symbol a [`TimelineMark`] has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MarkKind {
+    /// One that the scoreboard counts.
     Kill,
+    /// Of a flag or a point.
     Capture,
 }
 
+/// A kill or a capture, ready to be drawn on a timeline.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TimelineMark {
+    /// Match time.
     pub time_s: f64,
+    /// For its symbol. `side` is for its colour.
     pub kind: MarkKind,
     /// The side that gained by it.
     pub side: Option<Side>,
     /// Whether the recorder's tank had a part in it.
     pub is_own: bool,
+    /// Such as "Ada destroys Bo from 80 m".
     pub caption: String,
 }
 

@@ -10,23 +10,30 @@ use crate::{Shot, Transport};
 /// Less than a tick, so that each tick can have a keyframe.
 const SAME_TIME_S: f64 = TICK_S as f64 / 2.0;
 
+/// Where a camera is at one time of its path.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Keyframe {
+    /// Match time.
     pub time_s: f64,
+    /// The path passes through it exactly.
     pub shot: Shot,
     /// How fast the replay plays here.
     pub speed: f64,
 }
 
+/// A camera's journey through keyframes, which also sets the speed of play.
 #[derive(Debug, Clone, PartialEq)]
 pub struct CameraPath {
+    /// [`Notes::path`](crate::Notes::path) finds it by this.
     pub name: String,
     keyframes: Vec<Keyframe>,
 }
 
 impl CameraPath {
+    /// With more, [`Notes::save`](crate::Notes::save) fails.
     pub const MOST_KEYFRAMES: usize = 256;
 
+    /// With no keyframes, and so nothing to sample.
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), keyframes: Vec::new() }
     }
@@ -47,6 +54,7 @@ impl CameraPath {
         index
     }
 
+    /// `None` if there is none at that index. Later ones move down.
     pub fn remove(&mut self, index: usize) -> Option<Keyframe> {
         (index < self.keyframes.len()).then(|| self.keyframes.remove(index))
     }

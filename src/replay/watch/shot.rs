@@ -10,6 +10,7 @@ const STEEPEST_PITCH: f32 = 1.569;
 /// The horizon is always level.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Shot {
+    /// In the world, in metres.
     pub eye: Vec3,
     /// Of unit length.
     pub direction: Vec3,
@@ -20,8 +21,10 @@ pub struct Shot {
 impl Shot {
     /// As in a match.
     pub const USUAL_FOV_DEG: f32 = 52.0;
+    /// A [`CameraPath`](crate::CameraPath) keeps its keyframes within this.
     pub const FOV_DEG: RangeInclusive<f32> = 2.0..=140.0;
 
+    /// If the two places are the same, it looks north.
     pub fn looking_at(eye: Vec3, target: Vec3, fov_deg: f32) -> Self {
         Self { eye, direction: (target - eye).normalize_or(Vec3::NEG_Z), fov_deg }
     }
@@ -33,10 +36,12 @@ impl Shot {
         Self { eye, direction, fov_deg }
     }
 
+    /// Radians, anticlockwise from north.
     pub fn yaw(&self) -> f32 {
         sim::yaw_of(self.direction.xz())
     }
 
+    /// Radians, up from level.
     pub fn pitch(&self) -> f32 {
         self.direction.y.atan2(self.direction.xz().length())
     }

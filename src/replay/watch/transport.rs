@@ -45,14 +45,17 @@ impl Transport {
         }
     }
 
+    /// The whole replay's, whatever is looped or skipped.
     pub fn span_s(&self) -> Span {
         self.span_s.clone()
     }
 
+    /// At normal speed, with nothing skipped.
     pub fn length_s(&self) -> f64 {
         self.span_s.end() - self.span_s.start()
     }
 
+    /// The time to ask [`Replay::frame`](crate::Replay::frame) for.
     pub fn time_s(&self) -> f64 {
         self.time_s
     }
@@ -67,6 +70,7 @@ impl Transport {
         ((time_s - self.span_s.start()) / self.length_s().max(f64::EPSILON)).clamp(0.0, 1.0)
     }
 
+    /// The reverse of [`Self::share_of`], for a click on the timeline.
     pub fn time_at_share(&self, share: f64) -> f64 {
         self.clamped(self.span_s.start() + share * self.length_s())
     }
@@ -81,10 +85,12 @@ impl Transport {
         self.speed
     }
 
+    /// Also true after a step, and once it has come to the end.
     pub fn is_paused(&self) -> bool {
         self.is_paused
     }
 
+    /// Between [`Self::scrub_to`] and [`Self::stop_scrubbing`].
     pub fn is_scrubbing(&self) -> bool {
         self.is_scrubbing
     }
@@ -94,6 +100,7 @@ impl Transport {
         self.loop_s.is_none() && self.next_part().is_none()
     }
 
+    /// It keeps its speed and direction.
     pub fn pause(&mut self) {
         self.is_paused = true;
     }
@@ -106,6 +113,7 @@ impl Transport {
         self.is_paused = false;
     }
 
+    /// For one key. At the end, it starts again.
     pub fn toggle_pause(&mut self) {
         if self.is_paused { self.play() } else { self.pause() }
     }
@@ -123,6 +131,7 @@ impl Transport {
         self.set_speed((self.speed.abs().log2().floor() + 1.0).exp2().copysign(self.speed));
     }
 
+    /// To the power of two below.
     pub fn slower(&mut self) {
         self.set_speed((self.speed.abs().log2().ceil() - 1.0).exp2().copysign(self.speed));
     }
@@ -141,6 +150,8 @@ impl Transport {
         self.is_paused = true;
     }
 
+    /// It is a cut, unless it is there already. A time outside the replay is taken as its nearer
+    /// end.
     pub fn jump_to(&mut self, time_s: f64) {
         let time_s = self.clamped(time_s);
         if time_s != self.time_s {
@@ -148,6 +159,7 @@ impl Transport {
         }
     }
 
+    /// Of match time, and negative for back.
     pub fn jump_by(&mut self, seconds: f64) {
         self.jump_to(self.time_s + seconds);
     }
@@ -158,10 +170,12 @@ impl Transport {
         self.jump_to(time_s);
     }
 
+    /// It plays on if it was playing before.
     pub fn stop_scrubbing(&mut self) {
         self.is_scrubbing = false;
     }
 
+    /// `None` until both of its points are set.
     pub fn loop_s(&self) -> Option<Span> {
         self.loop_s.clone()
     }
@@ -180,6 +194,7 @@ impl Transport {
         }
     }
 
+    /// A first point that has no second goes too.
     pub fn clear_loop(&mut self) {
         (self.loop_s, self.loop_mark_s) = (None, None);
     }
@@ -199,10 +214,12 @@ impl Transport {
         self.reel = reel(spans_s, &self.span_s);
     }
 
+    /// Undoes [`Self::play_only`].
     pub fn play_all(&mut self) {
         self.reel.clear();
     }
 
+    /// Whether [`Self::play_only`] is in force.
     pub fn is_skipping(&self) -> bool {
         !self.reel.is_empty()
     }

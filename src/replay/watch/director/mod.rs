@@ -21,6 +21,7 @@ const STEP_S: f64 = 0.8;
 /// What the director shows at one instant.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Direction {
+    /// Clear of the ground and the scenery.
     pub shot: Shot,
     /// Whom it is about, unless it is about a place.
     pub subject: Option<TankId>,
@@ -28,6 +29,8 @@ pub struct Direction {
     pub take: usize,
 }
 
+/// A camera that finds the action. It follows from the file alone, so it shows the same in reverse
+/// and after a jump.
 #[derive(Debug)]
 pub struct Director {
     /// End to end, over the whole replay.
@@ -46,11 +49,14 @@ struct Staged {
 }
 
 impl Director {
+    /// Divides the replay into takes by its moments, and decodes no track.
     pub fn new(replay: &Replay) -> Self {
         Self { takes: schedule::takes(replay), staged: Vec::new() }
     }
 
     /// When each take after the first begins.
+    // Public only for the tests.
+    #[doc(hidden)]
     pub fn cuts_s(&self) -> impl Iterator<Item = f64> {
         self.takes.iter().skip(1).map(|take| take.start_s)
     }
