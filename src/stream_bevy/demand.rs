@@ -21,6 +21,18 @@ pub trait StreamedMaterial: Material {
     fn tilings(&self) -> impl Iterator<Item = Tiling>;
 }
 
+/// Its base colour and its normal map, on a mesh whose UVs run from 0 to 1 over a metre before it is
+/// scaled, as those of a unit cube or rectangle do.
+impl StreamedMaterial for StandardMaterial {
+    fn tilings(&self) -> impl Iterator<Item = Tiling> {
+        let repeats = self.uv_transform.matrix2;
+        // The axis that repeats least is the more blurred.
+        let span_m = repeats.x_axis.length().min(repeats.y_axis.length()).max(1e-3).recip();
+        let images = [&self.base_color_texture, &self.normal_map_texture].into_iter().flatten();
+        images.map(move |image| Tiling { image: image.id(), span_m, layer: 0 })
+    }
+}
+
 /// How a material lays one texture on a mesh.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Tiling {

@@ -1,12 +1,36 @@
-//! Streams textures into Bevy by what the cameras see.
+//! Streams textures into Bevy by what the cameras see, within a budget of GPU memory.
 //!
-//! Add [`TextureStreamingPlugin`], and a [`StreamedMaterialPlugin`] for each material that is a
-//! [`StreamedMaterial`]. Put [`StreamsTextures`] on a camera. Then [`StreamedTextures::add`] gives a
-//! handle that can be drawn with at once, and that stays the same while its mips come and go.
+//! Bevy loads an image whole or not at all. Here a texture starts as its small mips, and keeps one
+//! `Handle<Image>` while larger ones come and go. Each frame, the visible meshes are measured
+//! against the cameras, and a [`stream::Residency`] makes a plan of that. A thread reads and
+//! decodes the parts into staging buffers. They are copied into a new texture a few rows a frame,
+//! the mips that were there already are copied from the old one, and the two change places. No
+//! frame waits on the disk or the network, and none is drawn without a texture.
 //!
-//! Each frame, what is visible is measured and a [`stream::Residency`] makes a plan of it. A thread
-//! reads and decodes the parts into staging buffers. They are copied into a new texture a few rows a
-//! frame, the mips that were there already are copied from the old one, and the two change places.
+//! # Driving it
+//!
+//! 1. Start a [`stream::Streamer`], and [tell it](stream::Streamer::set_sources) the folders or
+//!    servers that have the parts.
+//! 2. After `DefaultPlugins`, add [`TextureStreamingPlugin`], and a [`StreamedMaterialPlugin`] for
+//!    each type of material. `StandardMaterial` is a [`StreamedMaterial`] already; yours needs one
+//!    method.
+//! 3. Put [`StreamsTextures`] on a camera, and [`Patches`] on any large mesh with layers.
+//! 4. For each texture, give [`StreamedTextures::add`] its [`Small`] mips and the [`stream::Chain`]
+//!    that names the rest. The handle can be drawn with at once.
+//!
+//! [`StreamedTextures::figures`] says how it is going. `./x example streamed_mips` makes its own
+//! textures and parts, and flies a camera past more of them than the budget holds.
+//!
+//! # Limits
+//!
+//! A texture is square, with a side that is a power of two, and is BC3 colour or BC5 normals in the
+//! parts that [`stream::Mips::deflate`] makes. A GPU without those formats gets RGBA, at four times
+//! the memory. Only meshes with a `MeshMaterial3d` and an `Aabb` ask for mips. Images have the
+//! app's default sampler, and their texels are only on the GPU. The budget leaves out up to 48 MB
+//! of staging buffers.
+//!
+//! It depends on Bevy 0.19 with `bevy_pbr`, on `stream`, and on `content` for the format of mips.
+//! It uses nothing about tanks. `docs/streaming.md` has the ranking and the rules of the budget.
 
 #![warn(missing_docs)]
 

@@ -31,8 +31,8 @@ pub use self::{
 
 /// A handle on a folder of parts that stays under a size limit. Processes may share the folder.
 ///
-/// [`has`](Self::has), [`has_room_for`](Self::has_room_for), [`keep`](Self::keep) and
-/// [`status`](Self::status) answer from memory. The rest wait on the disk.
+/// [`has`](Self::has), [`keep`](Self::keep) and [`status`](Self::status) answer from memory. The
+/// rest wait on the disk.
 #[derive(Clone)]
 pub struct Cache(Arc<Shared>);
 
@@ -51,6 +51,7 @@ impl Cache {
         Self(Arc::new(Shared { folder: folder.to_owned(), index, store: Mutex::new(store) }))
     }
 
+    /// It may not exist yet.
     pub fn folder(&self) -> &Path {
         &self.0.folder
     }
@@ -61,6 +62,8 @@ impl Cache {
     }
 
     /// Whether a part of this size could be inserted without evicting anything.
+    // For the streamer's prefetching, and public only for the tests.
+    #[doc(hidden)]
     pub fn has_room_for(&self, bytes: u64) -> bool {
         let (used_bytes, limit_bytes) = self.0.index.fill();
         Budget { limit_bytes }.cost_of_part(bytes) <= limit_bytes.saturating_sub(used_bytes)
@@ -107,6 +110,7 @@ impl Cache {
         self.store().refresh();
     }
 
+    /// It answers from memory, so a frame may ask.
     pub fn status(&self) -> CacheStatus {
         self.0.index.status()
     }

@@ -159,11 +159,6 @@ impl<K: Copy + Ord> Residency<K> {
         Some(texture.needed().saturating_sub(texture.resident))
     }
 
-    /// How many texels across the view could show of it: 0 if it is out of sight.
-    pub fn needed_side(&self, key: K) -> f32 {
-        self.textures.get(&key).map_or(0.0, |texture| texture.needed_side)
-    }
-
     /// See [`Sharpness`].
     pub fn sharpness(&self) -> Sharpness {
         self.sharpness

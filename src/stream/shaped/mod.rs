@@ -73,11 +73,14 @@ impl ShapedLink {
         Ok(link)
     }
 
+    /// A TCP port on loopback, which the system chose.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
     /// Opens a UDP port whose datagrams go on to `to`, on loopback, through the same bottleneck.
+    // Public only for the benchmarks and the tests.
+    #[doc(hidden)]
     pub fn carry_datagrams(&self, to: SocketAddr) -> io::Result<SocketAddr> {
         let socket = UdpSocket::bind(ANY_PORT)?;
         socket.set_nonblocking(true)?;

@@ -3,13 +3,19 @@
 use content::Source;
 
 /// What the operator of a server asks of all its clients.
+// Public only for the tests.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Flag {
+    /// No limit, as when there is no file.
     #[default]
     Open,
+    /// Downloads go on, more slowly.
     Slow {
+        /// For each client.
         bytes_s: u64,
     },
+    /// No downloads, until the file says otherwise.
     Stop,
 }
 

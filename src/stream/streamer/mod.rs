@@ -62,6 +62,9 @@ impl Streamer {
         Self::start_with(cache, pacer, ledger, Timing::default())
     }
 
+    /// As [`Self::start`], with other waits.
+    // Public only for the tests.
+    #[doc(hidden)]
     pub fn start_with(
         cache: Cache,
         pacer: Pacer,
@@ -72,6 +75,7 @@ impl Streamer {
         Ok(Self { threads: Arc::new(Threads::start(&shared)?), shared })
     }
 
+    /// There are none at first. They may change at any time, as when a match is joined.
     pub fn set_sources(&self, sources: Sources) {
         self.shared.folders.set(&sources.folders);
         self.shared.order(|orders| {
@@ -80,6 +84,7 @@ impl Streamer {
         });
     }
 
+    /// They count from now on, for downloads under way too.
     pub fn set_limits(&self, limits: Limits) {
         self.shared.order(|orders| {
             orders.epoch += u64::from(orders.limits != limits);
@@ -160,6 +165,7 @@ impl Streamer {
         self.shared.notices.take()
     }
 
+    /// As the network thread last left it. It copies a few rows, so a frame may ask.
     pub fn status(&self) -> Status {
         let report = lock(&self.shared.report).clone();
         Status {
@@ -169,10 +175,12 @@ impl Streamer {
         }
     }
 
+    /// The one that it was started with.
     pub fn cache(&self) -> &Cache {
         &self.shared.cache
     }
 
+    /// For the match to tell its [echoes](Pacer::hear) to.
     pub fn pacer(&self) -> &Pacer {
         &self.shared.pacer
     }

@@ -11,7 +11,9 @@ use super::Url;
 pub struct Sources {
     /// Folders of parts named by hash, which a bake may still be filling.
     pub folders: Vec<PathBuf>,
+    /// A server that may have only some parts, such as a match's host.
     pub host: Option<Url>,
+    /// Any static web server, with each part at `parts/HASH`.
     pub cdn: Option<Url>,
 }
 
@@ -20,9 +22,11 @@ pub struct Sources {
 pub struct Limits {
     /// Off stops the network only: folders and the cache are still read.
     pub is_on: bool,
+    /// For all downloads together.
     pub speed_bytes_s: Option<u64>,
     /// By local date.
     pub daily_bytes: Option<u64>,
+    /// To the cache. Downloads pause while too much waits to be written.
     pub write_bytes_s: Option<u64>,
 }
 
@@ -33,6 +37,8 @@ impl Default for Limits {
 }
 
 /// How long a streamer waits for things. The defaults suit the internet.
+// Public only for the tests, which cannot wait that long.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Timing {
     /// A server that is silent for this long has stalled. A match triples it, as a host then paces
@@ -40,6 +46,7 @@ pub struct Timing {
     pub stall: Duration,
     /// The rest after a first failure. It doubles with each further one.
     pub first_rest: Duration,
+    /// The doubling stops here.
     pub longest_rest: Duration,
     /// How long [`prime`](super::Streamer::prime) goes on when nothing that it lacks is coming.
     pub patience: Duration,
@@ -65,6 +72,7 @@ impl Default for Timing {
 /// A part that is needed, or in use.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Want {
+    /// What comes is checked against this hash and size.
     pub blob: Blob,
     /// Higher comes first.
     pub priority: f32,
@@ -72,13 +80,16 @@ pub struct Want {
     pub is_prefetch: bool,
     /// For [`Queued`], as is the distance.
     pub label: Arc<str>,
+    /// From the camera, to whatever needs it.
     pub distance_m: Option<f32>,
 }
 
 /// Whether a part is worth waiting for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Availability {
+    /// [`read`](super::Streamer::read) will give it, unless it proves damaged.
     AtHand,
+    /// It is queued or under way, or would be if it were wanted.
     Coming,
     /// Every source has failed for now, or there is none, or downloads are off or capped. It is
     /// tried again for as long as it is wanted.
@@ -92,13 +103,21 @@ pub struct Status {
     pub queue: Vec<Queued>,
     /// Wanted, not at hand and not [`Availability::Unavailable`].
     pub waiting_parts: usize,
+    /// The size of those parts.
     pub waiting_bytes: u64,
+    /// Of all downloads together, of late.
     pub speed_bytes_s: f32,
     /// Of parts, whether or not they proved sound.
     pub downloaded_bytes: u64,
+    /// Since the streamer started.
+    // Public only for the tests.
+    #[doc(hidden)]
     pub downloaded_parts: u64,
     /// Downloads of a part that this streamer had downloaded before.
+    // Public only for the benchmarks and the tests.
+    #[doc(hidden)]
     pub refetched_parts: u64,
+    /// What counts against [`Limits::daily_bytes`].
     pub today_bytes: u64,
     /// Failed requests, less those for a part that another server may have.
     pub failures: u64,
@@ -111,24 +130,34 @@ pub struct Status {
 /// One row of [`Status::queue`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct Queued {
+    /// As its [`Want`] gave it.
     pub label: Arc<str>,
+    /// Of the whole part.
     pub bytes: u64,
+    /// So far.
     pub received_bytes: u64,
+    /// As its [`Want`] gave it.
     pub distance_m: Option<f32>,
+    /// 0 unless it is being downloaded.
     pub speed_bytes_s: f32,
     /// `folder`, `host` or `CDN`; empty until one is chosen.
     pub source: &'static str,
+    /// A part that has ended stays in the queue for a while.
     pub stage: Stage,
 }
 
 /// How far a part has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
+    /// Parts that are wanted more come first.
     Waiting,
     /// Waiting for an idle moment.
     Prefetch,
+    /// Its bytes are being asked for now.
     Downloading,
+    /// It is at hand.
     Done,
+    /// It is tried again for as long as it is wanted.
     Failed,
 }
 
@@ -149,6 +178,7 @@ impl Queued {
 /// The outcome of [`prime`](super::Streamer::prime).
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Primed {
+    /// What was at hand already adds nothing.
     pub downloaded_bytes: u64,
     /// Those asked for that are now in the cache or a folder.
     pub parts: usize,

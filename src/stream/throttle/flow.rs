@@ -35,9 +35,12 @@ impl Grain {
     }
 }
 
+/// A [`Throttle`](super::Throttle)'s answer to a caller that has bytes to move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Turn {
+    /// Move some now.
     Go {
+        /// No more than were asked for.
         bytes: u64,
     },
     /// Ask again after this long.

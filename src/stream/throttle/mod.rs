@@ -84,6 +84,7 @@ pub struct Throttle {
 }
 
 impl Throttle {
+    /// While there is something to pace. See [`Self::echo_every`].
     pub const ECHO_EVERY: Duration = Duration::from_millis(50);
 
     /// How often it needs an echo: less often while there is nothing to pace, to spare the match's
@@ -94,10 +95,12 @@ impl Throttle {
         if is_wanted || is_learning { Self::ECHO_EVERY } else { ECHO_EVERY_WHEN_UNUSED }
     }
 
+    /// Whether an echo has come in the last two seconds. If none has, it allows full speed.
     pub fn is_pacing(&self, now: Duration) -> bool {
         self.heard_at.is_some_and(|at| now < at + SILENCE)
     }
 
+    /// Steers the rate by one round trip. The first after a silence starts it afresh.
     pub fn hear(&mut self, now: Duration, echo: Echo) {
         if !self.is_pacing(now) {
             // Another match may be on another network. It opens with a look at the idle ping.
@@ -154,6 +157,7 @@ impl Throttle {
         self.flow.arrived(now, bytes);
     }
 
+    /// For a panel. It changes nothing.
     pub fn report(&self, now: Duration) -> ThrottleReport {
         let is_pacing = self.is_pacing(now);
         ThrottleReport {

@@ -46,6 +46,7 @@ impl Pacer {
         self.throttle().echo_every(self.now())
     }
 
+    /// Whether echoes are being heard, and heeded.
     pub fn is_pacing(&self) -> bool {
         !self.is_ignored() && self.throttle().is_pacing(self.now())
     }
@@ -80,6 +81,7 @@ impl Pacer {
         self.throttle().arrived(self.now(), bytes);
     }
 
+    /// For a panel. While it is ignored, the state is `Free`.
     pub fn report(&self) -> ThrottleReport {
         let report = self.throttle().report(self.now());
         match self.is_ignored() {
