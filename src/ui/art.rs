@@ -28,6 +28,8 @@ pub struct Icon {
 impl Icon {
     /// Rows of alpha, and how many there are each way. With a `halo_px` above 0 this is its halo, which
     /// is larger by that much, rounded up, on each side.
+    // Public only for the benchmark's baselines, which must draw the same icons.
+    #[doc(hidden)]
     pub fn coverage(self, side_px: u32, halo_px: f32) -> (u32, Vec<u8>) {
         let zoom = side_px as f32 / f32::from(self.side.max(1));
         let style: zeno::Style =

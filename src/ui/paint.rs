@@ -14,29 +14,94 @@ const HALO_POINTS: f32 = 1.3;
 
 /// It fills the element's box. Lengths are in points.
 #[derive(Debug, Clone, PartialEq, Default)]
-#[allow(missing_docs)]
 pub enum Paint {
+    /// Nothing, for an element that only holds text or children.
     #[default]
     None,
     /// A box with rounded corners, and a line `edge_width` wide inside its edge.
-    Panel { fill: Colour, radius: f32, edge: Colour, edge_width: f32 },
+    Panel {
+        /// Of all that is inside the line.
+        fill: Colour,
+        /// Of the corners. It is cut to half of the shorter side.
+        radius: f32,
+        /// Of the line.
+        edge: Colour,
+        /// 0 for no line.
+        edge_width: f32,
+    },
     /// From one colour to another.
-    Ramp { left: Colour, right: Colour },
+    Ramp {
+        /// At the left edge.
+        left: Colour,
+        /// At the right edge.
+        right: Colour,
+    },
     /// A track, filled from the left to `share`. A negative share fills from the right.
-    Bar { share: f32, fill: Colour, track: Colour },
+    Bar {
+        /// From -1 to 1.
+        share: f32,
+        /// Drawn over the track.
+        fill: Colour,
+        /// Of the whole box.
+        track: Colour,
+    },
     /// Part of a ring about the middle, between two shares of a turn, clockwise from the top. Its
     /// `radius` is the outer one, and need not fit, so that it can change with no layout.
-    Arc { radius: f32, from: f32, to: f32, width: f32, colour: Colour, halo: bool },
+    Arc {
+        /// To its outer edge.
+        radius: f32,
+        /// In turns from the top.
+        from: f32,
+        /// Nothing is drawn unless it is past `from`.
+        to: f32,
+        /// Inward from `radius`.
+        width: f32,
+        /// A halo fades with its alpha.
+        colour: Colour,
+        /// Gives it a dark edge, to be read against anything.
+        halo: bool,
+    },
     /// A slice `turns` wide that points up from the middle, and fades toward its rim.
-    Cone { turns: f32, colour: Colour },
+    Cone {
+        /// 1 for a whole disc.
+        turns: f32,
+        /// At the middle.
+        colour: Colour,
+    },
     /// Clear within `inner` of the middle and whole from `outer` on, both in halves of its height.
-    Vignette { inner: f32, outer: f32, colour: Colour },
+    Vignette {
+        /// Where it begins to show.
+        inner: f32,
+        /// It may lie beyond the box.
+        outer: f32,
+        /// Where it is whole.
+        colour: Colour,
+    },
     /// In the largest square that fits.
-    Icon { icon: Icon, colour: Colour, halo: bool },
+    Icon {
+        /// It is rasterised at the size that it is shown.
+        icon: Icon,
+        /// A halo fades with its alpha.
+        colour: Colour,
+        /// Gives it a dark edge, to be read against anything.
+        halo: bool,
+    },
     /// The icon at one unit to the point, with all but `corner` at each side stretched.
-    NineSlice { icon: Icon, corner: f32, colour: Colour },
+    NineSlice {
+        /// A frame, or a panel's shape.
+        icon: Icon,
+        /// A box too small for its corners squeezes them.
+        corner: f32,
+        /// Of the whole shape.
+        colour: Colour,
+    },
     /// Stretched to the box.
-    Picture { picture: Picture, tint: Colour },
+    Picture {
+        /// It is halved first, for as long as it has pixels to spare.
+        picture: Picture,
+        /// It multiplies the pixels, so white leaves them as they are.
+        tint: Colour,
+    },
 }
 
 impl Paint {

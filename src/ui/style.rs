@@ -3,18 +3,26 @@
 use glam::Vec2;
 
 /// Places in a box, as shares of its width and height.
-#[allow(missing_docs)]
 pub mod anchor {
     use glam::Vec2;
 
+    /// The origin: x runs to the right from here, and y down.
     pub const TOP_LEFT: Vec2 = Vec2::new(0.0, 0.0);
+    /// The middle of the top edge.
     pub const TOP: Vec2 = Vec2::new(0.5, 0.0);
+    /// Inward from here, x is negative.
     pub const TOP_RIGHT: Vec2 = Vec2::new(1.0, 0.0);
+    /// The middle of the left edge.
     pub const LEFT: Vec2 = Vec2::new(0.0, 0.5);
+    /// Where an element is unless its style says otherwise.
     pub const CENTRE: Vec2 = Vec2::new(0.5, 0.5);
+    /// The middle of the right edge.
     pub const RIGHT: Vec2 = Vec2::new(1.0, 0.5);
+    /// Inward from here, y is negative.
     pub const BOTTOM_LEFT: Vec2 = Vec2::new(0.0, 1.0);
+    /// The middle of the bottom edge.
     pub const BOTTOM: Vec2 = Vec2::new(0.5, 1.0);
+    /// Inward from here, both x and y are negative.
     pub const BOTTOM_RIGHT: Vec2 = Vec2::new(1.0, 1.0);
 }
 
@@ -38,7 +46,7 @@ impl From<f32> for Length {
 
 /// How an element places its children.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Flow {
+pub(crate) enum Flow {
     /// Each by its own anchor, whatever the others do.
     Free,
     /// From left to right. Anchors say only how high.

@@ -1,11 +1,33 @@
 //! Shows a retained [`ui::Ui`] in Bevy, over one camera's picture.
 //!
-//! Add [`RetainedUiPlugin`] for your model's type, insert a [`Retained`] with the UI that you have
-//! built, and put [`ShowsRetainedUi`] on a camera. Then keep [`Retained::model`] up to date, before
-//! [`RetainedUiSystems::Update`].
+//! `bevy_ui` makes an entity of each node, and extracts and batches them on every frame. Here the
+//! whole UI is one resource, and its quads, their placements and the order to draw them in are
+//! three buffers that persist on the GPU. Only the ranges that have changed are extracted and
+//! written, so a frame in which nothing changed uploads nothing. One instanced draw call after
+//! post-processing shows it all. The page of [`ui`] says how a change is kept small.
 //!
-//! Only the ranges that have changed are extracted, and written into buffers that persist on the GPU.
-//! One instanced draw call after post-processing shows them all. An app has one such UI.
+//! # Driving it
+//!
+//! 1. Build a [`ui::Ui`] for a model of your own type, with its elements and bindings.
+//! 2. After `DefaultPlugins`, add [`RetainedUiPlugin`] for that type, and insert a [`Retained`]
+//!    with the UI.
+//! 3. Put [`ShowsRetainedUi`] on a 2D or 3D camera.
+//! 4. Keep [`Retained::model`] up to date, in `Update` or anywhere before
+//!    [`RetainedUiSystems::Update`].
+//!
+//! The UI is laid out in points, and scaled so that it has at least [`Retained::least_size`] of
+//! them in any window. Text is rasterised at the screen's own pixels.
+//!
+//! `./x example bound_ui` binds a few gauges to a model, and shows what each binding invalidates.
+//!
+//! # Limits
+//!
+//! An app has one such UI, over one camera. It takes no input, and its elements are not entities,
+//! so menus are better left to another toolkit, which can run beside it. The vertex shader reads
+//! storage buffers, which WebGL 2 lacks.
+//!
+//! It depends on Bevy 0.19's renderer, but not on `bevy_ui` or `bevy_text`, and on `ui`. It uses
+//! nothing about tanks. `docs/hud.md` has the costs and the limits of the atlas.
 
 #![warn(missing_docs)]
 

@@ -130,7 +130,7 @@ pub struct Canvas {
 
 impl Canvas {
     /// Empty, and of no size until it is [resized](Canvas::resize).
-    pub fn new(fonts: Fonts, limits: Limits) -> Self {
+    pub(crate) fn new(fonts: Fonts, limits: Limits) -> Self {
         let mut canvas = Self {
             elements: Vec::with_capacity(1 << 12),
             spots: Vec::with_capacity(1 << 12),
@@ -198,7 +198,7 @@ impl Canvas {
     }
 
     /// What an element says.
-    pub fn text(&self, id: Id) -> Option<&str> {
+    fn text(&self, id: Id) -> Option<&str> {
         Some(&self.elements[self.find(id)?].label.as_ref()?.string)
     }
 

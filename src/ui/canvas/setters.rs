@@ -64,7 +64,7 @@ impl Canvas {
     }
 
     /// For an element that was [added with text](Canvas::add_text). With `format_args!`, this allocates
-    /// nothing.
+    /// nothing. Only the first 4,096 characters are shown.
     pub fn set_text(&mut self, id: Id, text: impl Display) {
         let Some(index) = self.find(id) else { return };
         let Some(label) = &mut self.elements[index].label else { return };

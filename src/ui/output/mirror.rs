@@ -30,7 +30,7 @@ pub struct Drawn {
     /// Its first colour.
     pub colour: Colour,
     /// A digest of the rest: its shape, and the texels that it shows.
-    pub look: u64,
+    look: u64,
 }
 
 impl Gpu for Mirror {

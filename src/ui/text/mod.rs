@@ -17,7 +17,7 @@ pub(crate) use typesetter::Typesetter;
 use crate::{Colour, art::Bitmap};
 
 /// Longer text is cut short.
-pub const MAX_TEXT_CHARS: usize = 4096;
+const MAX_TEXT_CHARS: usize = 4096;
 const LINE_HEIGHT: f32 = 1.25;
 
 /// The typefaces that a UI brings with it. What they lack is looked for in the system's fonts.
