@@ -47,6 +47,7 @@ struct Block {
 }
 
 impl Ground {
+    /// Cuts a map into tiles, each with what shades it. No ray is cast yet.
     pub fn of(arena: &Arena) -> Self {
         let half_m = arena.terrain.lattice.half_m();
         let side = (half_m * 2.0) as u32;

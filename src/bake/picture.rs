@@ -3,12 +3,16 @@
 /// sRGB, in rows from the top left.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Picture {
+    /// In pixels.
     pub width: u32,
+    /// In rows.
     pub height: u32,
+    /// There must be `width × height` of them.
     pub pixels: Vec<[u8; 3]>,
 }
 
 impl Picture {
+    /// `pixel` is given x and then y.
     pub fn from_fn(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 3]) -> Self {
         let pixels = (0..width * height).map(|index| pixel(index % width, index / width));
         Self { width, height, pixels: pixels.collect() }
@@ -40,6 +44,7 @@ impl Picture {
         self
     }
 
+    /// The bytes of a file, compressed for speed. It panics if the sides do not fit the pixels.
     pub fn to_png(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);

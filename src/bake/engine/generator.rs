@@ -10,7 +10,10 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Context, Fault, Kind, Task};
 
+/// Claims source files, and builds an asset from each. It is called from many threads at once, and
+/// what it makes must follow from the [`Asset`] alone.
 pub trait Generator: Sync {
+    /// Its version, and every task that it runs or postpones.
     fn kind(&self) -> &'static Kind;
 
     /// The id of the asset that a file is, if it is this generator's.
@@ -22,6 +25,8 @@ pub trait Generator: Sync {
         Ok(Vec::new())
     }
 
+    /// Called when the file, the kind or a needed product has changed. Leave slow work to
+    /// [tasks](Context::run), which are cached one by one.
     fn build(&self, asset: &Asset, context: &Context) -> Result<Made, Fault>;
 
     /// Runs the task that `build` postponed: give its type to [`finisher`].
@@ -30,6 +35,7 @@ pub trait Generator: Sync {
     }
 }
 
+/// The body of [`Generator::finish`], for a generator that postpones a `T`.
 pub fn finisher<T>(task: Blob, context: &Context) -> Result<Vec<Part>, Fault>
 where
     T: Task<Output = Vec<Part>> + DeserializeOwned,
@@ -39,8 +45,11 @@ where
 
 /// A source file, and the products of what it needs.
 pub struct Asset<'a> {
+    /// As [`Generator::id`] gave it.
     pub id: &'a str,
+    /// From the root of its layer, with `/` between its parts.
     pub path: &'a str,
+    /// The whole file, of up to 128 MiB.
     pub bytes: &'a [u8],
     pub(super) needed: &'a [(&'a str, Option<Blob>)],
 }
@@ -51,6 +60,7 @@ impl Asset<'_> {
         Ok(Source::decode(self.path, self.bytes)?)
     }
 
+    /// A fault unless [`Generator::needs`] named `id`, and that asset made a product.
     pub fn product_of(&self, id: &str) -> Result<Blob, Fault> {
         match self.needed.iter().find(|&&(needed, _)| needed == id) {
             Some(&(_, Some(product))) => Ok(product),
@@ -60,16 +70,17 @@ impl Asset<'_> {
     }
 }
 
-/// What an asset's build made.
+/// What an asset's build made. Start from the default, which is nothing.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Made {
     /// For `base`.
-    pub parts: Vec<Part>,
+    pub(crate) parts: Vec<Part>,
     /// For the assets that need this one. While it stays equal, they are not rebuilt.
-    pub product: Option<Blob>,
+    pub(crate) product: Option<Blob>,
     /// Ids that are looked up when the asset is loaded. They rebuild nothing.
-    pub references: Vec<String>,
-    /// Ids that stand in for others among those, and among theirs.
+    pub(crate) references: Vec<String>,
+    /// Ids that stand in for others among those that it [refers to](Self::referring_to), and among
+    /// theirs.
     pub swaps: BTreeMap<String, String>,
     pub(super) later: Option<Later>,
 }
@@ -81,15 +92,20 @@ pub(super) struct Later {
 }
 
 impl Made {
+    /// Adds a part to `base`. Its name need differ only from those of this asset's other parts.
     pub fn with_part(mut self, name: impl Into<String>, blob: Blob) -> Self {
         self.parts.push(Part { name: name.into(), blob });
         self
     }
 
+    /// Gives the assets that need this one something to read. While it stays equal, they are not
+    /// rebuilt.
     pub fn with_product(self, product: Blob) -> Self {
         Self { product: Some(product), ..self }
     }
 
+    /// Names assets that are looked up when this one is loaded. They rebuild nothing, and a missing
+    /// one is a warning.
     pub fn referring_to(self, ids: impl IntoIterator<Item = String>) -> Self {
         let mut references = Vec::from_iter(ids);
         references.sort();

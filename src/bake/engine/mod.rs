@@ -28,6 +28,9 @@ mod sweep;
 mod task;
 mod watcher;
 
+// So that a user need not depend on `content` to write a generator or read its output.
+#[doc(no_inline)]
+pub use content::baked::{Blob, Folder, Part, Shelf};
 pub use fault::{Error, Fault};
 pub use generator::{Asset, Generator, Made, finisher};
 pub use output::Collected;

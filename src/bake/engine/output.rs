@@ -19,9 +19,12 @@ fn seal() -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::from_secs(1_577_836_800)
 }
 
+/// What [`Pipeline::collect`](super::Pipeline::collect) removed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Collected {
+    /// Parts and records alike.
     pub files: u64,
+    /// Their total length. A file that the cache shares frees no disk.
     pub bytes: u64,
 }
 

@@ -25,11 +25,17 @@ use super::{
 /// A bake starts again when a source or the cache changes under it, this many times in all.
 const ATTEMPTS: u32 = 4;
 
+/// What to bake, where to, and with how much of the machine.
 #[derive(Debug, Clone)]
 pub struct Options {
+    /// They are scanned afresh by each bake.
     pub sources: Sources,
+    /// Where `base` and `cdn` go. It is made if need be.
     pub out: PathBuf,
+    /// For tasks' results and the journal. Any number of outputs may share it, and it may be
+    /// deleted.
     pub cache: PathBuf,
+    /// A shared cache, which is asked for what the local one lacks. Its failures are warnings.
     pub remote: Option<RemoteUrl>,
     /// If there are any, only these and what they need are baked, over what `out` has.
     pub only: Vec<String>,
@@ -42,7 +48,9 @@ pub struct Options {
     pub relaxed: Vec<&'static str>,
     /// 0 for one on each core.
     pub threads: usize,
+    /// What running tasks may [reserve](super::Task::memory_bytes) together.
     pub memory_bytes: u64,
+    /// Past this, the local cache drops its oldest files that are not in use.
     pub cache_bytes: u64,
     /// Whether `out` may share files with the cache. It halves the disk that they take, but an edit
     /// of one is an edit of both.
@@ -50,6 +58,7 @@ pub struct Options {
 }
 
 impl Options {
+    /// An exact bake of everything on all cores, with 1,500 MiB of memory and 2 GiB of cache.
     pub fn new(sources: Sources, out: PathBuf, cache: PathBuf) -> Self {
         Self {
             sources,
@@ -68,6 +77,7 @@ impl Options {
     }
 }
 
+/// Generators with their sources, cache and threads. It can bake any number of times.
 pub struct Pipeline {
     generators: &'static [&'static dyn Generator],
     pub(super) options: Options,
@@ -88,6 +98,7 @@ pub(super) struct Base {
 pub(super) type OnProgress<'a> = &'a (dyn Fn(Progress) + Sync);
 
 impl Pipeline {
+    /// The first generator that claims a file has it. Nothing is baked yet.
     pub fn new(
         generators: &'static [&'static dyn Generator],
         options: Options,
@@ -104,6 +115,7 @@ impl Pipeline {
         })
     }
 
+    /// To read the manifest and the parts from.
     pub fn folder(&self) -> &Folder {
         &self.output.folder
     }

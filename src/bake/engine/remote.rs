@@ -22,6 +22,8 @@ use super::crew::lock;
 const CONNECT: Duration = Duration::from_secs(3);
 const SILENCE: Duration = Duration::from_secs(10);
 
+/// Of a cache that speaks Bazel's HTTP protocol. Parse it from text, which may hold a user and
+/// password.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RemoteUrl(Uri);
 

@@ -19,10 +19,12 @@ const CLUTTER: [&str; 2] = ["Thumbs.db", "desktop.ini"];
 #[derive(Debug, Clone, Default)]
 pub struct Sources(pub Vec<Layer>);
 
+/// One place that source files come from.
 #[derive(Debug, Clone)]
 pub enum Layer {
     /// Paths with their contents, compiled into a binary.
     BuiltIn(Vec<(&'static str, &'static [u8])>),
+    /// Every file under it but hidden ones and editors' backups. It must exist.
     Folder(PathBuf),
     /// Some folders inside a folder. None of them need exist.
     Subfolders(PathBuf, &'static [&'static str]),

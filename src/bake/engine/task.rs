@@ -21,15 +21,19 @@ const LATEST: &str = "latest";
 /// also outdates all that schedules it.
 #[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Kind {
+    /// No two kinds may have the same. Reports list tasks by it.
     pub name: &'static str,
     /// To be raised whenever the same input would give another output.
     pub version: u32,
+    /// Every kind that it may run. Running another panics.
     pub schedules: &'static [&'static Kind],
 }
 
 /// A value of this type is all of the task's input.
 pub trait Task: Serialize + Sync {
+    /// It is what is cached, so [`put`](Context::put) large bytes and give only their name.
     type Output: Serialize + DeserializeOwned + Send;
+    /// It is hashed with the value, to make the key of the result.
     const KIND: &'static Kind;
 
     /// Its peak. Only a task that schedules no other is asked.
@@ -104,14 +108,18 @@ impl<'a> Context<'a> {
         Ok(blob)
     }
 
+    /// Bytes that were `put`, by this task or another. If the cache has lost them, the bake starts
+    /// again.
     pub fn get(&self, blob: Blob) -> Result<Vec<u8>, Fault> {
         Ok(self.bench.cache.get(blob)?.ok_or(Error::Unsettled)?)
     }
 
+    /// As [`Self::put`], for anything that can be serialised.
     pub fn put_value(&self, value: &impl Serialize) -> Result<Blob, Fault> {
         self.put(&codec::encode(value))
     }
 
+    /// `T` must be the type that was given to [`Self::put_value`].
     pub fn get_value<T: DeserializeOwned>(&self, blob: Blob) -> Result<T, Fault> {
         codec::decode(&self.get(blob)?).map_err(|_| "is too large to bake".to_owned().into())
     }
@@ -121,6 +129,7 @@ impl<'a> Context<'a> {
         lock(&self.trace).warnings.push(warning.into());
     }
 
+    /// Takes the cached result of an equal task, or else runs this one and waits for it.
     pub fn run<T: Task>(&self, task: &T) -> Result<T::Output, Fault> {
         let key = self.admit(task);
         self.cached::<T>(key)?.map_or_else(|| self.execute(task, key), Ok)

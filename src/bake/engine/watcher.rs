@@ -29,19 +29,27 @@ const SETTLE: Duration = Duration::from_millis(30);
 /// After an error such as a full disk, which can go away with no source changing.
 const RETRY: Duration = Duration::from_secs(10);
 
+/// What a [`Watcher`] tells, on its own threads.
 pub enum News<'a> {
+    /// One more asset's `base` is done.
     Progress(Progress<'a>),
     /// `base` is whole, and this many assets have large parts to come.
     Baked {
+        /// Of `base` alone.
         report: &'a Report,
+        /// As it has just been written.
         manifest: &'a Manifest,
+        /// Each of them ends in a [`News::Finished`], unless it is edited first.
         waiting: usize,
     },
     /// The large parts of one asset have been placed, or have failed.
     Finished {
+        /// Of its postponed task alone.
         asset: &'a AssetReport,
+        /// How many assets still have large parts to come.
         waiting: usize,
     },
+    /// The bake stopped. It is tried again after ten seconds, or at the next save.
     Failed(&'a Error),
 }
 

@@ -21,8 +21,11 @@ pub static GENERATORS: &[&dyn Generator] = &[
     &sound::Sounds,
 ];
 
-/// What a bake can be relaxed about.
+/// For [`Options::relaxed`](crate::engine::Options::relaxed): an edited map or model keeps the
+/// occlusion that it had.
 pub const OCCLUSION: &str = "ao";
+/// For [`Options::relaxed`](crate::engine::Options::relaxed): an edited sound keeps what it had,
+/// and a new one is silent.
 pub const AUDIO: &str = "audio";
 
 /// The path without its extension, if it lies in one of `folders` and has one of `extensions`.

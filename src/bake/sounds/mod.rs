@@ -18,6 +18,6 @@ mod voices;
 mod wav;
 
 pub use recipe::Recipe;
-pub use spectrogram::spectrogram;
+pub(crate) use spectrogram::spectrogram;
 pub use synthesis::synthesise;
-pub use wav::import_wav;
+pub(crate) use wav::import_wav;

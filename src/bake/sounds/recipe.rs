@@ -6,6 +6,7 @@
 use content::{FileError, Source};
 use serde::{Deserialize, Serialize};
 
+/// A sound's text, parsed and within its limits.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
@@ -33,6 +34,7 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// The error names the line of whatever is misspelt or out of range.
     pub fn parse(source: &Source) -> Result<Self, FileError> {
         let recipe = source.parse()?;
         super::limits::check(&recipe, source)?;

@@ -28,7 +28,7 @@ const BEHIND_WAVE: [u8; 3] = [20, 24, 34];
 
 /// The first take. Frequency rises from 30 Hz to 20 kHz by equal ratios, dotted at 100 Hz, 1 kHz
 /// and 10 kHz; colour spans 72 dB below the strongest spot; and the waveform runs underneath.
-pub fn spectrogram(sound: &Sound, width: u32, height: u32) -> Picture {
+pub(crate) fn spectrogram(sound: &Sound, width: u32, height: u32) -> Picture {
     let take = sound.takes.first().map_or(&[][..], Vec::as_slice);
     let rate_hz = sound.rate_hz.clamp(1000, 384_000) as f32;
     let rows = height - height / 5;

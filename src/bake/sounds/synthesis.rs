@@ -19,6 +19,7 @@ const OVER_AT_DB: f32 = -62.0;
 /// A click that is asked to be as loud as a roar gets no more than this.
 const MOST_GAIN: f32 = 4.0;
 
+/// Every take of it, at the loudness that it asks for.
 pub fn synthesise(recipe: &Recipe) -> Sound {
     let takes: Vec<_> = (0..recipe.takes).map(|number| take(recipe, number)).collect();
     quantise(&takes, recipe.rate_hz, MOST_GAIN)

@@ -22,7 +22,7 @@ const ADVICE: &str = "export it as a WAV of 16-bit PCM";
 const NO_SOUND: &str = "is a WAV file with no sound in it";
 
 /// Mixes it down to one channel and keeps its level. An error reads on from the file's name.
-pub fn import_wav(bytes: &[u8]) -> Result<Sound, String> {
+pub(crate) fn import_wav(bytes: &[u8]) -> Result<Sound, String> {
     let (format, data) = chunks(body(bytes)?)?;
     let format = Format::read(format)?;
     let frames = data.chunks_exact(format.channels * format.width);
