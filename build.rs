@@ -1,10 +1,11 @@
-//! Lists `assets` and `shaders` for `include_bytes!`, so that a binary runs with no checkout.
+//! Lists the assets, the shaders and the web page for `include_bytes!`, so that a binary runs with no
+//! checkout.
 
 use std::{env, fs, io, path::Path};
 
 fn main() -> io::Result<()> {
-    let mut paths = Vec::new();
-    for folder in ["assets", "shaders"] {
+    let mut paths = Vec::from(["LICENSE-APACHE", "LICENSE-MIT"].map(String::from));
+    for folder in ["assets", "shaders", "web/dist"] {
         println!("cargo::rerun-if-changed={folder}");
         list_files(folder, &mut paths)?;
     }

@@ -7,8 +7,12 @@
 #   ./x bake FLAGS        bake the assets; playing does this by itself
 #   ./x bench NAME        run a benchmark with the game's binary
 #   ./x headless ARGS     run hulldown-headless, which is built without Bevy
-#   ./x test [FILTER]     run the tests
-#   ./x lint              check formatting, and run clippy and shellcheck
+#   ./x dedicated [FILE]  host all evening with no window
+#   ./x example NAME      run a library's example; docs/libraries.md lists them
+#   ./x web               build the web page into web/dist, after an edit
+#   ./x package [FLAGS]   build a release into dist; --cdn URL says where its cdn folder will be
+#   ./x test [FILTER]     run the tests; those of the page are `web`
+#   ./x lint              check formatting, types and web/dist, and run the linters
 #
 # The game reads and watches this checkout's assets, unless $HULLDOWN_ASSETS names others.
 # Builds go to $CARGO_TARGET_DIR, by default ~/.cache/hulldown/target.
@@ -34,6 +38,9 @@ to_test=(
   'fontconfig=command fc-list'
 )
 to_bench_bake=('nginx-light=command nginx' 'ninja-build=command ninja')
+to_bench_hub=('nginx-light=command nginx' 'wrk=command wrk')
+to_build_web=('nodejs=command node' 'npm=command npm')
+to_test_web=('chromium=browser chromium')
 to_lint=('shellcheck=command shellcheck')
 
 say() { echo "x: $*" >&2; }
@@ -43,6 +50,7 @@ has() { command -v "$1" >/dev/null; }
 is_met() {
   case $1 in
     command) has "$2" ;;
+    browser) [[ -n ${CHROMIUM:-} ]] || has "$2" ;;
     header) echo "#include <$2>" | cc -E - ;;
     module) pkg-config --exists "$2" ;;
     library) grep -qF "$2" <<<"$(PATH=$PATH:/sbin:/usr/sbin ldconfig -p)" ;;
@@ -80,10 +88,12 @@ need() {
   fi
 }
 
+is_at_least() { [[ $(printf '%s\n' "$1" "$2" | sort -V | head -n 1) == "$1" ]]; }
+
 is_recent_rust() {
   local found
   found=$(rustc --version 2>/dev/null | cut -d ' ' -f 2) || return 1
-  [[ $(printf '%s\n' "$1" "$found" | sort -V | head -n 1) == "$1" ]]
+  is_at_least "$1" "$found"
 }
 
 need_rust() {
@@ -129,6 +139,40 @@ run_cargo() { cargo "$1" --locked --manifest-path "$root/Cargo.toml" "${@:2}"; }
 
 run_game() { HULLDOWN_ASSETS=${HULLDOWN_ASSETS:-$root/assets} run_cargo run "$@"; }
 
+run_npm() { npm --prefix "$root/web" --silent "$@"; }
+
+prepare_web() {
+  need "${to_build_web[@]}" "$@"
+  local found stamp=$root/web/node_modules/.lock
+  found=$(node --version)
+  is_at_least 20.19 "${found#v}" || fail "the web page needs Node.js 20.19 or later, and this is $found; see https://nodejs.org"
+  cmp -s "$root/web/package-lock.json" "$stamp" && return
+  say "installing the web page's packages"
+  run_npm ci --no-audit --no-fund
+  cp "$root/web/package-lock.json" "$stamp"
+}
+
+check_web() (
+  built=$(mktemp -d)
+  trap 'rm -rf "$built"' EXIT
+  run_npm run lint
+  run_npm run build -- --outDir "$built" --emptyOutDir --logLevel warn
+  diff -rq "$built" "$root/web/dist" >&2 || fail "web/dist is not what its sources build; run ./x web"
+)
+
+package() {
+  local work=$CARGO_TARGET_DIR/package dist=$root/dist
+  local headless=(env -u HULLDOWN_ASSETS -u HULLDOWN_CDN "$CARGO_TARGET_DIR/release/hulldown-headless" --data-dir "$work/data")
+  run_cargo build --release
+  "${headless[@]}" bake --out "$work/content" --collect >&2
+  "$root/.ci/licences" >"$work/dependencies.txt"
+  rm -rf "$dist/cdn"
+  mkdir -p "$dist"
+  cp -R "$work/content/cdn" "$dist/cdn"
+  "${headless[@]}" package --content "$work/content" --notices "$work/dependencies.txt" --out "$dist" "$@"
+  say "$dist/cdn is for any static web server, or to be put in the unpacked game's content folder"
+}
+
 describes_a_match() {
   while (($#)); do
     case $1 in
@@ -152,10 +196,11 @@ case ${1:-} in
     ;;
   bench)
     [[ ${2:-} != bake ]] || need "${to_bench_bake[@]}"
+    [[ ${2:-} != hub ]] || need "${to_bench_hub[@]}"
     prepare "${to_play[@]}"
     run_game -- "$@"
     ;;
-  bake)
+  bake | dedicated)
     prepare
     run_game --no-default-features --bin hulldown-headless -- "$@"
     ;;
@@ -163,9 +208,27 @@ case ${1:-} in
     prepare
     run_game --no-default-features --bin hulldown-headless -- "${@:2}"
     ;;
+  example)
+    [[ -n ${2:-} ]] || fail "name an example; docs/libraries.md lists them"
+    prepare "${to_play[@]}"
+    run_cargo build --workspace --example "$2"
+    exec "$CARGO_TARGET_DIR/debug/examples/$2" "${@:3}"
+    ;;
+  web)
+    prepare_web
+    run_npm run build
+    ;;
+  package)
+    prepare "${to_play[@]}"
+    package "${@:2}"
+    ;;
   test)
     prepare "${to_play[@]}" "${to_test[@]}"
     run_cargo test --workspace "${@:2}"
+    if [[ ${2:-web} == web ]]; then
+      prepare_web "${to_test_web[@]}"
+      run_npm test
+    fi
     ;;
   lint)
     prepare "${to_play[@]}" "${to_lint[@]}"
@@ -175,7 +238,9 @@ case ${1:-} in
     fi
     cargo fmt --manifest-path "$root/Cargo.toml" --all --check
     run_cargo clippy --workspace --all-targets -- --deny warnings
-    shellcheck "$root/x" "$root/.ci/run"
+    shellcheck "$root/x" "$root"/.ci/* "$root/assets/package/add-to-menu.sh"
+    prepare_web
+    check_web
     ;;
   *)
     sed -n '2,/^set /s/^# \{0,1\}//p' "${BASH_SOURCE[0]}" >&2

@@ -16,9 +16,9 @@ use transport::{Identity, Mesh, MeshConfig, Password, Socket};
 use crate::{Said, recording::assert_is_recorded};
 
 /// Only a guard against hanging.
-const PATIENCE: Duration = Duration::from_secs(150);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(150);
 
-fn headless(data_dir: &Path, words: &str) -> Command {
+pub(crate) fn headless(data_dir: &Path, words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hulldown-headless"));
     command.env("HULLDOWN_DATA_DIR", data_dir).env_remove("HULLDOWN_PASSWORD");
     command.args(words.split_whitespace()).args(["--bind", "127.0.0.1"]);
@@ -29,18 +29,22 @@ fn headless(data_dir: &Path, words: &str) -> Command {
 }
 
 /// A running `host` or `join`, which ends with its test.
-struct Peer {
-    process: Child,
+pub(crate) struct Peer {
+    pub process: Child,
     log: Receiver<String>,
     heard: String,
-    address: String,
+    pub address: String,
 }
 
 impl Peer {
     /// Once it is in the match.
     #[track_caller]
-    fn start(data_dir: &Path, words: &str) -> Self {
-        let mut command = headless(data_dir, words);
+    pub(crate) fn start(data_dir: &Path, words: &str) -> Self {
+        Self::run(headless(data_dir, words))
+    }
+
+    #[track_caller]
+    pub(crate) fn run(mut command: Command) -> Self {
         let mut process =
             command.arg("--json").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (lines, log) = mpsc::channel();
@@ -54,7 +58,7 @@ impl Peer {
     }
 
     #[track_caller]
-    fn wait_for(&mut self, text: &str) -> String {
+    pub(crate) fn wait_for(&mut self, text: &str) -> String {
         loop {
             let Ok(line) = self.log.recv_timeout(PATIENCE) else {
                 panic!("no `{text}` in:\n{}", self.heard)
@@ -67,7 +71,7 @@ impl Peer {
     }
 
     #[track_caller]
-    fn finish(mut self) -> Said {
+    pub(crate) fn finish(mut self) -> Said {
         let mut out = String::new();
         while let Ok(line) = self.log.recv_timeout(PATIENCE) {
             self.heard += &format!("{line}\n");
@@ -75,6 +79,13 @@ impl Peer {
         let _ = self.process.kill();
         self.process.stdout.take().unwrap().read_to_string(&mut out).unwrap();
         Said { code: self.process.wait().unwrap().code(), out, err: self.heard.clone() }
+    }
+
+    /// The page's link, and the organiser's.
+    #[track_caller]
+    pub(crate) fn links(&mut self) -> [String; 2] {
+        ["The web page", "organiser's link"]
+            .map(|it| self.wait_for(it).rsplit(' ').next().unwrap().into())
     }
 }
 

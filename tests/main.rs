@@ -2,12 +2,14 @@
 
 mod bake;
 mod command_line;
+mod dedicated;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod editing;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod hud;
 mod lan;
 mod recording;
+mod release;
 mod replays;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod screen;

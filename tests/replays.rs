@@ -195,7 +195,7 @@ fn each_file_that_is_no_replay_has_its_own_message_from_every_tool() {
     let desk = Desk::with(b"");
     desk.run("replay info absent").assert_refused(1, &["absent cannot be read"]);
     desk.run("replay info .").assert_refused(1, &["cannot be read"]);
-    desk.run("replay info https://example.org/a").assert_refused(1, &["web address"]);
+    desk.run("replay info ftp://127.0.0.1/a").assert_refused(1, &["http://"]);
 }
 
 #[test]

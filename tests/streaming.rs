@@ -23,10 +23,10 @@ const MAP: &str = r#"(name: "Flat", size_m: 200, tanks: 2, mirrored: true,
     blue: (flag: (0, 40), spawns: [(0, 70)]), points: [(-50, 0), (0, 0), (50, 0)])"#;
 
 /// A small game's whole content, and a player who has only its `base`.
-struct Release(TempDir);
+pub(crate) struct Release(TempDir);
 
 impl Release {
-    fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let release = Self(tempfile::tempdir().unwrap());
         let unseen = GRIT.replace("tile_m: 24", "tile_m: 25");
         let files = [
@@ -47,7 +47,7 @@ impl Release {
         release
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 

@@ -20,7 +20,7 @@ impl Archive for Library {
     }
 
     fn manifest(&self) -> String {
-        let manifest = fs::read(self.content_folder().manifest_file());
+        let manifest = fs::read(self.shipped_folder().manifest_file());
         manifest.map(|it| Digest::of(&it).to_string()).unwrap_or_default()
     }
 

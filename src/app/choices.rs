@@ -1,6 +1,6 @@
 //! What a player picks for a match, in the menu or with flags.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{ops::RangeInclusive, path::PathBuf, sync::Arc};
 
 use content::{Class, MAX_SEATS, Skill};
 use net::{MAX_NAME_CHARS, is_line};
@@ -11,6 +11,7 @@ use sim::{Controls, Mode, Rules, Stage, TICKS_PER_S};
 use crate::{Error, Library};
 
 pub const MAX_BOTS: u32 = MAX_SEATS - 1;
+pub const DURATION_S: RangeInclusive<f32> = 1.0..=24.0 * 3600.0;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Choices {
@@ -51,18 +52,20 @@ impl Default for Choices {
 }
 
 impl Choices {
+    /// Every built-in map, each in two modes that suit it.
+    pub const ROUND: [(&str, Mode); 6] = [
+        ("quarry", Mode::Tdm),
+        ("village", Mode::Control),
+        ("tundra", Mode::Tdm),
+        ("quarry", Mode::Ctf),
+        ("village", Mode::Tdm),
+        ("tundra", Mode::Control),
+    ];
+
     /// Five minutes in this player's tank, on the next map and mode of a round. The first is against
     /// easy bots.
     pub fn quick(&self, played: u32) -> Self {
-        const ROUND: [(&str, Mode); 6] = [
-            ("quarry", Mode::Tdm),
-            ("village", Mode::Control),
-            ("tundra", Mode::Tdm),
-            ("quarry", Mode::Ctf),
-            ("village", Mode::Tdm),
-            ("tundra", Mode::Control),
-        ];
-        let (map, mode) = ROUND[played as usize % ROUND.len()];
+        let (map, mode) = Self::ROUND[played as usize % Self::ROUND.len()];
         let skill = if played == 0 { Skill::Easy } else { self.skill };
         let (name, class, map) = (self.name.clone(), self.class, map.into());
         Self { name, class, map, mode, skill, duration_s: 5.0 * 60.0, ..Self::default() }

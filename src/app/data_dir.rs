@@ -1,6 +1,10 @@
 //! Where a user's own files are kept.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs::{self, OpenOptions},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
 
 use replay::Shelf;
 
@@ -61,7 +65,30 @@ impl DataDir {
         self.0.join("identity")
     }
 
-    pub(crate) fn logs_folder(&self) -> PathBuf {
+    /// The replays that a hub shows.
+    pub(crate) fn hub_folder(&self) -> PathBuf {
+        self.0.join("hub")
+    }
+
+    pub(crate) fn token_file(&self) -> PathBuf {
+        self.0.join("organiser-token")
+    }
+
+    pub(crate) fn last_hub_file(&self) -> PathBuf {
+        self.0.join("last-hub")
+    }
+
+    /// Writes a line that other users of this machine cannot read.
+    pub(crate) fn write_secret(&self, file: &Path, line: &str) -> io::Result<()> {
+        let mut options = OpenOptions::new();
+        // On Windows a user's data folder is that user's alone.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        fs::create_dir_all(&self.0)?;
+        writeln!(options.write(true).create(true).truncate(true).open(file)?, "{line}")
+    }
+
+    pub fn logs_folder(&self) -> PathBuf {
         self.0.join("logs")
     }
 

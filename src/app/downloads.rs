@@ -6,10 +6,10 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use content::baked::Shelf;
+use content::baked::{Folder, Shelf};
 use stream::{Cache, Hold, Limits, Pacer, Sources, Streamer, Url};
 
-use crate::{Error, Library, Settings};
+use crate::{Error, Library, Origin, Settings};
 
 pub const MB: u64 = 1_000_000;
 
@@ -112,12 +112,18 @@ impl Library {
 
     /// Outside a match.
     pub fn sources(&self) -> Sources {
-        let content = self.content_folder();
+        let shelves = |folder: Folder| [Shelf::Cdn, Shelf::Base].map(|it| folder.parts_folder(it));
+        let packaged = || if let Origin::Packaged(it) = &self.origin { it.cdn() } else { None };
         Sources {
-            folders: [Shelf::Cdn, Shelf::Base].map(|shelf| content.parts_folder(shelf)).into(),
+            folders: self.content_folders().into_iter().flat_map(shelves).collect(),
             host: None,
-            cdn: self.cdn.clone().or_else(|| self.saved_downloads().cdn),
+            cdn: self.own_cdn().or_else(packaged),
         }
+    }
+
+    /// The one that the player has named.
+    pub(crate) fn own_cdn(&self) -> Option<Url> {
+        self.cdn.clone().or_else(|| self.saved_downloads().cdn)
     }
 
     /// Keeps downloads off the disk until it is dropped, if there are any.

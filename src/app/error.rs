@@ -30,10 +30,9 @@ pub enum Error {
     Lan(#[from] session::LanError),
     #[error(transparent)]
     ReplayFile(#[from] replay::Error),
-    #[error(
-        "{0} is a web address, and this version opens only files; download it, and give its path"
-    )]
-    Url(String),
+    /// A hub or another web server did not do what was asked.
+    #[error("{0}")]
+    Web(String),
     /// What was asked for is not in a replay, or makes no sense.
     #[error("{0}")]
     Replay(String),

@@ -18,6 +18,8 @@ mod lan;
 mod library;
 mod logbook;
 mod origin;
+mod package;
+mod portal;
 mod replays;
 mod samples;
 mod settings;
@@ -25,14 +27,16 @@ mod skins;
 mod soil;
 mod stage_watch;
 mod streaming_lab;
+mod venue;
 mod watch;
+mod web;
 mod wording;
 
 pub use art::{
     Bulletin, Catalogue, Coating, Feed, Lender, Loan, Outlook, Saying, hub_url, is_a_skin, skin_id,
 };
 pub use assets::Assets;
-pub use choices::{Choices, MAX_BOTS, clean_name};
+pub use choices::{Choices, DURATION_S, MAX_BOTS, clean_name};
 pub use clock::{clock, exact_clock};
 pub use coach::{Coach, Lesson};
 pub use data_dir::DataDir;
@@ -48,7 +52,9 @@ pub use lan::{Connection, Guest, UPLINK_KBIT, split_address};
 pub use library::Library;
 pub use logbook::Logbook;
 pub use origin::Origin;
-pub use replays::{local_date, recording_title, show_in_folder};
+pub use package::{Kit, Package};
+pub use portal::{Entrance, Portal, page_link};
+pub use replays::{local_date, local_time_now, open_in_browser, recording_title, show_in_folder};
 pub use settings::{
     Action, Bindings, Button, Device, Graphics, Handling, Palette, Scope, Settings, VideoSettings,
 };
@@ -56,12 +62,12 @@ pub use skins::{is_a_picture, pictures_folder, pictures_in};
 pub use soil::{cover, layers_at};
 pub use stage_watch::{Edit, StageWatch};
 pub use streaming_lab::StreamingLab;
-pub use watch::{
-    CameraMode, Watch, local_file, match_span_s, match_time_s, open_replay, tank_named,
-};
+pub use venue::{Gathering, Programme, Venue, seat_url};
+pub use watch::{CameraMode, Watch, match_span_s, match_time_s, tank_named};
+pub use web::HubLink;
 pub use wording::{flag_for, sentence, state_of, waiting_for};
 
-use session::{Driver, Outcome, Session};
+use session::{Outcome, Session};
 
 /// All that the command line hands to the window.
 pub struct Launch {
@@ -80,7 +86,7 @@ pub enum Opening {
     Title,
     Solo(Box<Session>, StageWatch),
     /// A match that has been hosted or joined already.
-    Lan(Driver),
+    Lan(Gathering),
     Watch(Box<Watch>),
     /// The window closes when it is done.
     Export(Box<Export>),

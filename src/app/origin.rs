@@ -1,6 +1,9 @@
 //! Where the game's own assets come from.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use bake::engine::{Layer, Options, Sources};
 use content::{
@@ -8,12 +11,12 @@ use content::{
     baked::{Entry, Folder, Part, Shelf},
 };
 
-use crate::{Error, Library};
+use crate::{Error, Library, Package};
 
 /// The folders of the data folder whose files are laid over the game's own.
 const OWN_FOLDERS: &[&str] = &["images", "materials", "models", "skins", "sounds"];
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default)]
 pub enum Origin {
     /// The sources inside the binary.
     #[default]
@@ -22,6 +25,8 @@ pub enum Origin {
     Folder(PathBuf),
     /// A bake's output, used as it is.
     Baked(Folder),
+    /// The sources inside the binary, with their `base` baked already.
+    Packaged(Arc<Package>),
 }
 
 impl Origin {
@@ -37,15 +42,29 @@ impl Origin {
         }
     }
 
+    /// Takes up the release that this binary is part of, unless other assets have been named.
+    pub fn or_packaged(self) -> Self {
+        let package = matches!(self, Self::BuiltIn).then(Package::beside_this_binary).flatten();
+        package.map_or(self, |package| Self::Packaged(Arc::new(package)))
+    }
+
+    fn baked(&self) -> Option<&Folder> {
+        match self {
+            Self::Baked(folder) => Some(folder),
+            Self::Packaged(package) => Some(&package.content),
+            Self::BuiltIn | Self::Folder(_) => None,
+        }
+    }
+
     /// The names of its maps, where it is not the binary.
     pub(crate) fn map_names(&self) -> Vec<String> {
         let stem = |path: PathBuf| Some(path.file_stem()?.to_str()?.to_owned());
-        match self {
-            Self::BuiltIn => Vec::new(),
-            Self::Folder(folder) => {
+        match (self, self.baked()) {
+            (Self::Folder(folder), _) => {
                 ron_files(&folder.join("maps")).into_iter().filter_map(stem).collect()
             }
-            Self::Baked(folder) => {
+            (_, None) => Vec::new(),
+            (_, Some(folder)) => {
                 let ids = folder.manifest().unwrap_or_default().0.into_keys();
                 ids.filter_map(|id| Some(id.strip_prefix("maps/")?.to_owned())).collect()
             }
@@ -55,13 +74,13 @@ impl Origin {
     /// The text of a map or of the tank specs, if it has them.
     pub(crate) fn text(&self, id: &str) -> Option<Result<Source, Error>> {
         let file = format!("{id}.ron");
-        match self {
-            Self::BuiltIn => None,
-            Self::Folder(folder) => {
+        match (self, self.baked()) {
+            (Self::Folder(folder), _) => {
                 let path = folder.join(file);
                 path.exists().then(|| Ok(Source::read(&path)?))
             }
-            Self::Baked(folder) => Some(match folder.manifest().ok()?.0.remove(id)? {
+            (_, None) => None,
+            (_, Some(folder)) => Some(match folder.manifest().ok()?.0.remove(id)? {
                 Entry::Failed { cause } => Err(Error::FailedToBake(cause)),
                 entry => match folder.part(Shelf::Base, entry.part(Part::MAIN)?) {
                     Ok(bytes) => Source::decode(file, &bytes).map_err(FileError::into),
@@ -93,6 +112,24 @@ impl Library {
             Origin::Baked(folder) => folder.clone(),
             _ => Folder(self.data_dir.content_folder()),
         }
+    }
+
+    /// The content that the game came with, or else that which it bakes.
+    pub(crate) fn shipped_folder(&self) -> Folder {
+        self.origin.baked().cloned().unwrap_or_else(|| self.content_folder())
+    }
+
+    /// All that may have a part.
+    pub(crate) fn content_folders(&self) -> Vec<Folder> {
+        let mut folders = vec![self.content_folder(), self.shipped_folder()];
+        folders.dedup();
+        folders
+    }
+
+    /// Whether this is a release that has somewhere to get its large parts, and so bakes only the
+    /// player's own art. Any other makes them for itself.
+    pub(crate) fn is_supplied(&self) -> bool {
+        matches!(&self.origin, Origin::Packaged(it) if it.has_large_parts() || self.sources().cdn.is_some())
     }
 
     /// For a bake into `out`, or into the game's own content. Only that takes the data folder's own

@@ -1,6 +1,8 @@
-//! The replays folder as a person meets it: local dates, and the desktop's file manager.
+//! The replays folder as a person meets it: local dates, and the desktop's file manager and
+//! browser.
 
 use std::{
+    ffi::OsStr,
     io,
     path::Path,
     process::{Command, Stdio},
@@ -24,6 +26,11 @@ pub fn local_date(unix_s: u64) -> String {
     })
 }
 
+/// As in `2026-03-14 21:05:09`.
+pub fn local_time_now() -> String {
+    Timestamp::now().to_zoned(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
+}
+
 /// Opens the file manager at a file or a folder, and does not wait for it.
 pub fn show_in_folder(path: &Path) -> Result<(), String> {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
@@ -35,12 +42,23 @@ pub fn show_in_folder(path: &Path) -> Result<(), String> {
         "macos" => ("open", &[folder]),
         _ => ("xdg-open", &[folder]),
     };
-    let open = || -> io::Result<()> {
-        folder.metadata()?;
-        let mut command = Command::new(program);
-        command.args(words).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        let mut child = command.spawn()?;
-        thread::Builder::new().name("file manager".into()).spawn(move || child.wait()).map(drop)
-    };
+    let open = || folder.metadata().and_then(|_| launch(program, words));
     open().map_err(|cause| format!("cannot open {} with {program}: {cause}", folder.display()))
+}
+
+/// Opens a web address in the desktop's browser, and does not wait for it.
+pub fn open_in_browser(link: &str) -> Result<(), String> {
+    let (program, words): (_, &[&str]) = match std::env::consts::OS {
+        "windows" => ("rundll32", &["url.dll,FileProtocolHandler", link]),
+        "macos" => ("open", &[link]),
+        _ => ("xdg-open", &[link]),
+    };
+    launch(program, words).map_err(|cause| format!("cannot open a browser with {program}: {cause}"))
+}
+
+fn launch(program: &str, words: &[impl AsRef<OsStr>]) -> io::Result<()> {
+    let mut command = Command::new(program);
+    command.args(words).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = command.spawn()?;
+    thread::Builder::new().name(program.into()).spawn(move || child.wait()).map(drop)
 }

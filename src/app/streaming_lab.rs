@@ -27,10 +27,9 @@ impl StreamingLab {
     pub fn start(library: &Library, kbit: u32) -> Result<Self, Error> {
         let hub = Hub::start(hub::Options {
             bind: Some(Ipv4Addr::LOCALHOST.into()),
-            port: 0,
-            content: library.content_folder(),
-            pacer: Pacer::default(),
+            content: library.content_folders(),
             cache: Some(library.streamer()?.cache().clone()),
+            ..hub::Options::default()
         })?;
         let shape = LinkShape { kbit, delay: DELAY, buffer: BUFFER };
         let link = ShapedLink::start(hub.address(), shape).map_err(Error::Thread)?;

@@ -45,24 +45,9 @@ pub struct Watch {
 impl Watch {
     /// Playing, from its start.
     pub fn open(file: &Path) -> Result<Self, Error> {
-        let replay = open_replay(file)?;
+        let replay = Replay::open(file)?;
         let (at_s, follow) = (*replay.about().span_s.start(), usual_tank(replay.about()));
         Ok(Self { file: file.to_owned(), replay, at_s, is_paused: false, camera: None, follow })
-    }
-}
-
-/// For a path that a user typed or dropped.
-pub fn open_replay(file: &Path) -> Result<Replay, Error> {
-    Ok(Replay::open(local_file(file)?)?)
-}
-
-/// Refuses a web address, which would otherwise be reported as a file that is missing.
-pub fn local_file(file: &Path) -> Result<&Path, Error> {
-    let text = file.to_string_lossy();
-    let is_scheme = |scheme: &str| scheme.len() > 1 && scheme.chars().all(char::is_alphabetic);
-    match text.split_once("://") {
-        Some((scheme, _)) if is_scheme(scheme) && !file.exists() => Err(Error::Url(text.into())),
-        _ => Ok(file),
     }
 }
 

@@ -15,7 +15,7 @@ use sim::Mode;
 use crate::{
     bake,
     bench::Bench,
-    cache,
+    cache, dedicated, package,
     replay::{ExportFlags, Tool, WatchFlags},
     serve, time,
 };
@@ -33,6 +33,10 @@ const HOST_EXAMPLES: &str = "\
 Examples:
   host --map village --mode ctf --password 'open sesame'
   host --dedicated --wait-for 4 --bots 12";
+const DEDICATED_EXAMPLES: &str = "\
+Examples:
+  dedicated
+  dedicated dedicated.toml --password 'open sesame'";
 const JOIN_EXAMPLES: &str = "\
 Examples:
   join 192.168.1.20
@@ -40,7 +44,8 @@ Examples:
 const WATCH_EXAMPLES: &str = "\
 Examples:
   watch match.hdreplay --at 1:30 --paused
-  watch match.hdreplay --camera player --follow Ada";
+  watch match.hdreplay --camera player --follow Ada
+  watch http://192.168.1.20:47810/replays/3f9c0a71d2e4.hdreplay --at 1:30";
 const EXPORT_EXAMPLES: &str = "\
 Examples:
   export match.hdreplay --out best.mp4 --highlights
@@ -110,6 +115,9 @@ pub(crate) enum Command {
     /// Open a match on the LAN
     #[command(after_help = HOST_EXAMPLES)]
     Host(HostFlags),
+    /// Host all evening with no window: a map rotation, the web page and a log
+    #[command(after_help = DEDICATED_EXAMPLES)]
+    Dedicated(dedicated::Flags),
     /// Join a match on the LAN, through any of its players
     #[command(after_help = JOIN_EXAMPLES)]
     Join(JoinFlags),
@@ -125,14 +133,16 @@ pub(crate) enum Command {
     /// Film a replay as a video, with sound
     #[command(after_help = EXPORT_EXAMPLES)]
     Export(ExportFlags),
-    /// Read, check, cut and join replay files
+    /// Read, check, cut, join and share replay files
     #[command(subcommand)]
     Replay(Tool),
     /// Turn recipes into the models, textures and sounds that the game loads
     #[command(after_help = BAKE_EXAMPLES)]
     Bake(bake::Flags),
-    /// Serve the content's parts over HTTP, for other games' --cdn
+    /// Run the hub with no match: the web page, the game, the replays, and parts for --cdn
     Serve(serve::Flags),
+    /// Pack this build and the content's `base` as an archive
+    Package(package::Flags),
     /// Fill, check and empty the cache of downloaded parts
     #[command(subcommand, after_help = CACHE_EXAMPLES)]
     Cache(cache::Tool),
@@ -232,9 +242,10 @@ pub(crate) struct NetFlags {
     /// Send no more than this many kbit/s [default: back off when delay or loss grows]
     #[arg(long, value_name = "KBIT", value_parser = uplink_kbit())]
     uplink: Option<u32>,
-    /// Exit after this many matches; 0 for never. For any but 1, --json prints a list
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub matches: u32,
+    /// Exit after this many matches; 0 for never. For any but 1, --json prints a list [default: 1,
+    /// or for `dedicated` 0]
+    #[arg(long, value_name = "N")]
+    pub matches: Option<u32>,
 }
 
 impl Command {
@@ -249,8 +260,17 @@ impl Command {
 
 impl NetFlags {
     pub(crate) fn connection(&self) -> Connection {
-        let password = self.password.clone().unwrap_or_default();
-        Connection { bind: self.bind, port: self.port, password, uplink_kbit: self.uplink }
+        self.over(Connection::default())
+    }
+
+    /// Each flag that is given takes the place of what `usual` has.
+    pub(crate) fn over(&self, usual: Connection) -> Connection {
+        Connection {
+            bind: self.bind.or(usual.bind),
+            port: self.port.or(usual.port),
+            password: self.password.clone().unwrap_or(usual.password),
+            uplink_kbit: self.uplink.or(usual.uplink_kbit),
+        }
     }
 }
 
@@ -279,6 +299,7 @@ impl Arguments {
         if let Some(
             Command::Host(HostFlags { net: NetFlags { bind, .. }, .. })
             | Command::Join(JoinFlags { net: NetFlags { bind, .. }, .. })
+            | Command::Dedicated(dedicated::Flags { net: NetFlags { bind, .. }, .. })
             | Command::Serve(serve::Flags { bind, .. })
             | Command::Find { bind },
         ) = &mut arguments.command

@@ -1,7 +1,6 @@
 //! `host`, `join` and `find`.
 
 use std::{
-    collections::VecDeque,
     error::Error,
     net::IpAddr,
     sync::{
@@ -12,17 +11,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use net::Line;
+use app::{Feed, Gathering, Lender, Library, Origin, Settings};
 use session::{Browser, Driver, Listing, Party};
-use sim::{Frame, Mode};
 
 use crate::{
-    output::{self, Output, Table},
-    play::{scoreboard, warn},
+    journal::Journal,
+    output::{Output, Table},
+    play::scoreboard,
+    serve::faults_of,
 };
 
 const LISTENS_FOR: Duration = Duration::from_millis(1200);
-const LINES_REMEMBERED: usize = 100;
 pub(crate) const LOOKS_EVERY: Duration = Duration::from_millis(25);
 /// A coordinator stays this long after the whistle for a peer that has not had the results.
 const WAITS_FOR_STRAGGLERS: Duration = Duration::from_secs(8);
@@ -64,118 +63,104 @@ pub(crate) fn wait_to_be_let_in(driver: &Driver, door: Option<&str>) -> Result<(
     }
 }
 
-/// Plays `matches` to their end, or with 0 until it is stopped.
-pub(crate) fn headless(
-    driver: &Driver,
-    door: Option<&str>,
-    matches: u32,
-    output: Output,
-) -> Result<(), Box<dyn Error>> {
-    wait_to_be_let_in(driver, door)?;
-    let is_stopped = Arc::new(AtomicBool::new(false));
-    let stop = is_stopped.clone();
-    // Without it, a signal would make the others wait for this peer to time out.
-    ctrlc::set_handler(move || stop.store(true, Ordering::Relaxed))?;
-
-    let (mut journal, mut outcomes, mut count) = (Journal::default(), Vec::new(), 0);
-    let mut ended_at = None;
-    while !is_stopped.load(Ordering::Relaxed) {
-        thread::sleep(LOOKS_EVERY);
-        if let Some((ended, outcome)) = driver.outcome_after(count).filter(|_| ended_at.is_none()) {
-            if !output.json || matches == 1 {
-                let gap = if outcomes.is_empty() { "" } else { "\n" };
-                output.print(&outcome, format_args!("{gap}{}", scoreboard(&outcome)))?;
-            }
-            outcomes.push(outcome);
-            count = ended;
-            ended_at = (outcomes.len() == matches as usize).then(Instant::now);
-        }
-        warn(driver.take_recording_notice());
-        let Some(party) = driver.party() else { continue };
-        journal.follow(&party, door.is_none());
-        if let Some(frame) = party.stage.as_ref().and_then(|stage| driver.frame(stage)) {
-            journal.follow_the_score(&frame);
-        }
-        if let Some(waited) = ended_at.map(|time| time.elapsed())
-            && (party.has_shared_the_results || waited >= WAITS_FOR_STRAGGLERS)
-            && (party.has_shared_the_tracks
-                || waited >= WAITS_FOR_TRACKS
-                || party.failure.is_some())
-        {
-            break;
-        }
-        if let Some(failure) = &party.failure {
-            return Err(failure.clone().into());
-        }
-    }
-    if output.json && matches != 1 {
-        output.print(&outcomes, "")?;
-    }
-    if outcomes.len() < matches as usize {
-        return Err("stopped before the match ended".into());
-    }
-    Ok(())
+/// A peer with no window.
+pub(crate) struct Headless {
+    /// The address that is being joined, if this peer is not the founder.
+    pub door: Option<String>,
+    /// It plays this many to their end, or with 0 until it is stopped.
+    pub matches: u32,
+    pub journal: Journal,
+    pub output: Output,
 }
 
-/// Tells standard error what happens in a match.
-#[derive(Default)]
-struct Journal {
-    has_joined: bool,
-    games: u32,
-    team_scores: [u32; 2],
-    /// After a rejoin the roster has lines that were told before, among others that were not.
-    told: VecDeque<Line>,
-}
+impl Headless {
+    pub(crate) fn run(
+        mut self,
+        gathering: Gathering,
+        library: &Library,
+    ) -> Result<(), Box<dyn Error>> {
+        let Gathering { driver, venue } = gathering;
+        wait_to_be_let_in(&driver, self.door.as_deref())?;
+        let is_stopped = Arc::new(AtomicBool::new(false));
+        let stop = is_stopped.clone();
+        // Without it, a signal would make the others wait for this peer to time out.
+        ctrlc::set_handler(move || stop.store(true, Ordering::Relaxed))?;
+        // A host that guests will get the game from bakes the art that they will ask it for.
+        let is_packaged = matches!(library.origin, Origin::Packaged(_));
+        let bakes = self.door.is_none() && (self.matches == 0 || is_packaged);
+        let feed = Arc::new(if bakes { Feed::start(library) } else { Feed::following(library) }?);
+        let skin = Settings::load(&library.data_dir).0.skin;
+        let _lender = Lender::start(library, feed.clone(), driver.remote(), Some(&venue), &skin)?;
 
-impl Journal {
-    fn follow_the_score(&mut self, frame: &Frame) {
-        // Control scores every second, and free for all has no teams.
-        let is_news =
-            matches!(frame.rules.mode, Mode::Tdm | Mode::Ctf) && frame.team_scores != [0; 2];
-        if std::mem::replace(&mut self.team_scores, frame.team_scores) != frame.team_scores
-            && is_news
-        {
-            let (clock, [blue, orange]) = (app::clock(frame.time_s as f32), frame.team_scores);
-            output::note(format_args!("[{clock}] Blue {blue}, orange {orange}"));
+        let played = self.play(&driver, &is_stopped, |journal| {
+            venue.portal().into_iter().for_each(|portal| journal.follow_the_hub(portal));
+            let faults = faults_of(&feed).filter(|_| bakes).chain(venue.take_notices());
+            for fault in faults.chain(driver.take_recording_notice()) {
+                journal.note(format_args!("warning: {fault}"));
+            }
+        });
+        let party = driver.party().filter(|_| is_stopped.load(Ordering::Relaxed));
+        // This says farewell, and waits until the replay is whole and in the hub's library.
+        drop(driver);
+        if let Some(party) = party {
+            let has_an_heir = party.is_coordinator && party.roster.members().len() > 1;
+            self.journal.note(if has_an_heir {
+                "Stopped, and handed the match over."
+            } else {
+                "Stopped."
+            });
         }
+        played
     }
 
-    fn follow(&mut self, party: &Party, is_founder: bool) {
-        let (roster, Some(stage)) = (&party.roster, &party.stage) else { return };
-        if party.has_joined && !std::mem::replace(&mut self.has_joined, true) {
-            let addresses =
-                Vec::from_iter(party.addresses.iter().map(ToString::to_string)).join(", ");
-            let verb = if is_founder { "Hosting" } else { "Joined" };
-            let (name, map, mode) =
-                (&roster.setup.name, &stage.arena.map.name, roster.setup.mode.id());
-            output::note(format_args!(
-                "{verb} {name}'s match: {mode} on {}. Others can join at {addresses}",
-                net::to_line(map, 40)
-            ));
-            if !party.is_playing {
-                output::note(app::waiting_for(roster));
+    fn play(
+        &mut self,
+        driver: &Driver,
+        is_stopped: &AtomicBool,
+        tell_the_rest: impl Fn(&mut Journal),
+    ) -> Result<(), Box<dyn Error>> {
+        let Self { matches, output, .. } = *self;
+        let is_a_list = output.json && matches != 1;
+        let (mut outcomes, mut played, mut count, mut ended_at) = (Vec::new(), 0, 0, None);
+        while !is_stopped.load(Ordering::Relaxed) {
+            thread::sleep(LOOKS_EVERY);
+            if let Some((ended, outcome)) =
+                driver.outcome_after(count).filter(|_| ended_at.is_none())
+            {
+                self.journal.log_outcome(&outcome);
+                if is_a_list {
+                    outcomes.push(outcome);
+                } else {
+                    let gap = if played == 0 { "" } else { "\n" };
+                    output.print(&outcome, format_args!("{gap}{}", scoreboard(&outcome)))?;
+                }
+                (played, count) = (played + 1, ended);
+                ended_at = (played == matches).then(Instant::now);
             }
-            self.told = roster.lines.clone();
+            let Some(party) = driver.party() else { continue };
+            self.journal.follow(&party, self.door.is_none());
+            tell_the_rest(&mut self.journal);
+            if let Some(frame) = driver.remote().frame() {
+                self.journal.follow_the_score(&frame);
+            }
+            if let Some(waited) = ended_at.map(|time| time.elapsed())
+                && (party.has_shared_the_results || waited >= WAITS_FOR_STRAGGLERS)
+                && (party.has_shared_the_tracks
+                    || waited >= WAITS_FOR_TRACKS
+                    || party.failure.is_some())
+            {
+                break;
+            }
+            if let Some(failure) = &party.failure {
+                return Err(failure.clone().into());
+            }
         }
-        let since = self.told.iter().map(|line| line.tick).max().unwrap_or_default();
-        let fresh =
-            roster.lines.iter().filter(|line| line.tick >= since && !self.told.contains(line));
-        for line in Vec::from_iter(fresh) {
-            self.told.drain(..self.told.len().saturating_sub(LINES_REMEMBERED));
-            self.told.push_back(line.clone());
-            output::note(format_args!(
-                "[{}] {}",
-                app::clock(line.tick.as_seconds() as f32),
-                app::sentence(line)
-            ));
+        if is_a_list {
+            output.print(&outcomes, "")?;
         }
-        if party.is_playing && std::mem::replace(&mut self.games, roster.games) != roster.games {
-            let (clock, players) =
-                (app::clock(party.tick.as_seconds() as f32), roster.players().count());
-            output::note(format_args!(
-                "[{clock}] Match {} is on. Players: {players}",
-                roster.games
-            ));
+        if played < matches {
+            return Err("stopped before the match ended".into());
         }
+        Ok(())
     }
 }

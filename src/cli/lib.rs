@@ -4,26 +4,30 @@ mod arguments;
 mod bake;
 mod bench;
 mod cache;
+mod dedicated;
+mod journal;
 mod lan;
 mod output;
+mod package;
 mod play;
 mod replay;
 mod serve;
 mod sheets;
 mod time;
 
-use std::{error::Error, process::ExitCode, sync::Arc};
+use std::{error::Error, process::ExitCode};
 
 use app::{
-    Assets, Choices, Connection, DataDir, Feed, Guest, Launch, Lender, Library, Opening, Origin,
-    Settings, StageWatch,
+    Assets, Choices, Connection, DataDir, Gathering, Guest, Launch, Library, Opening, Origin,
+    Programme, Settings, StageWatch,
 };
 use content::Skill;
 use net::Role;
-use session::{Driver, Playable};
 
 use crate::{
     arguments::{Arguments, Command},
+    journal::Journal,
+    lan::Headless,
     output::Output,
 };
 
@@ -66,6 +70,10 @@ fn carry_out(
     let window = engine.map(|engine| engine.window);
     let mut library = Library::new(assets, DataDir::locate(arguments.data_dir)?);
     library.origin = Origin::new(arguments.assets, arguments.content)?;
+    // These two are about the sources, whatever a release has baked already.
+    if !matches!(arguments.command, Some(Command::Bake(_) | Command::Bench(_))) {
+        library.origin = library.origin.or_packaged();
+    }
     library.record = arguments.command.as_ref().and_then(Command::record);
     (library.cdn, library.cache_limit_mb) = (arguments.cdn, arguments.cache_limit);
     let output = Output { json: arguments.json };
@@ -74,8 +82,10 @@ fn carry_out(
         Some(Command::Bench(bench)) => return bench.run(&library, engine, output),
         Some(Command::Cache(tool)) => return tool.run(&library, output),
         Some(Command::Serve(flags)) => return flags.run(&library, output),
+        Some(Command::Dedicated(flags)) => return flags.run(&library, output),
+        Some(Command::Package(flags)) => return flags.run(&library, output),
         Some(Command::Find { bind }) => return lan::find(bind, output),
-        Some(Command::Replay(tool)) => return tool.run(assets, output),
+        Some(Command::Replay(tool)) => return tool.run(&library, output),
         Some(Command::Watch(_) | Command::Export(_)) if window.is_none() => {
             return Err(NEEDS_THE_GAME.into());
         }
@@ -90,7 +100,7 @@ fn carry_out(
     let autopilot = |skill: Skill| window.is_none().then_some(skill);
 
     // A bad map or a busy port is refused here, before any window opens.
-    let (peer, net, door) = match command {
+    let (gathering, net, door) = match command {
         Some(Command::Host(flags)) => {
             let choices = Choices { seats: flags.seats, ..flags.game.choices(&settings) };
             // They stay in use when the host changes the map in the lobby.
@@ -102,8 +112,11 @@ fn carry_out(
                 class: choices.class,
                 autopilot: autopilot(choices.skill),
             };
+            let is_endless = window.is_none() && flags.dedicated && flags.net.matches == Some(0);
+            let programme =
+                Programme { choices, rotation: Vec::new(), wait_for: flags.wait_for, is_endless };
             (
-                flags.net.connection().host(&guest, &choices, flags.wait_for, &library)?,
+                Gathering::host(&flags.net.connection(), &guest, programme, &library)?,
                 flags.net,
                 None,
             )
@@ -114,7 +127,7 @@ fn carry_out(
             let guest =
                 Guest { name, role, class: flags.class, autopilot: autopilot(Skill::default()) };
             (
-                flags.net.connection().join(&guest, &flags.address, &library)?,
+                Gathering::join(&flags.net.connection(), &guest, &flags.address, &library)?,
                 flags.net,
                 Some(flags.address),
             )
@@ -122,8 +135,8 @@ fn carry_out(
         command => {
             let (choices, replay) = match command {
                 Some(Command::Play(flags)) => (Some(flags.choices(&settings)), None),
-                Some(Command::Watch(flags)) => (None, Some(flags.opening()?)),
-                Some(Command::Export(flags)) => (None, Some(flags.opening()?)),
+                Some(Command::Watch(flags)) => (None, Some(flags.opening(&library)?)),
+                Some(Command::Export(flags)) => (None, Some(flags.opening(&library)?)),
                 _ => (None, None),
             };
             let Some(window) = window else {
@@ -146,16 +159,14 @@ fn carry_out(
             );
         }
     };
-    let driver = Driver::start(Playable::Lan(Box::new(peer)))?;
     let Some(window) = window else {
-        let (feed, bind) = (Arc::new(Feed::following(&library)?), net.connection().bind);
-        let _lender = Lender::start(&library, feed, driver.remote(), bind, &settings.skin)?;
-        return lan::headless(&driver, door.as_deref(), net.matches, output);
+        let (matches, journal) = (net.matches.unwrap_or(1), Journal::default());
+        return Headless { door, matches, journal, output }.run(gathering, &library);
     };
-    lan::wait_to_be_let_in(&driver, door.as_deref())?;
+    lan::wait_to_be_let_in(&gathering.driver, door.as_deref())?;
     play::in_window(
         window,
-        Opening::Lan(driver),
+        Opening::Lan(gathering),
         net.connection(),
         library,
         (settings, complaints),

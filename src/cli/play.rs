@@ -27,7 +27,7 @@ pub(crate) fn headless(
     Ok(output.print(&outcome, scoreboard(&outcome))?)
 }
 
-pub(crate) fn warn(notice: Option<String>) {
+fn warn(notice: Option<String>) {
     notice.into_iter().for_each(|notice| output::note(format_args!("warning: {notice}")));
 }
 

@@ -1,14 +1,9 @@
 //! `serve`: the hub by itself.
 
-use std::{
-    error::Error,
-    net::{IpAddr, SocketAddr},
-    sync::mpsc,
-};
+use std::{error::Error, net::IpAddr, sync::mpsc};
 
 use app::{Feed, Library, Saying};
 use clap::Args;
-use hub::Hub;
 use serde_json::json;
 use session::DEFAULT_PORT;
 
@@ -25,6 +20,9 @@ pub(crate) struct Flags {
     /// The TCP port; 0 for any
     #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
     port: u16,
+    /// Ask for this password, and show the matches that were played under it too
+    #[arg(long, value_name = "TEXT", env = "HULLDOWN_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
 }
 
 impl Flags {
@@ -32,32 +30,29 @@ impl Flags {
     pub(crate) fn run(self, library: &Library, output: Output) -> Result<(), Box<dyn Error>> {
         let (stop, stopped) = mpsc::channel();
         ctrlc::set_handler(move || _ = stop.send(()))?;
-        let streamer = library.streamer()?;
-        let hub = Hub::start(hub::Options {
-            bind: self.bind,
-            port: self.port,
-            content: library.content_folder(),
-            pacer: streamer.pacer().clone(),
-            cache: Some(streamer.cache().clone()),
-        })?;
-        let feed = Feed::start(library)?;
-        let url = |ip: IpAddr| format!("http://{}/", SocketAddr::new(ip, hub.address().port()));
-        let urls = Vec::from_iter(transport::own_ips(self.bind).into_iter().map(url));
-        let text = format!("Serving at {}\nGive it to --cdn. Ctrl-C stops it.", urls.join(" and "));
-        let result = json!({ "url": urls.first(), "urls": urls, "port": hub.address().port() });
-        output.print_line(&result, text)?;
+        let password = self.password.unwrap_or_default();
+        let portal = library.entrance(self.bind, &password).open(library, self.port, None)?;
+        let (feed, urls) = (Feed::start(library)?, portal.links());
+        let result = json!({
+            "url": urls.first(), "urls": urls, "port": portal.hub.address().port(),
+            "organiser_url": portal.organisers_link(),
+        });
+        let [open, secret] = portal.announcement();
+        output.print_line(
+            &result,
+            format!("{open}\nIt is also the address for --cdn.\n{secret}\nCtrl-C stops it."),
+        )?;
         while stopped.recv_timeout(crate::lan::LOOKS_EVERY).is_err() {
-            tell_faults(&feed);
+            faults_of(&feed).for_each(|fault| output::note(format_args!("warning: {fault}")));
         }
-        output::note(format_args!("Sent {}.", megabytes(hub.sent_bytes())));
+        output::note(format_args!("Sent {}.", megabytes(portal.hub.sent_bytes())));
         Ok(())
     }
 }
 
-fn tell_faults(feed: &Feed) {
-    for bulletin in feed.take_bulletins() {
-        if let Saying::Fault(cause) = bulletin.says {
-            output::note(format_args!("warning: {cause}"));
-        }
-    }
+pub(crate) fn faults_of(feed: &Feed) -> impl Iterator<Item = String> {
+    feed.take_bulletins().into_iter().filter_map(|bulletin| match bulletin.says {
+        Saying::Fault(cause) => Some(cause),
+        _ => None,
+    })
 }

@@ -1,10 +1,8 @@
 //! Times as people write them: `90`, `90.5`, `1:30` or `1:00:00`.
 
-const LONGEST_MATCH_S: f32 = 24.0 * 3600.0;
-
 pub(crate) fn parse_duration_s(text: &str) -> Result<f32, String> {
     let seconds = parse_time_s(text)? as f32;
-    if (1.0..=LONGEST_MATCH_S).contains(&seconds) {
+    if app::DURATION_S.contains(&seconds) {
         Ok(seconds)
     } else {
         Err("a match lasts from 1 second to 24 hours".into())

@@ -1,21 +1,23 @@
 //! Hosting and joining, and keeping the screen in step with the match: its lobby while it waits, its
 //! battle while it plays, and a sentence on why when it ends.
 
-use std::sync::Arc;
+use std::{
+    io::{self, Write},
+    sync::Arc,
+};
 
-use app::{Connection, Guest};
+use app::{Connection, Gathering, Guest, Programme, Saying, Venue};
 use bevy::{
     prelude::*,
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 use net::{Choice, Command, Ending, Role};
-use session::{Driver, Failure, Party, Playable};
+use session::{Driver, Failure, Party};
 
 use crate::{
     Library, Overlay, Screen, Step,
     battle::{Battle, Staged},
-    loading::start_driver,
-    menus::Notice,
+    menus::{Bulletins, Notice},
     preferences::Preferences,
 };
 
@@ -23,16 +25,39 @@ use crate::{
 #[derive(Resource)]
 pub(crate) struct Link {
     pub driver: Arc<Driver>,
+    pub venue: Arc<Venue>,
     /// Set once it has been let in.
     pub party: Option<Arc<Party>>,
     /// What the player has picked, which the roster shows a moment later.
     pub choice: Choice,
     sent: Option<Choice>,
+    has_told_of_the_hub: bool,
 }
 
 impl Link {
-    pub(crate) fn new(driver: Driver) -> Self {
-        Self { driver: Arc::new(driver), party: None, choice: Choice::default(), sent: None }
+    pub(crate) fn new(Gathering { driver, venue }: Gathering) -> Self {
+        let (party, choice, sent, has_told_of_the_hub) = default();
+        Self { driver: Arc::new(driver), venue, party, choice, sent, has_told_of_the_hub }
+    }
+
+    /// The address of the match's web page, as others would type it.
+    pub(crate) fn page(&self) -> Option<String> {
+        let offered = self.party.as_ref().and_then(|party| party.hub).map(|(hub, _)| hub);
+        let own = || {
+            let (port, ip) = (
+                self.venue.portal()?.hub.address().port(),
+                self.party.as_ref()?.addresses.first()?.ip(),
+            );
+            Some((ip, port).into())
+        };
+        offered.or_else(own).map(app::page_link)
+    }
+
+    /// As its organiser, if the hub is this game's.
+    pub(crate) fn open_page(&self) -> Result<(), String> {
+        let link =
+            self.venue.portal().map(|portal| portal.organisers_link()).or_else(|| self.page());
+        app::open_in_browser(&link.ok_or("the match has no web page just now")?)
     }
 
     pub(crate) fn is_a_player(&self) -> bool {
@@ -64,12 +89,12 @@ pub(crate) struct Connect(pub Option<String>);
 
 /// Building the map, looking a name up and stretching the password all take a moment.
 #[derive(Resource)]
-pub(crate) struct Connecting(Task<Result<Driver, String>>);
+pub(crate) struct Connecting(Task<Result<Gathering, String>>);
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_observer(connect).add_systems(
         Update,
-        (finish_connecting, follow_the_match, send_choice)
+        (finish_connecting, follow_the_match, send_choice, tell_of_the_hub)
             .chain()
             .after(Step::Input)
             .before(Step::Load),
@@ -93,14 +118,13 @@ fn connect(
     let connection =
         Connection { uplink_kbit: preferences.uplink_kbit, ..network.connection.clone() };
     commands.insert_resource(Connecting(AsyncComputeTaskPool::get().spawn(async move {
-        let lan = match address {
-            Some(address) => connection.join(&guest, &address, &library),
-            // A LAN match fills its map unless the lobby says otherwise, whatever solo was set to.
-            None => {
-                connection.host(&guest, &app::Choices { bots: None, ..choices }, None, &library)
-            }
+        // A LAN match fills its map unless the lobby says otherwise, whatever solo was set to.
+        let programme = Programme { choices: app::Choices { bots: None, ..choices }, ..default() };
+        let gathering = match address {
+            Some(address) => Gathering::join(&connection, &guest, &address, &library),
+            None => Gathering::host(&connection, &guest, programme, &library),
         };
-        start_driver(Playable::Lan(Box::new(lan.map_err(|error| error.to_string())?)))
+        gathering.map_err(|error| error.to_string())
     })));
 }
 
@@ -112,7 +136,7 @@ fn finish_connecting(
     let Some(result) = check_ready(&mut connecting.0.0) else { return };
     commands.remove_resource::<Connecting>();
     match result {
-        Ok(driver) => commands.insert_resource(Link::new(driver)),
+        Ok(gathering) => commands.insert_resource(Link::new(gathering)),
         Err(cause) => notice.show(cause),
     }
 }
@@ -178,5 +202,20 @@ fn send_choice(
     link.choice = choice;
     if link.party.is_some() && link.sent.replace(choice) != Some(choice) {
         link.driver.command(Command::Choose(choice));
+    }
+}
+
+fn tell_of_the_hub(
+    mut link: If<ResMut<Link>>,
+    mut bulletins: ResMut<Bulletins>,
+    time: Res<Time<Real>>,
+) {
+    for notice in link.venue.take_notices() {
+        bulletins.post("hub", Saying::Fault(notice), &time);
+    }
+    if let Some(portal) = link.venue.portal().filter(|_| !link.has_told_of_the_hub) {
+        // Not through the log, which players send to others.
+        drop(writeln!(io::stderr(), "{}", portal.announcement().join("\n")));
+        link.has_told_of_the_hub = true;
     }
 }

@@ -171,8 +171,8 @@ fn assemble(
         Opening::Solo(session, watch) => {
             (Screen::Loading, loading::Wanted::Prepared(session, watch))
         }
-        Opening::Lan(driver) => {
-            app.insert_resource(lan::Link::new(driver));
+        Opening::Lan(gathering) => {
+            app.insert_resource(lan::Link::new(gathering));
             (Screen::Lobby, default())
         }
     };

@@ -138,7 +138,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 type Failed = Box<dyn std::error::Error + Send + Sync>;
 
-pub(crate) fn start_driver(playable: Playable) -> Result<Driver, String> {
+fn start_driver(playable: Playable) -> Result<Driver, String> {
     Driver::start(playable)
         .map_err(|error| format!("the match's thread cannot be started: {error}"))
 }

@@ -13,22 +13,25 @@ use content::baked::{Blob, Folder};
 use stream::{Cache, Pacer};
 use tokio::{net::TcpListener, runtime, sync::oneshot};
 
-use crate::{Limits, listener, routes, store::Store, wire::Uplink};
+use crate::{Keys, Limits, Site, access::Gate, listener, routes, store::Store, wire::Uplink};
 
 /// Enough to fill a LAN, and few enough to leave a host its cores.
 const MOST_THREADS: usize = 4;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Options {
     /// `None` is every address of this machine.
     pub bind: Option<IpAddr>,
     /// 0 is any.
     pub port: u16,
-    /// It need not exist yet, and may still be being baked.
-    pub content: Folder,
+    /// They need not exist yet, and may still be being baked.
+    pub content: Vec<Folder>,
     pub pacer: Pacer,
     /// Its parts are served too.
     pub cache: Option<Cache>,
+    pub keys: Keys,
+    /// With none, it serves only parts.
+    pub site: Option<Site>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -49,6 +52,7 @@ pub enum HubError {
 pub struct Hub {
     address: SocketAddr,
     store: Arc<Store>,
+    gate: Arc<Gate>,
     uplink: Arc<Uplink>,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
@@ -59,7 +63,7 @@ impl Hub {
     }
 
     pub fn start_within(options: Options, limits: Limits) -> Result<Self, HubError> {
-        let Options { bind, port, content, pacer, cache } = options;
+        let Options { bind, port, content, pacer, cache, keys, site } = options;
         let socket = listener::bind(bind, port).map_err(|error| explain(error, bind, port))?;
         let address = socket.local_addr()?;
         let runtime = runtime::Builder::new_multi_thread()
@@ -75,7 +79,8 @@ impl Hub {
         };
         let store = Arc::new(Store::new(content, cache, limits));
         let uplink = Arc::new(Uplink::new(pacer));
-        let router = routes::router(store.clone());
+        let gate = Arc::new(Gate::new(keys, limits));
+        let router = routes::router(store.clone(), gate.clone(), site, limits);
         runtime.spawn(listener::serve(socket, router, uplink.clone(), limits));
 
         // A runtime cannot be dropped inside another, so it ends on a thread of its own.
@@ -83,7 +88,7 @@ impl Hub {
         let thread = thread::Builder::new().name("hub".into()).spawn(move || {
             let _ = runtime.block_on(stopped);
         })?;
-        Ok(Self { address, store, uplink, running: Some((stop, thread)) })
+        Ok(Self { address, store, gate, uplink, running: Some((stop, thread)) })
     }
 
     /// As bound: with no `bind`, its IP is the unspecified one.
@@ -96,9 +101,9 @@ impl Hub {
         self.store.keep(bytes)
     }
 
-    /// These, and no longer any others, may `PUT parts/<hash>`.
-    pub fn admit_uploads_from(&self, addresses: HashSet<IpAddr>) {
-        self.store.uploads.admit(addresses);
+    /// From these, and no longer from any others, [`Keys::seat`] is taken.
+    pub fn seat(&self, addresses: &HashSet<IpAddr>) {
+        self.gate.seat(addresses);
     }
 
     /// Where uploaded parts lie, named by hash, until the hub is dropped.

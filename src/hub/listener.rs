@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use axum::{Router, extract::ConnectInfo};
+use axum::Router;
 use hyper::{Request, body::Incoming, service::Service};
 use hyper_util::{
     rt::{TokioExecutor, TokioIo, TokioTimer},
@@ -29,6 +29,14 @@ const BUFFER_BYTES: usize = 128 << 10;
 const STREAMS_PER_CONNECTION: u32 = 64;
 /// As when the process has run out of files, which passes.
 const AFTER_A_FAILED_ACCEPT: Duration = Duration::from_millis(50);
+
+/// Of the connection that a request came on.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Ends {
+    pub client: IpAddr,
+    /// Which of this machine's addresses the client can reach.
+    pub hub: SocketAddr,
+}
 
 /// With no `ip`, for IPv4 and IPv6 at once where the machine has both.
 pub(crate) fn bind(ip: Option<IpAddr>, port: u16) -> io::Result<std::net::TcpListener> {
@@ -66,18 +74,20 @@ pub(crate) async fn serve(
     let seats = Arc::new(Semaphore::new(limits.connections));
     let mut visitors = Visitors::default();
     while let Ok(seat) = seats.clone().acquire_owned().await {
-        let Ok((stream, mut client)) = socket.accept().await else {
+        let Ok((stream, client)) = socket.accept().await else {
             tokio::time::sleep(AFTER_A_FAILED_ACCEPT).await;
             continue;
         };
-        client.set_ip(client.ip().to_canonical());
-        let Some(badge) = visitors.admit(client.ip(), limits.connections_per_address) else {
+        let Ok(own) = stream.local_addr() else { continue };
+        let hub = SocketAddr::new(own.ip().to_canonical(), own.port());
+        let ends = Ends { client: client.ip().to_canonical(), hub };
+        let Some(badge) = visitors.admit(ends.client, limits.connections_per_address) else {
             continue;
         };
         let wire = TokioIo::new(Wire::new(stream, uplink.clone(), limits.idle));
         let (http, router) = (http.clone(), router.clone());
         let service = hyper::service::service_fn(move |mut request: Request<Incoming>| {
-            request.extensions_mut().insert(ConnectInfo(client));
+            request.extensions_mut().insert(ends);
             router.call(request)
         });
         tokio::spawn(async move {

@@ -28,6 +28,12 @@ impl Password {
         self.0.is_some()
     }
 
+    /// 32 hexadecimal digits that stand for it in one use, and say nothing of it in another.
+    pub fn derive(&self, purpose: &str) -> Option<String> {
+        let tag = hmac::sign(self.0.as_ref()?, purpose.as_bytes());
+        Some(tag.as_ref()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
     /// Empty if there is no password.
     pub(crate) fn prove(&self, link_secret: &[u8]) -> Vec<u8> {
         self.0.as_ref().map_or(Vec::new(), |key| hmac::sign(key, link_secret).as_ref().to_vec())

@@ -33,7 +33,7 @@ pub fn skin_id(skin: Skin) -> String {
 
 #[derive(Clone)]
 pub struct Catalogue {
-    pub(super) folder: Folder,
+    folders: Vec<Folder>,
     streamer: Streamer,
     /// This game's assets, each in its last good version.
     pub(super) own: Bundle,
@@ -58,9 +58,9 @@ pub struct Coating {
 }
 
 impl Catalogue {
-    pub(super) fn empty(folder: Folder, streamer: Streamer) -> Self {
+    pub(super) fn empty(folders: Vec<Folder>, streamer: Streamer) -> Self {
         let [own, borrowed, listed] = Default::default();
-        Self { folder, streamer, own, borrowed, listed, damaged: Arc::default() }
+        Self { folders, streamer, own, borrowed, listed, damaged: Arc::default() }
     }
 
     /// An asset that has failed keeps its last good version.
@@ -148,10 +148,15 @@ impl Catalogue {
         if !self.own.base_blobs().any(|own| own == blob) {
             return self.streamer.read(blob);
         }
-        let note = |fault: content::baked::Unreadable| {
-            self.damaged.lock().unwrap_or_else(PoisonError::into_inner).push(fault.path)
+        let mut faults = Vec::new();
+        let mut read = |folder: &Folder| {
+            folder.part(Shelf::Base, blob).map_err(|it| faults.push(it.path)).ok()
         };
-        self.folder.part(Shelf::Base, blob).map_err(note).ok()
+        let bytes = self.folders.iter().find_map(&mut read);
+        if bytes.is_none() {
+            self.damaged.lock().unwrap_or_else(PoisonError::into_inner).extend(faults);
+        }
+        bytes
     }
 
     fn read(&self, id: &str, name: &str) -> Option<Vec<u8>> {

@@ -1,14 +1,18 @@
-//! Keeps the catalogue up to date: by baking, or by following a folder that another bake fills.
+//! Keeps the catalogue up to date: by baking, or by following a folder that another bake fills. A
+//! release starts from the `base` that it came with, and lays what it bakes over that.
 
 use std::{
     fs, io,
-    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak},
+    sync::{
+        Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak,
+        atomic::{AtomicBool, Ordering},
+    },
     thread,
     time::Duration,
 };
 
 use bake::engine::{News, Options, Pipeline, Status, Watcher};
-use content::baked::Manifest;
+use content::baked::{Entry, Folder, Manifest};
 use stream::Streamer;
 
 use super::{Bulletin, Catalogue, Loan, Saying, bulletins::Board, errands, records::Records};
@@ -32,6 +36,10 @@ pub(super) struct Shared {
     is_ready: Condvar,
     /// Held while a new catalogue is made from the last, so that no change is lost.
     changing: Mutex<()>,
+    /// The one that is baked into, or followed.
+    folder: Folder,
+    /// Empty but in a release.
+    shipped: Manifest,
     records: Records,
     pub streamer: Streamer,
 }
@@ -54,8 +62,13 @@ impl Feed {
 
     fn open(library: &Library, bakes: bool) -> Result<Self, Error> {
         let (folder, streamer) = (library.content_folder(), library.streamer()?);
+        let (is_packaged, is_overlay) =
+            (matches!(library.origin, Origin::Packaged(_)), library.is_supplied());
+        let shipped = is_packaged.then(|| library.shipped_folder().manifest().ok()).flatten();
+        // A record promises its parts, so a game that is to bake them waits for its own.
+        let content = if is_overlay { library.content_folders() } else { vec![folder.clone()] };
         let state = State {
-            catalogue: Arc::new(Catalogue::empty(folder.clone(), streamer.clone())),
+            catalogue: Arc::new(Catalogue::empty(library.content_folders(), streamer.clone())),
             baking: Some(0.0),
             large_to_come: 0,
             board: Board::default(),
@@ -65,11 +78,17 @@ impl Feed {
             state: Mutex::new(state),
             is_ready: Condvar::new(),
             changing: Mutex::default(),
-            records: Records { content: folder, kept: library.data_dir.kept_records() },
+            folder,
+            shipped: shipped.unwrap_or_default(),
+            records: Records { content, kept: library.data_dir.kept_records() },
             streamer,
         });
+        if is_packaged {
+            shared.follow(&Manifest::default());
+        }
         let watcher = if bakes {
-            let started = bake(library.bake_options(None), shared.clone());
+            let started =
+                bake(Options { is_overlay, ..library.bake_options(None) }, shared.clone());
             started.inspect_err(|cause| shared.fail(cause)).ok()
         } else {
             follow(Arc::downgrade(&shared)).map_err(Error::Thread)?;
@@ -130,15 +149,17 @@ impl Feed {
         let catalogue = self.shared.lock().catalogue.clone();
         let mut paths = self.shared.streamer.take_damaged();
         paths.append(&mut catalogue.damaged.lock().unwrap_or_else(PoisonError::into_inner));
-        match (&self.watcher, paths.first()) {
-            (_, None) => {}
-            (Some(watcher), _) => {
-                paths.iter().for_each(|path| drop(fs::remove_file(path)));
-                watcher.nudge();
-            }
-            (None, Some(path)) => {
-                self.shared.fail(&format!("{} is missing or damaged; bake again", path.display()))
-            }
+        let (own, foreign): (Vec<_>, Vec<_>) = paths
+            .into_iter()
+            .partition(|it| self.watcher.is_some() && it.starts_with(&self.shared.folder.0));
+        if let Some(path) = foreign.first() {
+            let is_packaged = !self.shared.shipped.0.is_empty();
+            let remedy = if is_packaged { "unpack the game again" } else { "bake again" };
+            self.shared.fail(&format!("{} is missing or damaged; {remedy}", path.display()));
+        }
+        if let Some(watcher) = self.watcher.as_ref().filter(|_| !own.is_empty()) {
+            own.iter().for_each(|path| drop(fs::remove_file(path)));
+            watcher.nudge();
         }
     }
 }
@@ -182,19 +203,27 @@ impl Shared {
     }
 
     fn follow(&self, manifest: &Manifest) {
-        self.change(|catalogue| catalogue.follow(manifest, &self.records));
+        let built = manifest.0.iter().filter(|(id, entry)| {
+            matches!(entry, Entry::Built { .. }) || !self.shipped.0.contains_key(*id)
+        });
+        let entries =
+            self.shipped.0.iter().chain(built).map(|(id, entry)| (id.clone(), entry.clone()));
+        let manifest = Manifest(entries.collect());
+        self.change(|catalogue| catalogue.follow(&manifest, &self.records));
     }
 
     /// The game goes on with what it has, or at the start with what an earlier bake left.
     fn fail(&self, cause: &str) {
         self.lock().board.say_once("", Saying::Fault(cause.into()));
         if self.lock().baking.is_some() {
-            self.follow(&self.records.content.manifest().unwrap_or_default());
+            self.follow(&self.folder.manifest().unwrap_or_default());
         }
     }
 }
 
 fn bake(options: Options, shared: Arc<Shared>) -> Result<Watcher, String> {
+    // An overlay names few of the parts that a bake without a CDN has left, and may want again.
+    let (collects, has_baked) = (!options.is_overlay, AtomicBool::new(false));
     let pipeline = Pipeline::new(bake::GENERATORS, options).map_err(|error| error.to_string())?;
     let tell = move |news: News| match news {
         News::Progress(progress) => {
@@ -202,7 +231,7 @@ fn bake(options: Options, shared: Arc<Shared>) -> Result<Watcher, String> {
             shared.lock().baking.iter_mut().for_each(|done| *done = share.max(*done));
         }
         News::Baked { report, manifest, waiting } => {
-            let is_first = shared.lock().baking.is_some();
+            let is_first = !has_baked.swap(true, Ordering::Relaxed);
             shared.lock().board.post_report(report, is_first);
             shared.lock().large_to_come = waiting;
             shared.follow(manifest);
@@ -219,12 +248,12 @@ fn bake(options: Options, shared: Arc<Shared>) -> Result<Watcher, String> {
             shared.fail(&error.to_string());
         }
     };
-    Watcher::start(pipeline, true, tell).map_err(|error| error.to_string())
+    Watcher::start(pipeline, collects, tell).map_err(|error| error.to_string())
 }
 
 fn follow(shared: Weak<Shared>) -> io::Result<()> {
     let mut followed: Option<Manifest> = None;
-    let mut look = move |shared: Arc<Shared>| match shared.records.content.manifest() {
+    let mut look = move |shared: Arc<Shared>| match shared.folder.manifest() {
         Ok(manifest) if followed.as_ref() != Some(&manifest) => {
             shared.lock().board.post_manifest(&manifest, followed.as_ref());
             shared.follow(&manifest);

@@ -1,11 +1,11 @@
-//! What a game gives the others in its match: the host its catalogue, through a hub that it runs
+//! What a game gives the others in its match: the host its catalogue, through the hub that it runs
 //! beside the match, and each player their skin.
 
 use std::{
     collections::HashSet,
     ffi::OsStr,
     fs,
-    net::{IpAddr, SocketAddr},
+    net::SocketAddr,
     sync::{Arc, Mutex, PoisonError, Weak},
     thread,
     time::{Duration, Instant},
@@ -19,7 +19,7 @@ use sim::Skin;
 use stream::Url;
 
 use super::{Catalogue, Feed, Saying, bundle::Bundle, catalogue::WORN};
-use crate::{Error, Library};
+use crate::{Error, Library, Venue, seat_url};
 
 const POLL: Duration = Duration::from_millis(100);
 /// A bake that is under way changes the catalogue every second or two.
@@ -35,13 +35,12 @@ struct Errand {
     library: Library,
     feed: Arc<Feed>,
     remote: Remote,
-    bind: Option<IpAddr>,
-    hub: Option<Hub>,
+    venue: Weak<Venue>,
     offered: Option<Arc<Catalogue>>,
     offers_at: Instant,
     /// What the skin that is worn was made from, and the hub that has its parts.
-    worn: Option<(String, Option<Bundle>, Option<SocketAddr>)>,
-    uploaded: HashSet<(SocketAddr, Blob)>,
+    worn: Option<(String, Option<Bundle>, Option<Url>)>,
+    uploaded: HashSet<(Url, Blob)>,
     wears_at: Instant,
 }
 
@@ -50,20 +49,19 @@ pub fn hub_url(address: SocketAddr) -> Option<Url> {
 }
 
 impl Lender {
-    /// `skin` is the name of one in `skins`. A hub listens on `bind`, or on every address.
+    /// `skin` is the name of one in `skins`. A solo match has no `venue`.
     pub fn start(
         library: &Library,
         feed: Arc<Feed>,
         remote: Remote,
-        bind: Option<IpAddr>,
+        venue: Option<&Arc<Venue>>,
         skin: &str,
     ) -> Result<Self, Error> {
         let errand = Errand {
             library: library.clone(),
             feed,
             remote,
-            bind,
-            hub: None,
+            venue: venue.map(Arc::downgrade).unwrap_or_default(),
             offered: None,
             offers_at: Instant::now(),
             worn: None,
@@ -88,11 +86,13 @@ impl Errand {
             let (skin, party) = (skin.upgrade()?.lock().ok()?.clone(), self.remote.party());
             let is_knocking = party.as_ref().is_some_and(|party| !party.has_joined);
             if let (Ok(catalogue), false) = (self.feed.catalogue(), is_knocking) {
-                if let Some(Err(error)) = party.as_ref().map(|party| self.host(party, &catalogue)) {
-                    self.complain("hub", format!("the others cannot have your art: {error}"));
+                let venue = self.venue.upgrade();
+                let own = venue.as_ref().and_then(|venue| Some((&venue.portal()?.hub, venue.pass)));
+                if let Some((party, own)) = party.as_ref().zip(own) {
+                    self.offer(party, &catalogue, own);
                 }
-                let hub = party.and_then(|party| Some(party.hub?.0));
-                if let Err(cause) = self.wear(skin, &catalogue, hub) {
+                let (own, hub) = (own.map(|(hub, _)| hub), party.as_deref().and_then(seat_url));
+                if let Err(cause) = self.wear(skin, &catalogue, own, hub) {
                     self.complain("skin", format!("the others cannot see your skin: {cause}"));
                     self.wears_at = Instant::now() + RETRIES_AFTER;
                 }
@@ -107,48 +107,28 @@ impl Errand {
     }
 
     /// A peer that takes a match over offers what it has, and that includes the first host's art.
-    fn host(&mut self, party: &Party, catalogue: &Arc<Catalogue>) -> Result<(), Error> {
-        self.hub.iter().for_each(|hub| hub.admit_uploads_from(party.member_ips.clone()));
-        let is_ours = self.hub.is_some() || party.is_coordinator && party.hub.is_none();
+    fn offer(&mut self, party: &Party, catalogue: &Arc<Catalogue>, (hub, pass): (&Hub, u128)) {
         let is_offered = self.offered.as_ref().is_some_and(|it| Arc::ptr_eq(it, catalogue));
-        if !is_ours || is_offered && party.hub.is_some() || Instant::now() < self.offers_at {
-            return Ok(());
+        if is_offered && party.hub.is_some() || Instant::now() < self.offers_at {
+            return;
         }
         self.offers_at = Instant::now() + OFFERS_EVERY;
-        let hub = match self.hub.take() {
-            Some(hub) => hub,
-            // The match's own number, so that one firewall rule can name both.
-            None => (party.addresses.first().and_then(|own| self.open_hub(own.port()).ok()))
-                .map_or_else(|| self.open_hub(0), Ok)?,
-        };
-        hub.admit_uploads_from(party.member_ips.clone());
         let (listed, mut bundle) = (catalogue.listed(), Bundle::default());
         let entries = listed.manifest.0.iter().filter(|(id, _)| !id.starts_with(WORN));
         entries.for_each(|(id, entry)| bundle.adopt(id, entry, listed));
         let offer =
-            Offer { port: hub.address().port(), catalogue: hub.keep(bundle.to_bytes()), pass: 0 };
+            Offer { port: hub.address().port(), catalogue: hub.keep(bundle.to_bytes()), pass };
         self.remote.command(Command::Offer(offer));
         // The hub keeps only the latest few, so the skin's bundle is given to it again.
-        (self.hub, self.offered, self.worn) = (Some(hub), Some(catalogue.clone()), None);
-        Ok(())
-    }
-
-    fn open_hub(&self, port: u16) -> Result<Hub, Error> {
-        let streamer = self.feed.streamer();
-        Ok(Hub::start(hub::Options {
-            bind: self.bind,
-            port,
-            content: self.library.content_folder(),
-            pacer: streamer.pacer().clone(),
-            cache: Some(streamer.cache().clone()),
-        })?)
+        (self.offered, self.worn) = (Some(catalogue.clone()), None);
     }
 
     fn wear(
         &mut self,
         name: String,
         catalogue: &Catalogue,
-        hub: Option<SocketAddr>,
+        own: Option<&Hub>,
+        hub: Option<Url>,
     ) -> Result<(), String> {
         let bundle =
             self.is_the_players_own(&name).then(|| skin_bundle(&name, catalogue)).flatten();
@@ -157,7 +137,7 @@ impl Errand {
             return Ok(());
         }
         let skin = match &worn {
-            (_, Some(bundle), hub) => Skin::bundled(self.hand_over(bundle, *hub)?),
+            (_, Some(bundle), hub) => Skin::bundled(self.hand_over(bundle, own, hub.as_ref())?),
             (name, None, _) => Skin::named(name),
         };
         self.remote.command(Command::Wear(skin.ok()));
@@ -173,25 +153,30 @@ impl Errand {
     }
 
     /// The bundle goes last, so that whoever has it finds all that it names.
-    fn hand_over(&mut self, bundle: &Bundle, hub: Option<SocketAddr>) -> Result<Blob, String> {
+    fn hand_over(
+        &mut self,
+        bundle: &Bundle,
+        own: Option<&Hub>,
+        hub: Option<&Url>,
+    ) -> Result<Blob, String> {
         let bytes = bundle.to_bytes();
-        let (blob, content) = (Blob::of(&bytes), self.library.content_folder());
-        if let Some(own) = &self.hub {
+        let (blob, content) = (Blob::of(&bytes), self.library.content_folders());
+        if let Some(own) = own {
             return Ok(own.keep(bytes));
         }
-        let Some((hub, url)) = hub.and_then(|hub| Some((hub, hub_url(hub)?))) else {
-            return Ok(blob);
-        };
+        let Some(hub) = hub else { return Ok(blob) };
         let large = bundle.records.values().flat_map(|record| &record.0).map(|part| part.blob);
         for part in bundle.base_blobs().chain(large) {
-            let mut shelves = [Shelf::Base, Shelf::Cdn].into_iter();
-            let read = || shelves.find_map(|shelf| content.part(shelf, part).ok());
-            if let Some(bytes) = (!self.uploaded.contains(&(hub, part))).then(read).flatten() {
-                self.feed.streamer().upload(&url, bytes)?;
-                self.uploaded.insert((hub, part));
+            let mut shelves = content.iter().flat_map(|it| [(it, Shelf::Base), (it, Shelf::Cdn)]);
+            let read = || shelves.find_map(|(folder, shelf)| folder.part(shelf, part).ok());
+            if let Some(bytes) =
+                (!self.uploaded.contains(&(hub.clone(), part))).then(read).flatten()
+            {
+                self.feed.streamer().upload(hub, bytes)?;
+                self.uploaded.insert((hub.clone(), part));
             }
         }
-        self.feed.streamer().upload(&url, bytes).map(|()| blob)
+        self.feed.streamer().upload(hub, bytes).map(|()| blob)
     }
 }
 

@@ -7,7 +7,7 @@ use stream::Streamer;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Records {
-    pub content: Folder,
+    pub content: Vec<Folder>,
     /// Those that were downloaded, so that their cached parts can be used offline.
     pub kept: PathBuf,
 }
@@ -15,7 +15,7 @@ pub(crate) struct Records {
 impl Records {
     pub(crate) fn on_disk(&self, key: Digest) -> Option<Record> {
         let kept = || Record::from_bytes(&fs::read(self.kept.join(key.to_string())).ok()?, key);
-        self.content.record(key).or_else(kept)
+        self.content.iter().find_map(|folder| folder.record(key)).or_else(kept)
     }
 
     /// One that cannot be kept is fetched again the next time.

@@ -7,7 +7,7 @@ use replay::{CameraPath, Highlight, Keyframe, Notes, Replay, Shot, Transport};
 use sim::{Arena, TankId};
 
 use super::{Encoder, ExportPlan, Video};
-use crate::{CameraMode, Error, match_span_s, open_replay, tank_named, watch::usual_tank};
+use crate::{CameraMode, Error, match_span_s, tank_named, watch::usual_tank};
 
 /// What a user picks, in the menu or with flags.
 #[derive(Debug, Clone, PartialEq)]
@@ -62,7 +62,7 @@ impl ExportChoices {
     /// It opens the file and tries ffmpeg, so it takes a moment.
     pub fn prepare(&self, file: &Path) -> Result<Export, Error> {
         let refuse = |cause: &str| Err(Error::Replay(cause.into()));
-        let replay = open_replay(file)?;
+        let replay = Replay::open(file)?;
         let about = replay.about();
         if !Transport::SPEEDS.contains(&self.speed.abs()) {
             return refuse("a speed is from 1/16 to 16, and negative for reverse");

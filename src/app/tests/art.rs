@@ -7,7 +7,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use app::{Assets, Bulletin, Catalogue, DataDir, Feed, Library, Origin, Saying, StreamingLab};
+use app::{
+    Assets, Bulletin, Catalogue, DataDir, Feed, Library, Origin, Package, Saying, StreamingLab,
+};
 use bake::engine::Pipeline;
 use content::baked::{Folder, Mips, Shelf};
 use tempfile::TempDir;
@@ -146,4 +148,31 @@ fn the_lab_downloads_this_games_own_parts_into_a_cache_that_goes_with_it() {
         assert_eq!(lab.streamer.prime(&[blob], |_, _| {}).downloaded_bytes, blob.bytes);
     }
     assert_eq!(library.cache().status().parts, 0);
+}
+
+#[test]
+fn a_release_starts_from_its_base_and_bakes_only_what_it_cannot_get() {
+    for has_cdn in [true, false] {
+        let ((folder, mut library), home) = (library(), tempfile::tempdir().unwrap());
+        let shipped = home.path().join("content");
+        let options = library.bake_options(Some(shipped.clone()));
+        Pipeline::new(bake::GENERATORS, options).unwrap().bake(&|_| {}).unwrap();
+        if !has_cdn {
+            fs::remove_dir_all(shipped.join("cdn")).unwrap();
+        }
+        library.origin = Origin::Packaged(Package::at(home.path()).unwrap().into());
+        let feed = Feed::start(&library).unwrap();
+        assert!(feed.catalogue().unwrap().coating(ID).is_some());
+
+        fs::write(folder.path().join("materials/own.ron"), RED).unwrap();
+        wait_for(|| feed.catalogue().unwrap().coating("materials/own"));
+        let mip = sharp_and(&feed, [128; 3]).coating(ID).unwrap().layers[0].large[0];
+        assert!(feed.streamer().read(mip.blob).is_some());
+        assert_eq!(library.content_folder().manifest().unwrap().0.contains_key(ID), !has_cdn);
+
+        fs::write(folder.path().join("materials/wall.ron"), RED).unwrap();
+        sharp_and(&feed, [255, 0, 0]);
+        fs::remove_file(folder.path().join("materials/wall.ron")).unwrap();
+        sharp_and(&feed, [128; 3]);
+    }
 }

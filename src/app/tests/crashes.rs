@@ -30,7 +30,7 @@ fn a_panic_leaves_a_log_and_a_replay_and_the_next_game_says_where_once() {
     let at_once = library.logbook.close_after_a_crash();
     let (log, replay) = paths_in(&at_once);
     assert!(fs::read_to_string(log).unwrap().contains("a track came off"));
-    assert!(*app::open_replay(replay).unwrap().about().span_s.end() > 8.0);
+    assert!(*replay::Replay::open(replay).unwrap().about().span_s.end() > 8.0);
     let next = Logbook::default();
     assert_eq!(paths_in(&next.open(&data_dir).unwrap()), (log, replay));
     next.close();

@@ -97,8 +97,6 @@ fn what_is_not_in_the_replay_is_refused_with_what_is() {
     refusal(&|it| (it.only_highlights, it.to_s) = (true, Some(1.0)), "no highlight");
     refusal(&|it| it.speed = 0.0, "1/16");
     refusal(&|it| it.video.out.clone_from(&studio.file), "take the place of the replay");
-    let error = Watch::open("https://example.org/a.hdreplay".as_ref()).err().unwrap();
-    assert!(error.to_string().contains("download it"));
 }
 
 #[test]

@@ -3,11 +3,12 @@
 use std::{fs, net::Ipv4Addr, sync::Arc};
 
 use app::{
-    Assets, Choices, Coating, Connection, DataDir, Feed, Guest, Lender, Library, Loan, hub_url,
+    Assets, Coating, Connection, DataDir, Feed, Gathering, Guest, Lender, Library, Loan, Programme,
+    Venue, seat_url,
 };
 use content::{Class, baked::Mips};
 use net::Role;
-use session::{Driver, Playable};
+use session::Driver;
 use stream::Want;
 use tempfile::TempDir;
 
@@ -25,7 +26,7 @@ const ASSETS: Assets = Assets(&[
 struct Game {
     feed: Arc<Feed>,
     driver: Driver,
-    _lender: Lender,
+    _lending: (Lender, Arc<Venue>),
     _folder: TempDir,
 }
 
@@ -41,17 +42,20 @@ impl Game {
         }
         let library = Library::new(ASSETS, DataDir::locate(Some(folder.path().into())).unwrap());
         let bind = Some(Ipv4Addr::LOCALHOST.into());
-        let connection = Connection { bind, port: Some(0), ..Connection::default() };
+        // With a password, even reading needs the pass that comes with a seat.
+        let connection =
+            Connection { bind, port: Some(0), password: "sesame".into(), ..Connection::default() };
         let guest =
             Guest { name: skin.into(), role: Role::Player, class: Class::Scout, autopilot: None };
-        let lan = match door.map(|door| wait_for(|| door.driver.party()).addresses[0]) {
-            Some(address) => connection.join(&guest, &address.to_string(), &library),
-            None => connection.host(&guest, &Choices::default(), None, &library),
+        let gathering = match door.map(|door| wait_for(|| door.driver.party()).addresses[0]) {
+            Some(address) => Gathering::join(&connection, &guest, &address.to_string(), &library),
+            None => Gathering::host(&connection, &guest, Programme::default(), &library),
         };
-        let driver = Driver::start(Playable::Lan(Box::new(lan.unwrap()))).unwrap();
+        let Gathering { driver, venue } = gathering.unwrap();
         let feed = Arc::new(Feed::start(&library).unwrap());
-        let lender = Lender::start(&library, feed.clone(), driver.remote(), bind, skin).unwrap();
-        Self { feed, driver, _lender: lender, _folder: folder }
+        let lender =
+            Lender::start(&library, feed.clone(), driver.remote(), Some(&venue), skin).unwrap();
+        Self { feed, driver, _lending: (lender, venue), _folder: folder }
     }
 
     /// Borrows as the window does, until `id` is listed with large mips.
@@ -60,7 +64,7 @@ impl Game {
         wait_for(|| {
             let party = self.driver.party()?;
             self.feed.borrow(Loan {
-                hub: party.hub.and_then(|(address, _)| hub_url(address)),
+                hub: seat_url(&party),
                 catalogue: party.catalogue.filter(|_| !party.is_coordinator),
                 skins: self.driver.remote().skins().iter().filter_map(|it| it.bundle()).collect(),
             });

@@ -4,6 +4,7 @@ mod bake;
 mod balance;
 mod fights;
 mod frame;
+mod hub;
 mod hud;
 mod net;
 mod replay;
@@ -14,17 +15,27 @@ use std::{
     error::Error,
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
+    thread,
+    time::Duration,
 };
 
-use app::Library;
+use app::{Catalogue, Feed, Library};
 use clap::{Args, Subcommand};
-use content::Skill;
+use content::{
+    Skill,
+    baked::{Folder, Shelf},
+};
 use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
 use session::{Lineup, Session};
 use sim::{Mode, Rules, Stage};
 
-use crate::{Engine, output::Output, time};
+use crate::{
+    Engine,
+    output::{self, Output},
+    time,
+};
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Bench {
@@ -47,6 +58,8 @@ pub(crate) enum Bench {
     StreamEnd(stream::ping::EndFlags),
     /// Cold, warm and shared bakes, many small assets beside ninja, and an edit while playing
     Bake(bake::Flags),
+    /// The hub beside nginx, each sending parts to wrk; a minute
+    Hub(hub::Flags),
     /// The HUD beside the same in bevy_ui and in egui; it needs the game, but no display
     Hud(hud::Flags),
     /// Frame times, CPU, draw calls and memory at each preset; it needs the game, but no display
@@ -80,6 +93,25 @@ pub(crate) struct Subject {
     tanks: Option<PathBuf>,
 }
 
+/// The game's content, once every texture in it is at full size.
+fn baked_whole(library: &Library) -> Result<(Arc<Catalogue>, Folder), Box<dyn Error>> {
+    let (feed, content) = (Feed::start(library)?, library.content_folder());
+    feed.wait_for_catalogue();
+    if feed.large_to_come() > 0 {
+        output::note("baking every texture at full size first, which takes a few minutes");
+    }
+    while feed.large_to_come() > 0 {
+        thread::sleep(Duration::from_millis(200));
+    }
+    let catalogue = feed.wait_for_records();
+    let has_parts =
+        fs::read_dir(content.parts_folder(Shelf::Cdn)).is_ok_and(|mut it| it.next().is_some());
+    if !has_parts || catalogue.ids().any(|id| catalogue.large_parts(id).is_none()) {
+        return Err("the content lacks its `cdn` parts; give --content a whole bake".into());
+    }
+    Ok((catalogue, content))
+}
+
 impl Bench {
     pub(crate) fn run(
         self,
@@ -110,6 +142,10 @@ impl Bench {
                 output.print(&report, &report)?;
             }
             Self::StreamEnd(flags) => flags.run(library)?,
+            Self::Hub(flags) => {
+                let report = hub::measure(&flags, library)?;
+                output.print(&report, &report)?;
+            }
             Self::Hud(flags) => {
                 let report = hud::measure(flags, library, engine)?;
                 output.print(&report, &report)?;

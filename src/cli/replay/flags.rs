@@ -2,7 +2,7 @@
 
 use std::{error::Error, path::PathBuf};
 
-use app::{CameraMode, ExportChoices, Opening, Video, Watch};
+use app::{CameraMode, ExportChoices, Library, Opening, Video, Watch};
 use clap::Args;
 use replay::Transport;
 
@@ -11,7 +11,8 @@ use crate::{arguments::one_of, time::parse_time_s};
 
 #[derive(Debug, Args)]
 pub(crate) struct WatchFlags {
-    /// A replay
+    /// A replay, or its web address
+    #[arg(value_name = "FILE|URL")]
     file: PathBuf,
     /// Where to start, as 90, 90.5 or 1:30
     #[arg(long, value_name = "TIME", value_parser = parse_time_s)]
@@ -29,7 +30,8 @@ pub(crate) struct WatchFlags {
 
 #[derive(Debug, Args)]
 pub(crate) struct ExportFlags {
-    /// A replay
+    /// A replay, or its web address
+    #[arg(value_name = "FILE|URL")]
     file: PathBuf,
     /// An .mp4, .mkv, .mov, .webm or .gif, which needs ffmpeg; or DIR/ or a pattern such as
     /// kill-%04d.png, for PNG frames and a WAV
@@ -68,7 +70,8 @@ pub(crate) struct ExportFlags {
 }
 
 impl WatchFlags {
-    pub(crate) fn opening(self) -> Result<Opening, Box<dyn Error>> {
+    pub(crate) fn opening(mut self, library: &Library) -> Result<Opening, Box<dyn Error>> {
+        self.file = library.replay_file(&self.file)?;
         let usual = Watch::open(&self.file)?;
         let about = usual.replay.about();
         warn_of_gaps(&self.file, about);
@@ -87,7 +90,8 @@ impl WatchFlags {
 }
 
 impl ExportFlags {
-    pub(crate) fn opening(self) -> Result<Opening, Box<dyn Error>> {
+    pub(crate) fn opening(mut self, library: &Library) -> Result<Opening, Box<dyn Error>> {
+        self.file = library.replay_file(&self.file)?;
         let ((width, height), usual) = (self.size, Video::to(self.out));
         let choices = ExportChoices {
             video: Video { width, height, fps: self.fps.unwrap_or(usual.fps), ..usual },

@@ -2,7 +2,7 @@
 
 use std::{error::Error, fmt::Write, path::Path};
 
-use app::{exact_clock, local_file, match_time_s, open_replay};
+use app::{exact_clock, match_time_s};
 use glam::{Vec3, Vec3Swizzles};
 use replay::{About, Notes, Replay, SeatSummary};
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ use super::{name_of, rounded, warn_of_gaps};
 use crate::output::{self, Output, Table};
 
 pub(super) fn summary(file: &Path, output: Output) -> Result<(), Box<dyn Error>> {
-    let replay = Replay::open_checked(local_file(file)?)?;
+    let replay = Replay::open_checked(file)?;
     let (about, highlights) = (replay.about(), replay::highlights(&replay));
     let start_s = *about.span_s.start();
     let notes = Notes::of(file, start_s)
@@ -170,7 +170,7 @@ pub(super) fn bearing_deg(yaw: f32) -> f64 {
 }
 
 pub(super) fn state(file: &Path, at_s: f64, output: Output) -> Result<(), Box<dyn Error>> {
-    let mut replay = open_replay(file)?;
+    let mut replay = Replay::open(file)?;
     let frame = replay.frame(match_time_s(replay.about(), at_s)?, None);
     warn_of_gaps(file, replay.about());
     let numbers = ["health", "x", "y", "z", "bearing", "m/s", "kills", "deaths"];

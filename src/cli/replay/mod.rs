@@ -2,7 +2,6 @@
 
 mod dump;
 mod flags;
-mod heat_map;
 mod info;
 mod stats;
 mod verify;
@@ -12,10 +11,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use app::{Assets, local_file, match_span_s, open_replay};
+use app::{HubLink, Library, match_span_s};
 use clap::Subcommand;
 pub(crate) use flags::{ExportFlags, WatchFlags, parse_size};
-use replay::About;
+use replay::{About, Replay};
+use serde_json::json;
 use sim::TankId;
 
 use crate::{
@@ -67,30 +67,62 @@ pub(crate) enum Tool {
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
     },
+    /// Upload a replay to a hub's library
+    Share {
+        file: PathBuf,
+        /// The organiser's link, or the address of a hub whose match you have sat in [default: the
+        /// last match's hub]
+        #[arg(long, value_name = "LINK")]
+        to: Option<HubLink>,
+    },
 }
 
 impl Tool {
-    pub(crate) fn run(self, assets: Assets, output: Output) -> Result<(), Box<dyn Error>> {
+    fn files(&mut self) -> &mut [PathBuf] {
+        match self {
+            Self::Merge { files, .. } => files,
+            Self::Info { file }
+            | Self::State { file, .. }
+            | Self::Dump(dump::Flags { file, .. })
+            | Self::Stats { file, .. }
+            | Self::Verify { file }
+            | Self::Clip { file, .. }
+            | Self::Share { file, .. } => std::slice::from_mut(file),
+        }
+    }
+
+    pub(crate) fn run(mut self, library: &Library, output: Output) -> Result<(), Box<dyn Error>> {
+        for file in self.files() {
+            *file = library.replay_file(file)?;
+        }
         match self {
             Self::Info { file } => info::summary(&file, output),
             Self::State { file, at } => info::state(&file, at, output),
             Self::Dump(flags) => flags.run(output),
             Self::Stats { file, heat_map } => {
-                stats::run(&file, heat_map.as_deref(), assets, output)
+                stats::run(&file, heat_map.as_deref(), library.assets, output)
             }
             Self::Verify { file } => verify::run(&file, output),
             Self::Clip { file, from, to, out } => {
-                let source = open_replay(&file)?;
+                let source = Replay::open(&file)?;
                 warn_of_gaps(&file, source.about());
                 replay::clip(&file, match_span_s(source.about(), from, to)?, &out)?;
                 info::written(&out, output)
             }
             Self::Merge { files, out } => {
                 for file in &files {
-                    warn_of_gaps(file, &About::read_checked(local_file(file)?)?);
+                    warn_of_gaps(file, &About::read_checked(file)?);
                 }
                 replay::merge(&files, &out)?;
                 info::written(&out, output)
+            }
+            Self::Share { file, to } => {
+                let last = HubLink::last(&library.data_dir);
+                let hub = to.map(|to| to.or_as_before(last.clone())).or(last);
+                let url = hub
+                    .ok_or("no match has been joined from here; name a hub with --to")?
+                    .share(&file)?;
+                Ok(output.print(&json!({ "url": url }), format_args!("Shared at {url}"))?)
             }
         }
     }

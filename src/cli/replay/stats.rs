@@ -2,12 +2,13 @@
 
 use std::{error::Error, fs, path::Path};
 
-use app::{Assets, open_replay};
-use replay::{ByZone, Stats};
+use app::Assets;
+use heat_map::HeatMap;
+use replay::{ByZone, Replay, Stats};
 use serde_json::{Value, json};
 use sim::{Lattice, Team};
 
-use super::{heat_map, info::best_first, rounded, warn_of_gaps};
+use super::{info::best_first, rounded, warn_of_gaps};
 use crate::output::{Output, Table};
 
 /// In the order of `sim::Zone`.
@@ -26,16 +27,17 @@ pub(super) fn run(
     if let Some(path) = picture.filter(|path| !is_png(path)) {
         return Err(format!("the heat map is a PNG, so end {} with .png", path.display()).into());
     }
-    let replay = open_replay(file)?;
+    let replay = Replay::open(file)?;
     let (about, stats) = (replay.about(), Stats::of(&replay));
     warn_of_gaps(file, about);
     if let Some(path) = picture {
-        let drawn = heat_map::draw(&stats, about, replay.stage(), assets)
+        let fonts = ["Inter-Medium.otf", "Inter-ExtraBold.otf"];
+        let fonts = fonts.map(|file| assets.font(file).unwrap_or_default());
+        let drawn = HeatMap::new(&replay, &stats)
+            .with_legend(fonts, &app::clock(about.duration_s() as f32))
             .ok_or("this build has no font")?;
         let write = || {
-            path.parent()
-                .map_or(Ok(()), fs::create_dir_all)
-                .and_then(|()| fs::write(path, drawn.to_png()))
+            path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, &drawn))
         };
         write().map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     }

@@ -2,7 +2,7 @@
 
 use std::{error::Error, fmt::Write, path::Path};
 
-use app::{exact_clock, local_file};
+use app::exact_clock;
 use replay::Replay;
 use serde_json::json;
 
@@ -11,7 +11,7 @@ use crate::output::Output;
 
 /// It prints its report whether or not the replay passes.
 pub(super) fn run(file: &Path, output: Output) -> Result<(), Box<dyn Error>> {
-    let replay = Replay::open_checked(local_file(file)?)?;
+    let replay = Replay::open_checked(file)?;
     let (about, verdict) = (replay.about(), replay::verify(&replay));
     let mut text = match about.is_complete {
         true => "Every block is there, and fits its checksum.\n".into(),

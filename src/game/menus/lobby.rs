@@ -139,6 +139,10 @@ pub(super) fn show(
     if rows.button("Players and connections") {
         overlay.set(Overlay::Players);
     }
+    let page = link.page();
+    if page.is_some() && rows.button("Open the web page") {
+        link.open_page().unwrap_or_else(|cause| notice.show(cause));
+    }
     if rows.button("Leave") || goes_back && draft.0.is_empty() {
         link.leave();
     } else if goes_back {
@@ -152,6 +156,7 @@ pub(super) fn show(
         vec2(width, 76.0 + MEMBER_ROWS as f32 * MEMBER_ROW_HEIGHT),
     );
     list_members(&pen, members, &party);
+    page.inspect(|page| show_the_link(&pen, members, page));
     let lines = Rect::from_min_size(members.left_bottom() + vec2(0.0, 6.0), vec2(width, 155.0));
     pen.panel(lines);
     crate::kit::chat_lines(
@@ -162,6 +167,22 @@ pub(super) fn show(
     rows.continue_at(lines.left_bottom() + vec2(0.0, 6.0), width);
     chat::entry(&mut rows, &mut draft, &link);
     Ok(())
+}
+
+/// Large enough to read out across a room.
+fn show_the_link(pen: &Pen, members: Rect, page: &str) {
+    let panel = Rect::from_min_size(members.min - vec2(0.0, 70.0), vec2(members.width(), 64.0));
+    pen.panel(panel);
+    let inner = panel.shrink2(vec2(16.0, 8.0));
+    pen.text(
+        inner.min,
+        Align2::LEFT_TOP,
+        Type::Small,
+        MUTED,
+        "The game, the scores and the replays are at",
+    );
+    let link = page.trim_end_matches('/');
+    pen.fitted(inner.left_bottom(), Align2::LEFT_BOTTOM, inner.width(), Type::Strong, ACCENT, link);
 }
 
 pub(super) fn pick_team(rows: &mut Rows, label: &str, link: &mut Link) {

@@ -6,14 +6,14 @@ use net::{Command, Member, Role};
 use session::Party;
 use sim::PeerId;
 
-use super::rows::Menu;
+use super::{Notice, rows::Menu};
 use crate::{
     Overlay, Screen,
     kit::{PAPER, Type},
     lan::Link,
 };
 
-const PER_PAGE: usize = 8;
+const PER_PAGE: usize = 7;
 const WIDTH: f32 = 760.0;
 
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub(super) struct Leafing {
 pub(super) fn show(
     mut menu: Menu,
     mut leafing: Local<Leafing>,
-    link: If<Res<Link>>,
+    (link, mut notice): (If<Res<Link>>, ResMut<Notice>),
     screen: Res<State<Screen>>,
     mut overlay: ResMut<NextState<Overlay>>,
 ) -> Result {
@@ -48,6 +48,9 @@ pub(super) fn show(
     if rows.button("Back") || goes_back {
         *leafing = default();
         overlay.set(if *screen == Screen::Battle { Overlay::Pause } else { Overlay::None });
+    }
+    if link.page().is_some_and(|page| rows.detailed_button("Open the web page", &page)) {
+        link.open_page().unwrap_or_else(|cause| notice.show(cause));
     }
     let pages = party.roster.members().len().div_ceil(PER_PAGE).max(1);
     if pages > 1 && rows.button(&format!("More ({} of {pages})", leafing.page % pages + 1)) {

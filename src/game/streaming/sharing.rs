@@ -10,7 +10,7 @@ use crate::{
     Library,
     art::Art,
     battle::{Battle, Kind, Shown},
-    lan::{Link, Network},
+    lan::Link,
     menus::Notice,
     preferences::Preferences,
     theatre::Theatre,
@@ -24,12 +24,13 @@ fn borrow(
     mut borrowed: Local<Loan>,
     (link, theatre): (Option<Res<Link>>, Option<Res<Theatre>>),
     (shown, art): (Option<Res<Shown>>, Res<Art>),
-    mut hub: Local<Option<std::net::SocketAddr>>,
 ) {
     let party = link.as_ref().and_then(|link| link.party.as_ref());
     let catalogue = match (party, theatre) {
         // A host borrows nothing, and one who has taken a match over keeps what it had.
-        (Some(party), _) if party.is_coordinator => borrowed.catalogue.filter(|_| hub.is_some()),
+        (Some(party), _) if party.is_coordinator => {
+            borrowed.catalogue.filter(|_| borrowed.hub.is_some())
+        }
         (Some(party), _) => party.catalogue,
         (None, theatre) => theatre.and_then(|it| it.projector.replay.catalogue()),
     };
@@ -37,10 +38,10 @@ fn borrow(
     let chosen = party.iter().flat_map(|it| it.roster.players()).filter_map(|it| it.skin);
     let skins = on_tanks.chain(chosen).filter_map(|skin| skin.bundle()).collect();
     // Between one host and the next, the last is still tried.
-    let address = party.and_then(|party| party.hub.map(|(address, _)| address).or(*hub));
-    if (address, catalogue, &skins) != (*hub, borrowed.catalogue, &borrowed.skins) {
-        (*hub, *borrowed) =
-            (address, Loan { hub: address.and_then(app::hub_url), catalogue, skins });
+    let hub = party.and_then(|party| app::seat_url(party).or_else(|| borrowed.hub.clone()));
+    let loan = Loan { hub, catalogue, skins };
+    if loan != *borrowed {
+        *borrowed = loan;
         art.borrow(borrowed.clone());
     }
 }
@@ -48,7 +49,7 @@ fn borrow(
 fn lend(
     mut lending: Local<Option<(Weak<Driver>, Option<Lender>)>>,
     (link, battle): (Option<Res<Link>>, Option<Res<Battle>>),
-    (library, art, network): (Res<Library>, Res<Art>, Res<Network>),
+    (library, art): (Res<Library>, Res<Art>),
     (preferences, mut notice): (Res<Preferences>, ResMut<Notice>),
 ) {
     let played = battle.as_ref().filter(|it| ![Kind::Backdrop, Kind::Lan].contains(&it.kind));
@@ -59,8 +60,8 @@ fn lend(
             lender.iter().for_each(|lender| lender.wear(&preferences.skin));
         }
         _ => {
-            let (bind, skin) = (network.connection.bind, &preferences.skin);
-            let lender = Lender::start(&library, art.clone(), driver.remote(), bind, skin);
+            let (venue, skin) = (link.as_ref().map(|it| &it.venue), &preferences.skin);
+            let lender = Lender::start(&library, art.clone(), driver.remote(), venue, skin);
             *lending = Some((Arc::downgrade(driver), lender.map_err(|it| notice.show(it)).ok()));
         }
     }

@@ -10,10 +10,11 @@ use bevy::{
 
 use super::{Filming, Theatre};
 use crate::{
-    Overlay, Screen, Step, garage::ImportSkin, lan::Link, loading::Wanted, menus::Bulletins,
+    Library, Overlay, Screen, Step, garage::ImportSkin, lan::Link, loading::Wanted,
+    menus::Bulletins,
 };
 
-/// Whatever is on screen goes on until the file has been read. A LAN match is then left.
+/// Whatever is on screen goes on until the file has been read, or downloaded if it is a web address. A LAN match is then left.
 #[derive(Event)]
 pub(crate) struct OpenReplay(pub PathBuf);
 
@@ -26,9 +27,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, say_what_is_missing.run_if(in_state(Screen::Replay)));
 }
 
-fn open(wish: On<OpenReplay>, mut commands: Commands) {
-    let file = wish.0.clone();
-    commands.insert_resource(Opening(IoTaskPool::get().spawn(async move { Watch::open(&file) })));
+fn open(wish: On<OpenReplay>, library: Res<Library>, mut commands: Commands) {
+    let (file, library) = (wish.0.clone(), library.clone());
+    let open = async move { Watch::open(&library.replay_file(&file)?) };
+    commands.insert_resource(Opening(IoTaskPool::get().spawn(open)));
 }
 
 fn take_drops(

@@ -26,6 +26,20 @@ pub(crate) enum Kind {
     Hashed(Digest),
     /// Of this media type. It may differ the next time.
     Changing(&'static str),
+    /// The same, with what tells one version from another.
+    Tagged(&'static str, Digest),
+}
+
+/// Has a browser save a reply under this name, whatever its letters.
+pub(crate) fn saved_as(name: &str) -> [(HeaderName, String); 1] {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
+    let spelt = |other: fn(u8) -> String| {
+        let spell = |byte| if is_plain(byte) { char::from(byte).into() } else { other(byte) };
+        String::from_iter(name.bytes().map(spell))
+    };
+    let (plain, exact) = (spelt(|_| "_".into()), spelt(|byte| format!("%{byte:02X}")));
+    let value = format!("attachment; filename=\"{plain}\"; filename*=UTF-8''{exact}");
+    [(header::CONTENT_DISPOSITION, value)]
 }
 
 pub(crate) fn send(source: Source, kind: Kind, request: &Request) -> Result<Response, Refusal> {
@@ -35,6 +49,7 @@ pub(crate) fn send(source: Source, kind: Kind, request: &Request) -> Result<Resp
             (BINARY, "public, max-age=31536000, immutable", Some(format!("\"{digest}\"")))
         }
         Kind::Changing(media_type) => (media_type, "no-cache", None),
+        Kind::Tagged(media_type, tag) => (media_type, "no-cache", Some(format!("\"{tag}\""))),
     };
     let is_named_in = |tags: &str| tag.as_deref().is_some_and(|tag| tags.contains(tag));
     let is_unchanged = asked(header::IF_NONE_MATCH).is_some_and(is_named_in);

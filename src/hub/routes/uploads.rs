@@ -1,25 +1,25 @@
 //! `PUT parts/<hash>`: how a player's skin reaches the others.
 
-use std::{net::SocketAddr, sync::Arc};
+use std::sync::Arc;
 
 use axum::{
     body::{Body, HttpBody},
-    extract::{ConnectInfo, Path, State},
+    extract::{Extension, Path, State},
     http::StatusCode,
 };
 use content::baked::Digest;
 use futures_util::StreamExt;
 
-use crate::{reply::Refusal, store::Store};
+use crate::{listener::Ends, reply::Refusal, store::Store};
 
 pub(super) async fn put(
     State(store): State<Arc<Store>>,
-    ConnectInfo(client): ConnectInfo<SocketAddr>,
+    Extension(ends): Extension<Ends>,
     Path(hash): Path<String>,
     body: Body,
 ) -> Result<StatusCode, Refusal> {
     let digest = Digest::parse(&hash).ok_or(Refusal::NotFound)?;
-    let mut upload = store.uploads.begin(client.ip(), body.size_hint().lower())?;
+    let mut upload = store.uploads.begin(ends.client, body.size_hint().lower())?;
     let mut pieces = body.into_data_stream();
     while let Some(piece) = pieces.next().await {
         upload.add(&piece.map_err(|_| Refusal::CutShort)?)?;

@@ -12,8 +12,7 @@ use bytes::Bytes;
 use content::baked::Digest;
 use stream::Cache;
 
-use super::lock;
-use crate::reply::Refusal;
+use crate::{lock, reply::Refusal};
 
 /// One part more than this may be in memory.
 const MOST_BYTES: usize = 64 << 20;

@@ -5,10 +5,10 @@ mod uploads;
 
 use std::{
     collections::VecDeque,
-    fs::File,
+    fs::{self, File},
     io::ErrorKind,
     path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use bytes::Bytes;
@@ -18,14 +18,14 @@ use tokio::sync::Semaphore;
 
 use self::{cached::Cached, uploads::Uploads};
 use crate::{
-    Limits,
+    Limits, lock,
     reply::{OpenFile, Refusal, Source},
 };
 
 const MOST_KEPT: usize = 16;
 
 pub(crate) struct Store {
-    content: Folder,
+    content: Vec<Folder>,
     /// The oldest first.
     kept: Mutex<VecDeque<(Digest, Bytes)>>,
     cached: Option<Cached>,
@@ -34,7 +34,7 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    pub(crate) fn new(content: Folder, cache: Option<Cache>, limits: Limits) -> Self {
+    pub(crate) fn new(content: Vec<Folder>, cache: Option<Cache>, limits: Limits) -> Self {
         Self {
             content,
             kept: Mutex::default(),
@@ -59,8 +59,9 @@ impl Store {
         if let Some((_, bytes)) = lock(&self.kept).iter().find(|&&(kept, _)| kept == digest) {
             return Ok(Source::Memory(bytes.clone()));
         }
-        let baked = [Shelf::Cdn, Shelf::Base].map(|shelf| self.content.part_file(shelf, digest));
-        let found = self.open_first(baked.into_iter().chain(self.uploads.file(digest)));
+        let baked = self.shelves().map(|(folder, shelf)| folder.part_file(shelf, digest));
+        let uploaded = std::iter::once_with(|| self.uploads.file(digest)).flatten();
+        let found = self.open_first(baked.chain(uploaded));
         match (found, &self.cached) {
             (Err(Refusal::NotFound), Some(cached)) => cached.read(digest).await.map(Source::Memory),
             (found, _) => found,
@@ -68,25 +69,31 @@ impl Store {
     }
 
     pub(crate) fn record(&self, key: Digest) -> Result<Source, Refusal> {
-        self.open_first([Shelf::Cdn, Shelf::Base].map(|shelf| self.content.record_file(shelf, key)))
+        self.open_first(self.shelves().map(|(folder, shelf)| folder.record_file(shelf, key)))
     }
 
     pub(crate) fn limit(&self) -> Result<Source, Refusal> {
-        self.open_first([self.cdn_folder().join("limit.txt")])
+        self.open_first(self.content.iter().map(|folder| folder.0.join("cdn").join("limit.txt")))
     }
 
-    fn cdn_folder(&self) -> PathBuf {
-        self.content.0.join("cdn")
+    fn shelves(&self) -> impl Iterator<Item = (&Folder, Shelf)> {
+        self.content.iter().flat_map(|folder| [(folder, Shelf::Cdn), (folder, Shelf::Base)])
     }
 
-    fn open_first(&self, paths: impl IntoIterator<Item = PathBuf>) -> Result<Source, Refusal> {
+    /// A link could lead anywhere, and opening a pipe would wait for ever, so only plain files count.
+    pub(crate) fn open_first(
+        &self,
+        paths: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<Source, Refusal> {
         let _permit = self.open_files.clone().try_acquire_owned().map_err(|_| Refusal::Busy)?;
         let mut refusal = Refusal::NotFound;
         for path in paths {
-            match File::open(path).and_then(|file| Ok((file.metadata()?, file))) {
-                Ok((about, file)) if about.is_file() => {
-                    return Ok(Source::File(OpenFile { file, length: about.len(), _permit }));
-                }
+            let open = |about: fs::Metadata| match about.is_file() {
+                true => Ok((File::open(&path)?, about.len())),
+                false => Err(ErrorKind::NotFound.into()),
+            };
+            match fs::symlink_metadata(&path).and_then(open) {
+                Ok((file, length)) => return Ok(Source::File(OpenFile { file, length, _permit })),
                 Err(error)
                     if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
                 {
@@ -97,8 +104,4 @@ impl Store {
         }
         Err(refusal)
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

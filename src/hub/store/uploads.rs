@@ -1,7 +1,7 @@
 //! Parts that players have sent, in a scratch folder, and how much room each may still take.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     io::{self, Write},
     net::IpAddr,
     path::PathBuf,
@@ -12,33 +12,22 @@ use content::baked::Digest;
 use sha2::{Digest as _, Sha256};
 use tempfile::{NamedTempFile, TempDir};
 
-use super::lock;
-use crate::{Limits, reply::Refusal};
+use crate::{Limits, lock, reply::Refusal};
 
 /// What a part counts as at least, which bounds the number of files as well.
 const LEAST_CHARGE_BYTES: u64 = 64 << 10;
 
 pub(crate) struct Uploads {
     limits: Limits,
-    ledger: Mutex<Ledger>,
+    /// Uploads under way included.
+    charged_bytes: Mutex<HashMap<IpAddr, u64>>,
     /// Made when it is first needed.
     folder: Mutex<Option<TempDir>>,
 }
 
-#[derive(Default)]
-struct Ledger {
-    admitted: HashSet<IpAddr>,
-    /// Uploads under way included.
-    charged_bytes: HashMap<IpAddr, u64>,
-}
-
 impl Uploads {
     pub(super) fn new(limits: Limits) -> Self {
-        Self { limits, ledger: Mutex::default(), folder: Mutex::default() }
-    }
-
-    pub(crate) fn admit(&self, addresses: HashSet<IpAddr>) {
-        lock(&self.ledger).admitted = addresses.iter().map(IpAddr::to_canonical).collect();
+        Self { limits, charged_bytes: Mutex::default(), folder: Mutex::default() }
     }
 
     pub(crate) fn folder(&self) -> io::Result<PathBuf> {
@@ -53,9 +42,6 @@ impl Uploads {
 
     /// `announced_bytes` lets too large a part be refused before it is sent.
     pub(crate) fn begin(&self, from: IpAddr, announced_bytes: u64) -> Result<Upload<'_>, Refusal> {
-        if !lock(&self.ledger).admitted.contains(&from) {
-            return Err(Refusal::NotAPlayer);
-        }
         let mut room = Room { uploads: self, from, bytes: 0 };
         room.grow_to(announced_bytes)?;
         let folder = self.folder()?;
@@ -108,10 +94,10 @@ impl Room<'_> {
     fn grow_to(&mut self, part_bytes: u64) -> Result<(), Refusal> {
         let limits = self.uploads.limits;
         if part_bytes > limits.upload_part_bytes {
-            return Err(Refusal::TooLarge { most_bytes: limits.upload_part_bytes });
+            return Err(Refusal::TooLarge { what: "a part", most_bytes: limits.upload_part_bytes });
         }
         let more = part_bytes.max(LEAST_CHARGE_BYTES).saturating_sub(self.bytes);
-        let charged = &mut lock(&self.uploads.ledger).charged_bytes;
+        let charged = &mut lock(&self.uploads.charged_bytes);
         let all: u64 = charged.values().sum();
         let own = charged.entry(self.from).or_default();
         if all + more > limits.upload_bytes || *own + more > limits.upload_bytes_per_address {
@@ -129,7 +115,7 @@ impl Room<'_> {
 
 impl Drop for Room<'_> {
     fn drop(&mut self) {
-        if let Some(own) = lock(&self.uploads.ledger).charged_bytes.get_mut(&self.from) {
+        if let Some(own) = lock(&self.uploads.charged_bytes).get_mut(&self.from) {
             *own -= self.bytes;
         }
     }

@@ -1,7 +1,10 @@
 //! A real hub on loopback, asked by a real client.
 
+mod access;
 mod connections;
+mod library;
 mod pacing;
+mod recordings;
 mod serving;
 mod uploads;
 
@@ -13,16 +16,19 @@ use std::{
 };
 
 use content::baked::{Blob, Digest, Folder, Shelf};
-use hub::{Hub, Limits, Options};
+use hub::{Hub, Keys, Limits, Options, Replays};
 use reqwest::{Client, ClientBuilder, Method, RequestBuilder};
-use stream::Pacer;
 use tempfile::TempDir;
+
+const TOKEN: &str = "0rganiser";
+const PASS: &str = "5eat";
 
 struct Site {
     hub: Hub,
     content: Folder,
     client: Client,
-    _folder: TempDir,
+    replays: Replays,
+    folder: TempDir,
 }
 
 impl Site {
@@ -33,10 +39,13 @@ impl Site {
     fn with(limits: Limits, change: impl FnOnce(&mut Options)) -> Self {
         let folder = TempDir::new().unwrap();
         let mut options = options(&folder.path().join("content"));
+        let replays = Replays::new(folder.path().join("hub"), None).within(limits);
+        let page = vec![("index.html", b"the page".as_slice())];
+        options.site = Some(hub::Site { page, replays: replays.clone(), game: None, kit: None });
         change(&mut options);
-        let content = options.content.clone();
+        let content = options.content[0].clone();
         let hub = Hub::start_within(options, limits).unwrap();
-        Self { hub, content, client: client().build().unwrap(), _folder: folder }
+        Self { hub, content, client: client().build().unwrap(), replays, folder }
     }
 
     fn bake(&self, shelf: Shelf, bytes: &[u8]) -> Digest {
@@ -64,10 +73,9 @@ impl Site {
 fn options(content: &Path) -> Options {
     Options {
         bind: Some(Ipv4Addr::LOCALHOST.into()),
-        port: 0,
-        content: Folder(content.to_owned()),
-        pacer: Pacer::default(),
-        cache: None,
+        content: vec![Folder(content.to_owned())],
+        keys: Keys { organiser: Some(TOKEN.into()), seat: Some(PASS.into()), lock: None },
+        ..Options::default()
     }
 }
 
@@ -82,6 +90,11 @@ fn client() -> ClientBuilder {
 async fn answer(request: RequestBuilder) -> (u16, Vec<u8>) {
     let reply = request.send().await.unwrap();
     (reply.status().as_u16(), reply.bytes().await.unwrap().into())
+}
+
+async fn json(request: RequestBuilder) -> (u16, serde_json::Value) {
+    let (status, body) = answer(request).await;
+    (status, serde_json::from_slice(&body).unwrap_or_default())
 }
 
 /// What comes before the hub closes or resets the connection.

@@ -120,7 +120,6 @@ fn no_other_file_is_ever_served() {
     let folder = Digest::of(b"a folder");
     write(&site.content.part_file(Shelf::Cdn, folder).join("private"), b"secret");
     for path in [
-        "/".into(),
         "/private".into(),
         "/../private".into(),
         "/base/manifest".into(),

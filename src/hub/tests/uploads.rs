@@ -9,23 +9,24 @@ use content::baked::Digest;
 use hub::Limits;
 use reqwest::Method;
 
-use crate::{Site, answer, noise, until_closed};
+use crate::{PASS, Site, answer, noise, until_closed};
 
 const PLAYER: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
 fn open_site(limits: Limits) -> Site {
     let site = Site::with(limits, |_| {});
-    site.hub.admit_uploads_from([PLAYER].into());
+    site.hub.seat(&[PLAYER].into());
     site
 }
 
 async fn put(site: &Site, bytes: &[u8]) -> u16 {
     let request = site.ask(Method::PUT, &format!("parts/{}", Digest::of(bytes)));
-    answer(request.body(bytes.to_vec())).await.0
+    answer(request.basic_auth("seat", Some(PASS)).body(bytes.to_vec())).await.0
 }
 
 fn put_raw(site: &Site, digest: Digest, header: &str, body: &str) -> String {
-    let head = format!("PUT /parts/{digest} HTTP/1.1\r\nconnection: close\r\n{header}\r\n\r\n");
+    let head =
+        format!("PUT /parts/{digest}?key={PASS} HTTP/1.1\r\nconnection: close\r\n{header}\r\n\r\n");
     until_closed(site.open(&(head + body)))
 }
 
@@ -33,7 +34,7 @@ fn put_raw(site: &Site, digest: Digest, header: &str, body: &str) -> String {
 async fn a_players_part_is_served_to_all_and_goes_with_the_hub() {
     let (site, skin) = (open_site(Limits::default()), noise(1, 500_000));
     assert_eq!(put(&site, &skin).await, 201);
-    site.hub.admit_uploads_from([].into());
+    site.hub.seat(&[].into());
     assert!(answer(site.part(Digest::of(&skin))).await == (200, skin.clone()));
     assert_eq!(put(&site, b"after leaving").await, 403);
 
@@ -44,7 +45,7 @@ async fn a_players_part_is_served_to_all_and_goes_with_the_hub() {
 }
 
 #[tokio::test]
-async fn nobody_may_upload_at_first() {
+async fn a_pass_is_of_no_use_without_a_seat() {
     assert_eq!(put(&Site::new(), b"skin").await, 403);
 }
 
@@ -63,7 +64,8 @@ async fn what_is_wrong_cut_short_or_too_large_leaves_nothing() {
         "5\r\n12345\r\n4\r\n6789\r\n0\r\n\r\n",
     );
     assert!(unannounced.contains("413"), "{unannounced}");
-    let cut = site.open(&format!("PUT /parts/{digest} HTTP/1.1\r\ncontent-length: 8\r\n\r\n12"));
+    let cut = site
+        .open(&format!("PUT /parts/{digest}?key={PASS} HTTP/1.1\r\ncontent-length: 8\r\n\r\n12"));
     cut.shutdown(Shutdown::Write).unwrap();
     until_closed(cut);
 

@@ -61,7 +61,7 @@ pub(super) fn bake(command: &mut Command) -> Result<Baked, Failed> {
 }
 
 /// Its processor time so far, and the most memory that it has had.
-fn usage(id: u32) -> Option<(f64, u64)> {
+pub(crate) fn usage(id: u32) -> Option<(f64, u64)> {
     let read = |name: &str| fs::read_to_string(format!("/proc/{id}/{name}")).ok();
     let (stat, status) = (read("stat")?, read("status")?);
     let ticks = stat.rsplit(')').next()?.split_whitespace().skip(11).take(2);

@@ -7,12 +7,11 @@ mod scenery;
 mod viewer;
 mod window;
 
-use std::{error::Error, fs, net::Ipv4Addr, path::Path, thread, time::Duration};
+use std::{error::Error, fs, net::Ipv4Addr, path::Path};
 
-use app::{Feed, Library, MB};
+use app::{Library, MB};
 use clap::{Args, ValueEnum};
 use hub::Hub;
-use stream::Pacer;
 
 use self::{picture::Field, report::Report};
 use crate::output;
@@ -63,24 +62,12 @@ pub(super) fn measure(
         return Ok(report);
     }
 
-    let (feed, content) = (Feed::start(library)?, library.content_folder());
-    feed.wait_for_catalogue();
-    if feed.large_to_come() > 0 {
-        output::note("baking every texture at full size first, which takes a few minutes");
-    }
-    while feed.large_to_come() > 0 {
-        thread::sleep(Duration::from_millis(200));
-    }
-    let catalogue = feed.wait_for_records();
+    let (catalogue, content) = super::baked_whole(library)?;
     let [base_bytes, cdn_bytes] = ["base", "cdn"].map(|shelf| bytes_under(&content.0.join(shelf)));
-    if cdn_bytes == 0 || catalogue.ids().any(|id| catalogue.large_parts(id).is_none()) {
-        return Err("the content lacks its `cdn` parts; give --content a whole bake".into());
-    }
     (report.base_bytes, report.cdn_bytes) = (base_bytes, cdn_bytes);
 
     let bind = Some(Ipv4Addr::LOCALHOST.into());
-    let hub =
-        Hub::start(hub::Options { bind, port: 0, content, pacer: Pacer::default(), cache: None })?;
+    let hub = Hub::start(hub::Options { bind, content: vec![content], ..hub::Options::default() })?;
     let field = |name| Ok(Field::new(name, library.stage(Path::new(name), None)?, &catalogue));
     let fields = catalogue.map_names().map(field).collect::<Result<Vec<_>, Failed>>()?;
     for field in fields.iter().filter(|_| wants(Section::Picture)) {

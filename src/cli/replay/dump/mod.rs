@@ -8,9 +8,10 @@ use std::{
     path::PathBuf,
 };
 
-use app::{exact_clock, match_span_s, open_replay, tank_named};
+use app::{exact_clock, match_span_s, tank_named};
 use clap::Args;
 use replay::Entry;
+use replay::Replay;
 use serde_json::Value;
 use sim::{Tick, What};
 
@@ -20,7 +21,7 @@ use crate::{output::Output, time::parse_time_s};
 
 #[derive(Debug, Args)]
 pub(crate) struct Flags {
-    file: PathBuf,
+    pub(super) file: PathBuf,
     /// As 90, 90.5 or 1:30 [default: the start]
     #[arg(long, value_name = "TIME", value_parser = parse_time_s)]
     from: Option<f64>,
@@ -37,7 +38,7 @@ pub(crate) struct Flags {
 
 impl Flags {
     pub(super) fn run(self, output: Output) -> Result<(), Box<dyn Error>> {
-        let replay = open_replay(&self.file)?;
+        let replay = Replay::open(&self.file)?;
         let about = replay.about();
         warn_of_gaps(&self.file, about);
         let is_whole = self.from.is_none() && self.to.is_none();

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use app::{HubLink, Saying};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Rect, vec2};
 use replay::{Query, Row};
@@ -15,11 +16,12 @@ use crate::{
     Screen,
     input::Nav,
     kit::{MUTED, PAPER, Type},
-    menus::{Notice, rows::Menu},
+    menus::{Bulletins, Notice, rows::Menu},
     theatre::OpenReplay,
 };
 
-const MOST_CHARS: usize = 120;
+const MOST_CHARS: usize = 160;
+const SHARED_SHOWN_S: f32 = 15.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Deed {
@@ -30,13 +32,31 @@ pub(super) enum Deed {
     ShowInFolder,
     Sort,
     OnlyFavourites,
+    Share,
+    /// Shows a hub's library, or another hub's.
+    Hub,
+    Folder,
     Back,
 }
 
-const DEEDS: [Deed; 8] = {
+fn deeds(listing: &Listing) -> &'static [Deed] {
     use Deed::*;
-    [Watch, Favourite, Rename, Delete, ShowInFolder, Sort, OnlyFavourites, Back]
-};
+    match listing.hub {
+        None => &[
+            Watch,
+            Favourite,
+            Rename,
+            Delete,
+            ShowInFolder,
+            Sort,
+            OnlyFavourites,
+            Share,
+            Hub,
+            Back,
+        ],
+        Some(_) => &[Watch, Sort, Hub, Folder, Back],
+    }
+}
 
 #[derive(Debug, Default, PartialEq)]
 enum Asking {
@@ -44,12 +64,14 @@ enum Asking {
     Nothing,
     Name(String),
     ToDelete,
+    /// The link of the hub to show, or to share with.
+    Link(Deed, String),
 }
 
 #[derive(Resource, Default)]
 pub(super) struct Browser {
     pub query: Query,
-    /// An index into [`DEEDS`].
+    /// An index into [`deeds`].
     deed: usize,
     /// In rows.
     pub scroll: f32,
@@ -64,16 +86,28 @@ pub(super) fn show(
     mut menu: Menu,
     (mut browser, mut listing): (ResMut<Browser>, ResMut<Listing>),
     (mut notice, mut screen): (ResMut<Notice>, ResMut<NextState<Screen>>),
+    (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
     mut commands: Commands,
 ) -> Result {
     let (desk, step, browser) = (Desk::new(menu.pen()?, "replays"), menu.step(), &mut *browser);
-    listing.refresh(&browser.query).unwrap_or_else(|error| notice.show(error));
+    match listing.refresh(&browser.query) {
+        Ok(Some(news)) => bulletins.post_for("share", Saying::News(news), &time, SHARED_SHOWN_S),
+        Ok(None) => {}
+        Err(error) => notice.show(error),
+    }
+    let deeds = deeds(&listing);
     let (pen, top_left) = (&desk.pen, desk.pen.screen.center() - vec2(WIDTH / 2.0, 250.0));
     pen.dim(0.6);
-    pen.text(top_left - vec2(0.0, 16.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, "Replays");
+    let title =
+        pen.text(top_left - vec2(0.0, 16.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, "Replays");
+    if let Some(hub) = &listing.hub {
+        let (at, room) = (title.right_bottom() + vec2(16.0, -8.0), WIDTH - 550.0 - title.width());
+        pen.fitted(at, Align2::LEFT_BOTTOM, room, Type::Strong, MUTED, &format!("at {hub}"));
+    }
     let field = Rect::from_min_size(top_left + vec2(WIDTH - 520.0, -58.0), vec2(520.0, 42.0));
     match &mut browser.asking {
         Asking::Name(name) => text_field(&desk, field, "New name", name),
+        Asking::Link(_, link) => text_field(&desk, field, "Hub's link", link),
         _ => text_field(&desk, field, "Search", &mut browser.query.search),
     }
 
@@ -86,14 +120,14 @@ pub(super) fn show(
         browser.asking = Asking::Nothing;
     }
     let sideways = isize::from(step == Some(Nav::Right)) - isize::from(step == Some(Nav::Left));
-    if sideways != 0 && !matches!(browser.asking, Asking::Name(_)) {
-        browser.deed = (browser.deed as isize + sideways).rem_euclid(DEEDS.len() as isize) as usize;
+    if sideways != 0 && !matches!(browser.asking, Asking::Name(_) | Asking::Link(..)) {
+        browser.deed = (browser.deed as isize + sideways).rem_euclid(deeds.len() as isize) as usize;
         browser.asking = Asking::Nothing;
     }
     let keys = Rect::from_min_size(table.left_bottom() + vec2(0.0, 10.0), vec2(WIDTH, 54.0));
-    let pressed = buttons(&desk, keys, browser, row.as_ref());
+    let pressed = buttons(&desk, keys, browser, &listing, row.as_ref());
     let deed = match step {
-        Some(Nav::Confirm) => Some(DEEDS[browser.deed]),
+        Some(Nav::Confirm) => Some(deeds[browser.deed]),
         Some(Nav::Back | Nav::Menu) if std::mem::take(&mut browser.asking) == Asking::Nothing => {
             Some(Deed::Back)
         }
@@ -109,8 +143,24 @@ pub(super) fn show(
                 (COLUMNS[(column + 1) % COLUMNS.len()].1, false);
         }
         (Deed::OnlyFavourites, ..) => browser.query.only_favourites ^= true,
+        (Deed::Folder, ..) => visit(None, browser, &mut listing),
+        (Deed::Hub | Deed::Share, row, Asking::Link(asked, text)) if asked == deed => {
+            match (text.parse::<HubLink>().map(|it| it.or_as_before(listing.last_hub.clone())), row)
+            {
+                (Ok(hub), Some(row)) if deed == Deed::Share => listing.share(row.path, hub),
+                (Ok(hub), _) => visit(Some(hub), browser, &mut listing),
+                (Err(cause), _) => {
+                    notice.show(cause);
+                    browser.asking = Asking::Link(asked, text);
+                }
+            }
+        }
+        (Deed::Hub, ..) | (Deed::Share, Some(_), _) => {
+            let link = listing.last_hub.as_ref().map(ToString::to_string);
+            browser.asking = Asking::Link(deed, link.unwrap_or_default());
+        }
         (Deed::ShowInFolder, row, _) => {
-            let path = row.map_or(listing.shelf.folder().to_owned(), |row| row.path);
+            let path = row.map_or(listing.shelf().folder().to_owned(), |row| row.path);
             app::show_in_folder(&path).unwrap_or_else(|cause| notice.show(cause));
         }
         (_, None, _) => {}
@@ -131,6 +181,11 @@ pub(super) fn show(
     }
     debug!("deed={deed:?} asking={:?}", browser.asking);
     Ok(())
+}
+
+fn visit(hub: Option<HubLink>, browser: &mut Browser, listing: &mut Listing) {
+    (browser.deed, browser.query.only_favourites) = (0, false);
+    listing.show(hub);
 }
 
 /// It always has the keyboard, and starts with all of its text selected.
@@ -165,11 +220,17 @@ fn text_field(desk: &Desk, rect: Rect, label: &str, text: &mut String) {
         .put(field.shrink2(vec2(10.0, 0.0)), editor.frame(egui::Frame::NONE));
 }
 
-fn buttons(desk: &Desk, area: Rect, browser: &mut Browser, row: Option<&Row>) -> Option<Deed> {
+fn buttons(
+    desk: &Desk,
+    area: Rect,
+    browser: &mut Browser,
+    listing: &Listing,
+    row: Option<&Row>,
+) -> Option<Deed> {
     desk.pen.panel(area);
     let (inner, mut pressed) = (area.shrink(8.0), None);
-    let pitch = (inner.width() + 6.0) / DEEDS.len() as f32;
-    for (index, deed) in DEEDS.into_iter().enumerate() {
+    let pitch = (inner.width() + 6.0) / deeds(listing).len() as f32;
+    for (index, &deed) in deeds(listing).iter().enumerate() {
         let label = match (deed, &browser.asking) {
             (Deed::Watch, _) => "Watch",
             (Deed::Favourite, _) if row.is_some_and(|row| row.is_favourite) => "Unfavourite",
@@ -182,6 +243,12 @@ fn buttons(desk: &Desk, area: Rect, browser: &mut Browser, row: Option<&Row>) ->
             (Deed::Sort, _) => "Sort",
             (Deed::OnlyFavourites, _) if browser.query.only_favourites => "Show all",
             (Deed::OnlyFavourites, _) => "Only favourites",
+            (Deed::Share, Asking::Link(Deed::Share, _)) => "Share there",
+            (Deed::Share, _) => "Share",
+            (Deed::Hub, Asking::Link(Deed::Hub, _)) => "Look there",
+            (Deed::Hub, _) if listing.hub.is_some() => "Another hub",
+            (Deed::Hub, _) => "A hub's replays",
+            (Deed::Folder, _) => "My replays",
             (Deed::Back, _) => "Back",
         };
         let rect = Rect::from_min_size(

@@ -36,7 +36,7 @@ pub(super) fn show(
     listing: &mut Listing,
     step: Option<Nav>,
 ) -> Option<Deed> {
-    let (pen, (count, total)) = (&desk.pen, listing.counts());
+    let (pen, count) = (&desk.pen, listing.count());
     pen.panel(area);
     let line = |index: usize| {
         Rect::from_min_size(
@@ -67,14 +67,7 @@ pub(super) fn show(
         }
     }
     if count == 0 {
-        let why = match total {
-            None => "Reading the folder",
-            Some(0) => {
-                "No replays yet. Every match that you play is recorded, and a file can be dropped here."
-            }
-            Some(_) => "No replay matches.",
-        };
-        pen.text(area.center(), Align2::CENTER_CENTER, Type::Body, MUTED, why);
+        pen.text(area.center(), Align2::CENTER_CENTER, Type::Body, MUTED, listing.excuse());
         return None;
     }
 
@@ -121,10 +114,14 @@ pub(super) fn show(
                 if is_selected { ACCENT.gamma_multiply(0.2) } else { PAPER.gamma_multiply(0.06) },
             );
         }
+        if listing.hub.is_none() {
+            let colour = if row.is_favourite { ACCENT } else { INK.lerp_to_gamma(PAPER, 0.3) };
+            star(pen, pos2(rect.left() + 18.0, rect.center().y), colour);
+        }
         draw_row(pen, rect, row);
         if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
             listing.selected = place;
-            let is_on_the_star = at.x < rect.left() + 34.0;
+            let is_on_the_star = at.x < rect.left() + 34.0 && listing.hub.is_none();
             deed = if is_on_the_star {
                 Some(Deed::Favourite)
             } else {
@@ -144,11 +141,6 @@ fn cells(line: Rect) -> [Rect; 7] {
 }
 
 fn draw_row(pen: &Pen, line: Rect, row: &Row) {
-    star(
-        pen,
-        pos2(line.left() + 18.0, line.center().y),
-        if row.is_favourite { ACCENT } else { INK.lerp_to_gamma(PAPER, 0.3) },
-    );
     let cells = cells(line);
     let write = |cell: Rect, colour, text: &str| {
         pen.fitted(cell.left_center(), Align2::LEFT_CENTER, cell.width(), Type::Body, colour, text)

@@ -47,10 +47,9 @@ impl FarEnd {
 
         let hub = Hub::start(hub::Options {
             bind: Some(ip),
-            port: 0,
-            content: Folder(content.into()),
+            content: vec![Folder(content.into())],
             pacer: if trial.throttled { pacer } else { Pacer::default() },
-            cache: None,
+            ..hub::Options::default()
         })?;
         let nginx = (trial.source == Source::Nginx)
             .then(|| Nginx::serving(&content.join("cdn"), ip, &folder.path().join("nginx")))

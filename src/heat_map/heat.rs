@@ -3,22 +3,22 @@
 use glam::Vec3;
 use sim::{Lattice, smoothstep};
 
-use super::canvas::rgb;
+use crate::canvas::rgb;
 
 /// From cold to hot. Each is lighter than the last, so they keep their order in grey.
 const COLOURS: [u32; 6] = [0x3d2a8c, 0x7d2a9c, 0xc43a7c, 0xf2683c, 0xfdb52e, 0xfff8c4];
 const BLUR: [f32; 7] = [0.02, 0.095, 0.23, 0.31, 0.23, 0.095, 0.02];
 /// Heat is counted for a square of this side.
-pub(super) const SQUARE_M: f32 = 10.0;
+pub(crate) const SQUARE_M: f32 = 10.0;
 
-pub(super) struct Heat {
+pub(crate) struct Heat {
     /// For each point of the lattice, the seconds spent in a square that is as busy as it.
     pub seconds: Vec<f32>,
     hottest_s: f32,
 }
 
 impl Heat {
-    pub(super) fn new(lattice: Lattice, presence_s: &[f32]) -> Self {
+    pub(crate) fn new(lattice: Lattice, presence_s: &[f32]) -> Self {
         let side = lattice.side() as usize;
         let blurred = |values: &[f32], step: usize| -> Vec<f32> {
             let at = |index: usize| {
@@ -42,16 +42,16 @@ impl Heat {
 
     /// Where a time lies on the scale: 0 at its cold end and 1 at its hot. It goes by the square
     /// root, or a few camps would hide every route.
-    pub(super) fn share_of(&self, seconds: f32) -> f32 {
+    pub(crate) fn share_of(&self, seconds: f32) -> f32 {
         (seconds.max(0.0) / self.hottest_s).sqrt()
     }
 
-    pub(super) fn seconds_at(&self, share: f32) -> f32 {
+    pub(crate) fn seconds_at(&self, share: f32) -> f32 {
         self.hottest_s * share * share
     }
 
     /// The colour at a share of the scale, over what lies under it.
-    pub(super) fn over(under: Vec3, share: f32) -> Vec3 {
+    pub(crate) fn over(under: Vec3, share: f32) -> Vec3 {
         let scaled = share.clamp(0.0, 0.9999) * (COLOURS.len() - 1) as f32;
         let colour =
             rgb(COLOURS[scaled as usize]).lerp(rgb(COLOURS[scaled as usize + 1]), scaled.fract());
@@ -60,7 +60,7 @@ impl Heat {
 }
 
 /// The nearest of 1, 2 or 5 times a power of ten.
-pub(super) fn round_number(value: f32) -> f32 {
+pub(crate) fn round_number(value: f32) -> f32 {
     let power = 10_f32.powf(value.log10().floor());
     power
         * match value / power {

@@ -4,22 +4,22 @@ use content::{PropKind, Toughness};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use sim::{Arena, Lattice, smoothstep};
 
-use super::{
+use crate::{
     Sheet,
     canvas::{Canvas, rgb},
 };
 
-pub(super) const ROAD: u32 = 0x6b7078;
-pub(super) const WATER: u32 = 0x1b3c5a;
-pub(super) const BUILDING: u32 = 0xc4cad2;
-pub(super) const TREE: u32 = 0x3c6650;
-pub(super) const CONTOUR_M: f32 = 4.0;
+pub(crate) const ROAD: u32 = 0x6b7078;
+pub(crate) const WATER: u32 = 0x1b3c5a;
+pub(crate) const BUILDING: u32 = 0xc4cad2;
+pub(crate) const TREE: u32 = 0x3c6650;
+pub(crate) const CONTOUR_M: f32 = 4.0;
 const LOWLAND: u32 = 0x242c35;
-pub(super) const HIGHLAND: u32 = 0x414c56;
-pub(super) const ROCK: u32 = 0x8f8a7c;
+pub(crate) const HIGHLAND: u32 = 0x414c56;
+pub(crate) const ROCK: u32 = 0x8f8a7c;
 
 /// Between the four values around a place.
-pub(super) fn sample(lattice: Lattice, values: &[f32], at: Vec2) -> f32 {
+pub(crate) fn sample(lattice: Lattice, values: &[f32], at: Vec2) -> f32 {
     let last = lattice.side() - 1;
     let scaled = (at / lattice.half_m() + 1.0) / 2.0 * last as f32;
     let corner = scaled.as_uvec2().min([last - 1; 2].into());
@@ -29,7 +29,7 @@ pub(super) fn sample(lattice: Lattice, values: &[f32], at: Vec2) -> f32 {
     row(north) + (row(north + lattice.side() as usize) - row(north)) * across.y
 }
 
-pub(super) fn draw_ground(canvas: &mut Canvas, sheet: Sheet, arena: &Arena) {
+pub(crate) fn draw_ground(canvas: &mut Canvas, sheet: Sheet, arena: &Arena) {
     let (terrain, lattice) = (&arena.terrain, arena.terrain.lattice);
     let height_m = |at: Vec2| sample(lattice, &terrain.heights_m, at);
     let lowest_m = terrain.heights_m.iter().copied().fold(f32::MAX, f32::min);
@@ -63,7 +63,7 @@ pub(super) fn draw_ground(canvas: &mut Canvas, sheet: Sheet, arena: &Arena) {
 }
 
 /// These go over the heat, since no tank can have been inside one.
-pub(super) fn draw_solids(canvas: &mut Canvas, sheet: Sheet, arena: &Arena) {
+pub(crate) fn draw_solids(canvas: &mut Canvas, sheet: Sheet, arena: &Arena) {
     let solids = || arena.props.iter().filter(|prop| prop.kind.toughness() == Toughness::Solid);
     for is_shadow in [true, false] {
         for prop in solids() {

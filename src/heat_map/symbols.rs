@@ -3,13 +3,13 @@
 use glam::{Vec2, Vec3};
 use sim::Team;
 
-use super::{
+use crate::{
     INK,
     canvas::{Canvas, rgb},
 };
 
 #[derive(Clone, Copy)]
-pub(super) enum Symbol {
+pub(crate) enum Symbol {
     Wreck(Option<Team>),
     Flag(Team),
     Point { radius_px: f32 },
@@ -18,7 +18,7 @@ pub(super) enum Symbol {
 
 impl Symbol {
     /// Each has a dark edge, to be seen on any heat.
-    pub(super) fn draw(self, canvas: &mut Canvas, centre: Vec2) {
+    pub(crate) fn draw(self, canvas: &mut Canvas, centre: Vec2) {
         let reach_px = if let Self::Point { radius_px } = self { radius_px + 3.0 } else { 14.0 };
         canvas.shape(centre, reach_px, (rgb(INK), 0.85), |offset| self.outside_px(offset) - 1.2);
         canvas.shape(centre, reach_px, (self.colour(), 1.0), |offset| self.outside_px(offset));

@@ -1,6 +1,5 @@
 //! Smooth shapes and lettering on a picture.
 
-use bake::Picture;
 use content::Colour;
 use glam::{IVec2, Vec2, Vec3};
 use swash::{
@@ -9,19 +8,19 @@ use swash::{
 };
 
 /// sRGB, from 0 to 1.
-pub(super) fn rgb(hex: u32) -> Vec3 {
+pub(crate) fn rgb(hex: u32) -> Vec3 {
     Vec3::from(Colour::hex(hex).0.map(f32::from)) / 255.0
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Type<'a> {
+pub(crate) struct Type<'a> {
     pub font: FontRef<'a>,
     pub size_px: f32,
     pub colour: Vec3,
 }
 
 impl Type<'_> {
-    pub(super) fn width_px(&self, text: &str) -> f32 {
+    pub(crate) fn width_px(&self, text: &str) -> f32 {
         text.chars().map(|letter| self.glyph(letter).1).sum()
     }
 
@@ -33,7 +32,7 @@ impl Type<'_> {
     }
 }
 
-pub(super) struct Canvas {
+pub(crate) struct Canvas {
     size: IVec2,
     pixels: Vec<Vec3>,
     /// Nothing is drawn outside these corners.
@@ -41,13 +40,13 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub(super) fn new(size: Vec2, colour: Vec3) -> Self {
+    pub(crate) fn new(size: Vec2, colour: Vec3) -> Self {
         let pixels = vec![colour; size.as_ivec2().element_product() as usize];
         Self { size: size.as_ivec2(), pixels, clip: (Vec2::ZERO, size) }
     }
 
     /// Gives `paint` the centre and colour of each pixel between two corners.
-    pub(super) fn paint(&mut self, from: Vec2, to: Vec2, paint: impl Fn(Vec2, Vec3) -> Vec3) {
+    pub(crate) fn paint(&mut self, from: Vec2, to: Vec2, paint: impl Fn(Vec2, Vec3) -> Vec3) {
         let first = from.max(self.clip.0).floor().as_ivec2().max(IVec2::ZERO);
         let end = to.min(self.clip.1).ceil().as_ivec2().min(self.size);
         for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
@@ -57,7 +56,7 @@ impl Canvas {
     }
 
     /// Fills where `outside_px`, given the offset from `centre`, is negative.
-    pub(super) fn shape(
+    pub(crate) fn shape(
         &mut self,
         centre: Vec2,
         reach_px: f32,
@@ -70,7 +69,7 @@ impl Canvas {
     }
 
     /// From the left end of its baseline.
-    pub(super) fn write(&mut self, mut pen: Vec2, style: Type, text: &str) {
+    pub(crate) fn write(&mut self, mut pen: Vec2, style: Type, text: &str) {
         let mut context = ScaleContext::new();
         let mut scaler = context.builder(style.font).size(style.size_px).build();
         for (glyph, advance_px) in text.chars().map(|letter| style.glyph(letter)) {
@@ -91,9 +90,13 @@ impl Canvas {
         }
     }
 
-    pub(super) fn into_picture(self) -> Picture {
+    pub(crate) fn into_png(self) -> Vec<u8> {
         let bytes = |pixel: &Vec3| pixel.to_array().map(|part| (part * 255.0).round() as u8);
-        let pixels = self.pixels.iter().map(bytes).collect();
-        Picture { width: self.size.x as u32, height: self.size.y as u32, pixels }
+        let (pixels, mut file) = (Vec::from_iter(self.pixels.iter().flat_map(bytes)), Vec::new());
+        let mut encoder = png::Encoder::new(&mut file, self.size.x as u32, self.size.y as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        let written = encoder.write_header().and_then(|mut it| it.write_image_data(&pixels));
+        written.expect("the pixels fit the size, and memory takes any write");
+        file
     }
 }

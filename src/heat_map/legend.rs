@@ -1,13 +1,11 @@
 //! The panel beside the map, which says what match it is and what each colour and mark means.
 
-use app::Assets;
 use glam::Vec2;
-use replay::{About, Stats};
-use sim::{Arena, Mode, Team};
+use sim::{Mode, Team};
 use swash::FontRef;
 
-use super::{
-    LEGEND_PX, MAP_PX, Sheet,
+use crate::{
+    HeatMap, LEGEND_PX, MAP_PX, Sheet,
     canvas::{Canvas, Type, rgb},
     heat::{Heat, SQUARE_M, round_number},
     land,
@@ -20,7 +18,7 @@ const LINE_PX: f32 = 28.0;
 const PAPER: u32 = 0xf4f1e8;
 const MUTED: u32 = 0xa9b1bc;
 
-pub(super) struct Legend<'a> {
+pub(crate) struct Legend<'a> {
     canvas: &'a mut Canvas,
     /// The left end of the last line's baseline.
     pen: Vec2,
@@ -29,26 +27,19 @@ pub(super) struct Legend<'a> {
 }
 
 impl<'a> Legend<'a> {
-    pub(super) fn new(canvas: &'a mut Canvas, assets: Assets) -> Option<Self> {
-        let style = |weight: &str, colour: u32| {
-            let font =
-                FontRef::from_index(assets.get(&format!("assets/fonts/Inter-{weight}.otf"))?, 0)?;
+    pub(crate) fn new(canvas: &'a mut Canvas, [plain, bold]: [&'static [u8]; 2]) -> Option<Self> {
+        let style = |font: &'static [u8], colour: u32| {
+            let font = FontRef::from_index(font, 0)?;
             Some(Type { font, size_px: 17.0, colour: rgb(colour) })
         };
         let pen = Vec2::new(MAP_PX + MARGIN_PX, 40.0);
-        Some(Self { canvas, pen, bold: style("ExtraBold", PAPER)?, plain: style("Medium", MUTED)? })
+        Some(Self { canvas, pen, bold: style(bold, PAPER)?, plain: style(plain, MUTED)? })
     }
 
-    pub(super) fn draw(
-        mut self,
-        stats: &Stats,
-        about: &About,
-        arena: &Arena,
-        heat: &Heat,
-        sheet: Sheet,
-    ) {
+    pub(crate) fn draw(mut self, map: &HeatMap, length: &str) {
+        let HeatMap { stats, about, stage, ref heat, sheet } = *map;
+        let arena = &*stage.arena;
         let mode = about.rules.mode;
-        let length = app::clock(about.duration_s() as f32);
         self.line(Type { size_px: 38.0, ..self.bold }, &arena.map.name);
         self.pen.y += 6.0;
         self.line(self.plain, mode.name());
