@@ -170,8 +170,9 @@ fn a_replay_is_shared_from_a_seat_or_with_the_token_and_never_by_itself() {
         headless_in(folder.path(), &format!("{words} --json --data-dir"), &[data.to_str().unwrap()])
     };
     run("host", "play --bots 1 --duration 1").json();
-    ["a", "b"]
-        .map(|file| run("ada", &format!("play --bots 1 --duration 1 --record {file}")).json());
+    for file in ["a", "b"] {
+        run("ada", &format!("play --bots 1 --duration 1 --record {file}")).json();
+    }
     let mut host = Peer::run(dedicated(folder.path(), "wait_for = 9"));
     let page = Page::of(&mut host);
     run("ada", "replay share a").assert_refused(1, &["--to"]);

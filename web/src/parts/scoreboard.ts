@@ -41,7 +41,7 @@ export function scoreboard(players: Score[], mode: Mode): HTMLElement {
     ["Deaths", (it) => it.deaths],
     ["Damage", (it) => it.damage],
   ];
-  if (mode === "ctf" || mode === "control") numbers.unshift(["Caps", (it) => it.captures]);
+  if (mode === "ctf") numbers.unshift(["Caps", (it) => it.captures]);
   if (players.some((it) => it.shots !== undefined)) numbers.push(["Hits", accuracy, true]);
   const ofTeam = (team: Team): Node => {
     const rows = players.filter((it) => it.team === team);

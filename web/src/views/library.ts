@@ -10,7 +10,7 @@ const PAGE = 50;
 
 export function library({ hub, every }: Visit): Node {
   const isOrganiser = hub.you === "organiser";
-  const placeholder = "Search by player, map, mode or date";
+  const placeholder = "Search by player, map, mode or name";
   const search = h("input", { type: "search", placeholder, ariaLabel: "Search" });
   // It is in the address, so that coming back from a match finds the same list.
   search.value = new URLSearchParams(location.search).get("q") ?? "";

@@ -73,7 +73,7 @@ function board(live: Live | null): Child {
 }
 
 export async function match({ hub, every }: Visit): Promise<Node> {
-  const [top, scores] = [region("top", headline), region("", board)];
+  const [top, scores] = [region("", headline), region("", board)];
   const join = region("", (port: number | null) => port !== null && howToJoin(hub, port));
   const talk = region("", (lines: ChatLine[]) => lines.length > 0 && panel("Chat", chat(lines)));
   const latest = region("", (replays: Listed[]) => {
@@ -102,8 +102,8 @@ export async function match({ hub, every }: Visit): Promise<Node> {
   return h(
     "div",
     "front",
-    top.node,
+    h("div", "stack", top.node, scores.node),
     aside,
-    h("div", "stack rest", scores.node, talk.node, latest.node),
+    h("div", "stack", talk.node, latest.node),
   );
 }

@@ -70,8 +70,12 @@ function heatMap(
     "Where it was fought",
     h("img", { className: "heat", src: keyed(url, key), alt }),
     h("p", "scale", "0 s", h("span", ""), `${hottest_s} s`),
-    h("small", "", `Time spent in each 10 m square. Crosses are wrecks.${marks[mode]}`),
-    h("small", "", ` North is up, and the map is ${Math.round(side_m)} m across.`),
+    h(
+      "small",
+      "",
+      `Time spent in each 10 m square. Crosses are wrecks.${marks[mode]}`,
+      ` North is up, and the map is ${Math.round(side_m)} m across.`,
+    ),
   );
 }
 
