@@ -78,8 +78,13 @@ impl Slice {
             let _ = slice.write(&[(0, &Headers::encode(slots))]);
         }
         let filled = (0..).zip(table.chunks(SLOT_BYTES)).filter(|(_, bytes)| !is_blank(bytes));
+        // Parts lie in the order of their slots, so reading them all reads no byte twice.
+        let mut unclaimed = slot_offset(slots)..slice.bytes();
         for (slot, bytes) in filled {
-            if let Some(entry) = Entry::decode(bytes).filter(|entry| entry.end() <= slice.bytes()) {
+            let fits =
+                |entry: &Entry| unclaimed.start <= entry.offset && entry.end() <= unclaimed.end;
+            if let Some(entry) = Entry::decode(bytes).filter(fits) {
+                unclaimed.start = entry.end();
                 slice.table.resize(slot as usize, None);
                 slice.table.push(Some(entry));
             } else {

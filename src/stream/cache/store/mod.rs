@@ -65,8 +65,12 @@ impl Store {
         }
         let insert = |store: &mut Self| {
             if let Some(place) = store.index.find(blob.digest) {
-                store.index.note_use(place.slice);
-                return Ok(());
+                if place.entry.blob == blob {
+                    store.index.note_use(place.slice);
+                    return Ok(());
+                }
+                // Its slot has the wrong length, which no read of this part would find out.
+                store.drop_damaged(place, true);
             }
             store.make_room(store.budget.cost_of_part(blob.bytes))?;
             store.append(blob, bytes)
@@ -92,16 +96,13 @@ impl Store {
             let path = place.slice.path_in(&store.folder);
             match read_verified(&path, place.entry) {
                 Some(bytes) => Reading::Sound(place, bytes),
+                None if path.exists() => {
+                    store.drop_damaged(place, locked.is_ok());
+                    Reading::Damaged
+                }
                 None => {
                     store.index.forget(place);
-                    if !path.exists() {
-                        return Reading::Absent;
-                    }
-                    if let Some(slice) = store.slices.peek_mut(&place.slice) {
-                        slice.drop_entry(place.entry, locked.is_ok());
-                    }
-                    store.count_damage(1);
-                    Reading::Damaged
+                    Reading::Absent
                 }
             }
         })
@@ -186,6 +187,14 @@ impl Store {
 
     fn bytes(&self) -> u64 {
         self.slices.iter().map(|(_, slice)| slice.bytes()).sum()
+    }
+
+    fn drop_damaged(&mut self, place: Place, may_mend: bool) {
+        self.index.forget(place);
+        if let Some(slice) = self.slices.peek_mut(&place.slice) {
+            slice.drop_entry(place.entry, may_mend);
+        }
+        self.count_damage(1);
     }
 
     fn count_damage(&self, damaged: u64) {

@@ -38,6 +38,16 @@ impl Specimen {
         start..start + 20
     }
 
+    /// With a slot that has a sound checksum, and says that its part is at `body`.
+    fn with_slot(&self, index: usize, body: Range<usize>) -> Vec<u8> {
+        let mut bytes = self.bytes.clone();
+        let slot = &mut bytes[Self::slot(index)];
+        slot[32..36].copy_from_slice(&(body.start as u32).to_le_bytes());
+        slot[36..40].copy_from_slice(&(body.len() as u32).to_le_bytes());
+        seal(slot);
+        bytes
+    }
+
     fn survivors(&self, cache: &Cache) -> [bool; 3] {
         self.parts.each_ref().map(|part| part.is_in(cache))
     }
@@ -51,6 +61,12 @@ impl Specimen {
         assert_eq!(cache.status().read_errors, 0, "at {offset}");
         assert_eq!(cache.status().bytes, bytes_on_disk(cache.folder()), "at {offset}");
     }
+}
+
+/// Ends a header or a slot with the checksum of the rest.
+fn seal(bytes: &mut [u8]) {
+    let (body, checksum) = bytes.split_last_chunk_mut().unwrap();
+    *checksum = crc32fast::hash(body).to_le_bytes();
 }
 
 #[test]
@@ -104,6 +120,49 @@ fn an_insertion_stopped_at_any_byte_costs_only_its_own_part() {
         let cache = specimen.open_as(&bytes);
         assert_eq!(specimen.survivors(&cache), [true, true, false], "at {written}");
         specimen.assert_heals(cache, written);
+    }
+}
+
+#[test]
+fn a_slot_may_claim_neither_the_table_nor_another_part_nor_more_than_the_file() {
+    let specimen = Specimen::new();
+    let [first, second, third] = [0, 1, 2].map(|index| specimen.body(index));
+    for (index, body) in [
+        (0, first.start - 1..first.end - 1),
+        (1, second.start - 1..second.end - 1),
+        (2, third.start..third.end + 1),
+        (2, third.start..third.start + (256 << 20) + 1),
+    ] {
+        let cache = specimen.open_as(&specimen.with_slot(index, body.clone()));
+        assert_eq!((cache.status().parts, cache.status().read_errors), (2, 1), "{body:?}");
+        assert_eq!(specimen.survivors(&cache), [0, 1, 2].map(|it| it != index));
+        specimen.assert_heals(cache, body.start);
+    }
+}
+
+#[test]
+fn a_slot_with_the_wrong_length_does_not_keep_its_part_out() {
+    let specimen = Specimen::new();
+    let body = specimen.body(1);
+    let cache = specimen.open_as(&specimen.with_slot(1, body.start..body.end - 1));
+    assert_eq!(specimen.survivors(&cache), [true, false, true]);
+    specimen.assert_heals(cache, body.start);
+}
+
+#[test]
+fn a_table_has_at_most_8192_slots() {
+    for (slots, read_errors) in [(8192_u32, 0), (8193, 1)] {
+        let specimen = Specimen::new();
+        let mut bytes = specimen.bytes[..HEADERS_BYTES].to_vec();
+        for header in bytes.chunks_mut(HEADERS_BYTES / 2) {
+            header[12..16].copy_from_slice(&slots.to_le_bytes());
+            seal(header);
+        }
+        bytes.resize(HEADERS_BYTES + slots as usize * SLOT_BYTES, 0);
+        fs::write(&specimen.path, bytes).unwrap();
+        let cache = Cache::open(specimen.scratch.path(), u64::MAX);
+        assert_eq!(cache.status().read_errors, read_errors);
+        assert_eq!(specimen.path.exists(), read_errors == 0);
     }
 }
 

@@ -80,6 +80,14 @@ fn a_part_may_be_larger_than_a_slice_but_not_than_the_limit() {
 }
 
 #[test]
+fn no_limit_admits_a_part_of_over_256_mib() {
+    let scratch = TempDir::new().unwrap();
+    let (cache, bytes) = (Cache::open(scratch.path(), u64::MAX), vec![0; (256 << 20) + 1]);
+    let refusal = cache.insert(Blob::of(&bytes), &bytes).unwrap_err().to_string();
+    assert!(refusal.contains("takes 268435456 at most"), "{refusal}");
+}
+
+#[test]
 fn a_limit_is_cut_into_sixteen_slices_of_bounded_size() {
     for (limit_bytes, capacity_bytes) in
         [(16 << 20, 1 << 20), (2 << 30, 128 << 20), (50 << 30, 256 << 20), (u64::MAX, 256 << 20)]

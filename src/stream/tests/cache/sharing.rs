@@ -57,14 +57,17 @@ fn damage_is_counted_by_only_one_of_them() {
 }
 
 #[test]
-fn a_holder_of_the_lock_that_hangs_does_not_stop_reading() {
+fn a_holder_of_the_lock_that_hangs_stops_writing_but_not_reading() {
     let (_scratch, cache) = new_cache();
     let parts = fill(&cache, 0..4);
     let lock = File::open(cache.folder().join("slices.lock")).unwrap();
     lock.lock().unwrap();
     let cache = restart(cache);
     assert!(all_in(&cache, &parts));
+    let part = Part::new(4, USUAL_BYTES);
+    assert!(matches!(cache.insert(part.blob, &part.bytes), Err(stream::CacheError::Busy { .. })));
     lock.unlock().unwrap();
+    part.put(&cache);
 }
 
 #[test]
