@@ -26,8 +26,8 @@
 //! A texture is square, with a side that is a power of two, and is BC3 colour or BC5 normals in the
 //! parts that [`stream::Mips::deflate`] makes. A GPU without those formats gets RGBA, at four times
 //! the memory. Only meshes with a `MeshMaterial3d` and an `Aabb` ask for mips. Images have the
-//! app's default sampler, and their texels are only on the GPU. The budget leaves out up to 48 MB
-//! of staging buffers.
+//! app's default sampler, and their texels are only on the GPU. The budget leaves out staging
+//! buffers: up to 48 MiB, and those of one more texture.
 //!
 //! It depends on Bevy 0.19 with `bevy_pbr`, on `stream`, and on `content` for the format of mips.
 //! It uses nothing about tanks. `docs/streaming.md` has the ranking and the rules of the budget.

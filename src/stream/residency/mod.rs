@@ -6,7 +6,10 @@
 
 mod texture;
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, HashSet},
+    time::Duration,
+};
 
 use content::baked::{Blob, Mip};
 
@@ -33,7 +36,9 @@ pub struct Residency<K> {
     resident_bytes: u64,
     passing_bytes: u64,
     ranking: Vec<Ranked<K>>,
+    /// The last list of wants: in its order, and to look up in.
     asked: Vec<Blob>,
+    asked_set: HashSet<Blob>,
     asked_at: Duration,
     sharpness: Sharpness,
 }
@@ -92,6 +97,7 @@ impl<K: Copy + Ord> Residency<K> {
             passing_bytes: 0,
             ranking: Vec::new(),
             asked: Vec::new(),
+            asked_set: HashSet::new(),
             asked_at: Duration::ZERO,
             sharpness: Sharpness::default(),
         }
@@ -136,6 +142,7 @@ impl<K: Copy + Ord> Residency<K> {
     pub fn start_over(&mut self) {
         self.textures.values_mut().for_each(|texture| texture.is_stale = true);
         self.asked.clear();
+        self.asked_set.clear();
     }
 
     /// Forgets what the last frame saw.
@@ -320,7 +327,7 @@ impl<K: Copy + Ord> Residency<K> {
         wanted.sort_by(|one, other| other.0.total_cmp(&one.0));
         let blobs = || wanted.iter().map(|&(_, texture, index)| texture.blob(index));
         let is_new = |&(_, texture, index): &(f32, &Texture, usize)| {
-            index >= texture.resident && !self.asked.contains(&texture.blob(index))
+            index >= texture.resident && !self.asked_set.contains(&texture.blob(index))
         };
         if blobs().eq(self.asked.iter().copied())
             || now < self.asked_at + REORDERS_EVERY && !wanted.iter().any(is_new)
@@ -328,6 +335,7 @@ impl<K: Copy + Ord> Residency<K> {
             return None;
         }
         (self.asked, self.asked_at) = (blobs().collect(), now);
+        self.asked_set = blobs().collect();
         let want = |(priority, texture, index): (f32, &Texture, usize)| Want {
             blob: texture.blob(index),
             priority,

@@ -11,7 +11,7 @@ use std::{
 use bytes::Bytes;
 use content::baked::{Digest, Record};
 use hyper::body::{Body, Frame};
-use reqwest::{Method, header::CONTENT_LENGTH};
+use reqwest::{Method, StatusCode, header::CONTENT_LENGTH};
 use tokio::{sync::mpsc, time::timeout};
 
 use super::{
@@ -72,10 +72,10 @@ pub(super) async fn upload(shared: Arc<Shared>, to: Url, bytes: Vec<u8>) -> Resu
 
 async fn put(shared: &Shared, to: &Url, mut bytes: Bytes) -> Result<(), Fault> {
     let (pieces, body) = mpsc::channel(1);
-    let request =
-        (shared.http.request(Method::PUT, to, &format!("parts/{}", Digest::of(&bytes)))?)
-            .header(CONTENT_LENGTH, bytes.len())
-            .body(reqwest::Body::wrap(Pieces(body)));
+    let file = format!("parts/{}", Digest::of(&bytes));
+    let request = (shared.http.request(Method::PUT, to, &file)?)
+        .header(CONTENT_LENGTH, bytes.len())
+        .body(reqwest::Body::wrap(Pieces(body)));
     // It ends only if the server stalls.
     let feed = async move {
         while !bytes.is_empty() {
@@ -94,9 +94,14 @@ async fn put(shared: &Shared, to: &Url, mut bytes: Bytes) -> Result<(), Fault> {
         // The kernel's buffers have yet to drain.
         tokio::time::sleep(shared.http.stall() * 3).await;
     };
-    tokio::select! {
-        outcome = request.send() => successful(outcome).map(drop),
-        () = feed => Err(Fault::Stalled),
+    let reply = tokio::select! {
+        outcome = request.send() => successful(outcome)?,
+        () = feed => return Err(Fault::Stalled),
+    };
+    // The client follows a 303 with a `GET`, so the success may be that of a login page.
+    match reply.url().path().ends_with(&file) {
+        true => Ok(()),
+        false => Err(Fault::Refused { status: StatusCode::SEE_OTHER, retry_after: None }),
     }
 }
 

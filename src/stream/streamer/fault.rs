@@ -49,6 +49,8 @@ pub(super) enum Fault {
     CutShort,
     #[error("sent too much: the reply is larger than the part")]
     TooMuch,
+    #[error("sent a file that is larger than the limit of {} KiB", most_bytes >> 10)]
+    LargeFile { most_bytes: u64 },
     #[error("sent a web page in place of a part; the network may want a login")]
     WebPage,
     #[error("sent a damaged part: it does not match its hash")]

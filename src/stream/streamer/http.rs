@@ -68,7 +68,7 @@ impl Http {
             while let Some(chunk) = self.chunk(&mut reply).await? {
                 bytes.extend_from_slice(&chunk);
                 if bytes.len() as u64 > most_bytes {
-                    return Err(Fault::TooMuch);
+                    return Err(Fault::LargeFile { most_bytes });
                 }
             }
             Ok(bytes)
@@ -79,7 +79,7 @@ impl Http {
 }
 
 fn build_client(is_direct: bool, stall: Duration) -> Result<Client, Fault> {
-    // The other provider needs a C toolchain with CMake. This fails only if one is installed.
+    // The other provider needs CMake to build. This fails only if a provider is set already.
     #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let builder = || {

@@ -48,18 +48,28 @@ impl Memory {
         self.unwritten.iter().map(|part| part.blob.bytes).sum()
     }
 
-    /// Makes room by dropping the least recently read, and what is in use last of all.
     pub(super) fn add(&mut self, part: Unwritten, bytes: Vec<u8>, in_use: &HashSet<Blob>) {
         self.remove(part.blob);
-        while self.bytes + part.blob.bytes > MOST_BYTES {
-            let oldest_first = self.parts.iter().rev().map(|(blob, _)| *blob);
-            let worth = |blob: &Blob| (self.is_unwritten(*blob), in_use.contains(blob));
-            let Some(least) = oldest_first.min_by_key(worth) else { break };
-            self.remove(least);
-        }
+        self.shrink_to(MOST_BYTES.saturating_sub(part.blob.bytes), in_use);
         self.parts.put(part.blob, Arc::new(bytes));
         self.bytes += part.blob.bytes;
         self.unwritten.push_back(part);
+    }
+
+    /// Drops the least recently read first, then those in use, and the unwritten last of all.
+    fn shrink_to(&mut self, most_bytes: u64, in_use: &HashSet<Blob>) {
+        if self.bytes <= most_bytes {
+            return;
+        }
+        let unwritten: HashSet<_> = self.unwritten.iter().map(|part| part.blob).collect();
+        let mut blobs: Vec<_> = self.parts.iter().rev().map(|(blob, _)| *blob).collect();
+        blobs.sort_by_cached_key(|blob| (unwritten.contains(blob), in_use.contains(blob)));
+        for blob in blobs {
+            if self.bytes <= most_bytes {
+                break;
+            }
+            self.remove(blob);
+        }
     }
 
     pub(super) fn next_unwritten(&self) -> Option<(Unwritten, Arc<Vec<u8>>)> {

@@ -138,8 +138,8 @@ impl Engine {
                 route.obstacle.take_if(|_| transfer.is_receiving());
             } else if !shared.folders.has_looked_for(blob) || shared.folders.has(blob) {
                 route = Route::default();
-            } else if route.obstacle == Some(Obstacle::NoServer) {
-                // No limit is to blame for that.
+            } else if matches!(route.obstacle, Some(Obstacle::NoServer | Obstacle::TooLarge)) {
+                // None of the player's limits is to blame for that.
             } else if !limits.is_on {
                 route = Route::blocked(Obstacle::Off);
             } else if is_prefetch && !may_prefetch(blob, claimed_bytes) {

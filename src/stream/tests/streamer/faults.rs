@@ -57,6 +57,8 @@ fn refusing() {
 #[test]
 fn cutting_a_reply_short() {
     check("short", |ask| ask.serve_at_most(0));
+    check("short", |ask| ask.send_whole("200 OK", b""));
+    check("short", |ask| ask.send("204 No Content", b""));
     check("short", |ask| ask.send_whole("200 OK", &ask.part[1..]));
     check("short", |ask| ask.send("200 OK\nContent-Length: 20000", &ask.part[..100]));
 }
@@ -76,11 +78,41 @@ fn sending_a_login_page() {
 #[test]
 fn sending_other_bytes() {
     check("hash", |ask| ask.send_whole("200 OK", &vec![7; ask.part.len()]));
+    check("hash", |ask| ask.send_whole("206 Partial Content", ask.part));
 }
 
 #[test]
 fn redirecting_in_a_loop() {
     check("loop", |ask| ask.send_whole(&format!("302 Found\nLocation: {}", ask.path), b""));
+}
+
+#[test]
+fn ten_redirects_are_followed_and_more_are_taken_for_a_loop() {
+    for (redirects, notices) in [(10, 0), (11, 1)] {
+        let parts = parts(&[100]);
+        let server = Scripted::with(&parts, move |ask| match ask.number < redirects {
+            true => ask.send_whole(&format!("302 Found\nLocation: {}", ask.path), b""),
+            false => ask.serve(),
+        });
+        let client = Client::of(&server.url);
+        assert_eq!(client.prime(&parts).failed, 0);
+        assert_eq!(client.streamer.take_notices().len(), notices);
+    }
+}
+
+#[test]
+fn an_upload_that_is_turned_away_to_a_page_has_not_arrived() {
+    let parts = [vec![7; 100], PAGE.to_vec()];
+    let head = format!("303 See Other\nLocation: /parts/{}", Digest::of(PAGE));
+    let server = Scripted::with(&parts, move |ask| {
+        if ask.part == PAGE {
+            return ask.serve();
+        }
+        ask.send_whole(&head, b"");
+        ask.stall();
+    });
+    let refusal = Client::of(&server.url).streamer.upload(&server.url, parts[0].clone());
+    assert!(refusal.as_ref().is_err_and(|it| it.contains("303")), "{refusal:?}");
 }
 
 #[test]

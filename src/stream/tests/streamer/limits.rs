@@ -1,4 +1,4 @@
-//! What the player and the server's operator allow.
+//! What the player and the server's operator allow, and how large a file may be.
 
 use stream::{Flag, Limits};
 
@@ -57,6 +57,43 @@ fn the_daily_cap_holds_across_a_restart_but_not_across_days() {
         assert_eq!(client.streamer.status().today_bytes, 30_000);
         client.assert_one_notice("daily data cap");
         client = client.restart(&server.url);
+    }
+}
+
+#[test]
+fn a_part_of_over_128_mib_is_refused_whatever_the_cap() {
+    let parts = parts(&[100]);
+    for (bytes, daily_bytes, cause) in [
+        (128 << 20, None, "cut a reply short"),
+        ((128 << 20) + 1, None, "limit of 128 MiB"),
+        ((128 << 20) + 1, Some(1000), "limit of 128 MiB"),
+    ] {
+        let client = Client::with(&Scripted::serving(&parts).url, IMPATIENT, ROOMY_BYTES);
+        client.streamer.set_limits(Limits { daily_bytes, ..Limits::default() });
+        let primed = client.streamer.prime(&[Blob { bytes, ..Blob::of(&parts[0]) }], |_, _| {});
+        assert!(primed.cause.as_ref().is_some_and(|it| it.contains(cause)), "{primed:?}");
+    }
+}
+
+#[test]
+fn a_record_of_over_1_mib_is_refused() {
+    let (server, key) = (Nginx::serving(&[]), Digest::of(b"inputs"));
+    fs::create_dir(server.file("records")).unwrap();
+    for (bytes, cause) in [(1 << 20, "damaged"), ((1 << 20) + 1, "limit of 1024 KiB")] {
+        fs::write(server.file(&format!("records/{key}")), vec![7; bytes]).unwrap();
+        let client = Client::of(&server.url);
+        assert_eq!(client.streamer.record(key), None);
+        client.assert_one_notice(cause);
+    }
+}
+
+#[test]
+fn a_flag_of_over_16_kib_sets_no_limit() {
+    let parts = parts(&[100]);
+    let server = Nginx::serving(&parts);
+    for (bytes, failed) in [(16 << 10, 1), ((16 << 10) + 1, 0)] {
+        fs::write(server.file("limit.txt"), format!("stop{}", "\n".repeat(bytes - 4))).unwrap();
+        assert_eq!(Client::of(&server.url).prime(&parts).failed, failed);
     }
 }
 
