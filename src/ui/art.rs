@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     sync::{
-        Arc,
+        Arc, Weak,
         atomic::{AtomicU64, Ordering},
     },
 };
@@ -12,7 +12,7 @@ use glam::{IVec2, UVec2};
 use swash::zeno::{self, Fill, Join, Mask, Stroke, Transform};
 
 /// Enough for every icon of a large UI at several sizes.
-const MOST_DRAWN: usize = 1024;
+const MOST_ICONS: usize = 1024;
 /// An icon on a larger element is stretched.
 const LARGEST_ICON_PX: u32 = 1024;
 
@@ -109,45 +109,52 @@ pub(crate) fn halo_stroke(halo_px: f32) -> Stroke<'static> {
     *Stroke::new(halo_px * 2.0).join(Join::Round)
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
-enum Key {
-    Icon { icon: Icon, side_px: u32, halo_bits: u32 },
-    Half { of: u64 },
-}
-
 /// Icons and pictures at the sizes that have been asked for.
 #[derive(Debug, Default)]
-pub(crate) struct Studio(HashMap<Key, Arc<Bitmap>>);
+pub(crate) struct Studio {
+    /// By icon, side and the bits of the halo's width.
+    icons: HashMap<(Icon, u32, u32), Arc<Bitmap>>,
+    /// By the id of the whole, with that and its half.
+    halves: HashMap<u64, (Weak<Bitmap>, Arc<Bitmap>)>,
+}
 
 impl Studio {
     pub(crate) fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    fn keep(&mut self, key: Key, make: impl FnOnce() -> Arc<Bitmap>) -> Arc<Bitmap> {
-        if self.0.len() > MOST_DRAWN {
-            self.clear();
-        }
-        self.0.entry(key).or_insert_with(make).clone()
+        *self = Self::default();
     }
 
     /// With a `halo_px` above 0, its halo instead.
     pub(crate) fn icon(&mut self, icon: Icon, side_px: u32, halo_px: f32) -> Arc<Bitmap> {
         let side_px = side_px.clamp(1, LARGEST_ICON_PX);
-        self.keep(Key::Icon { icon, side_px, halo_bits: halo_px.to_bits() }, || {
+        if self.icons.len() > MOST_ICONS {
+            self.icons.clear();
+        }
+        let draw = || {
             let (side, coverage) = icon.coverage(side_px, halo_px);
             let offset = IVec2::splat((side_px as i32 - side as i32) / 2);
             Bitmap::of_coverage(offset, UVec2::splat(side), &coverage)
-        })
+        };
+        self.icons.entry((icon, side_px, halo_px.to_bits())).or_insert_with(draw).clone()
     }
 
     /// Halved for as long as it has pixels to spare, since the atlas has no mips.
     pub(crate) fn picture(&mut self, picture: &Picture, shown: UVec2) -> Arc<Bitmap> {
         let mut bitmap = picture.0.clone();
         while (bitmap.size / 2).cmpge(shown.max(UVec2::ONE)).all() {
-            let halve = || bitmap.halved().unwrap_or_else(|| bitmap.clone());
-            bitmap = self.keep(Key::Half { of: bitmap.id }, halve);
+            let Some(half) = self.half(&bitmap) else { break };
+            bitmap = half;
         }
         bitmap
+    }
+
+    fn half(&mut self, whole: &Arc<Bitmap>) -> Option<Arc<Bitmap>> {
+        if let Some((_, half)) = self.halves.get(&whole.id) {
+            return Some(half.clone());
+        }
+        // A picture that has been dropped can never be asked for again.
+        self.halves.retain(|_, (whole, _)| whole.strong_count() > 0);
+        let half = whole.halved()?;
+        self.halves.insert(whole.id, (Arc::downgrade(whole), half.clone()));
+        Some(half)
     }
 }

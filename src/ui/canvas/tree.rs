@@ -8,6 +8,8 @@ use glam::Vec2;
 use super::{Canvas, Dirty, Element, Id, ROOT, Spot};
 use crate::{Flow, Paint, Placement, Style, TextStyle, text::Label};
 
+/// A vertex shader follows this many placements, not counting the root's.
+const DEEPEST: usize = 64;
 /// Elements are reserved this many at a time: the ordinary, and the moving.
 const PAGES: [u32; 2] = [64, 512];
 /// In the units of [`Limits::budget`](crate::Limits::budget).
@@ -35,9 +37,12 @@ impl Element {
 }
 
 impl Canvas {
-    /// Adds an element in front of its siblings. If `parent` is gone, so is the id that this gives.
+    /// Adds an element in front of its siblings. If `parent` is gone or is already 64 deep, nothing
+    /// is added, and the id that this gives is gone too.
     pub fn add(&mut self, parent: Id, style: Style) -> Id {
-        let Some(above) = self.find(parent) else { return parent };
+        let Some(above) = self.find(parent).filter(|&it| self.elements[it].depth < DEEPEST) else {
+            return Id { index: u32::MAX, generation: 0 };
+        };
         let index = self.occupy(parent.index, style);
         let above = &mut self.elements[above];
         above.children.push(index);

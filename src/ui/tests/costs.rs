@@ -1,9 +1,9 @@
 //! What a frame costs, in counts.
 
-use glam::Vec2;
-use ui::{Change, Length, Placement, Quad, Stats, Style, anchor};
+use glam::{UVec2, Vec2};
+use ui::{Change, Colour, Length, Limits, Paint, Picture, Placement, Quad, Stats, Style, anchor};
 
-use crate::screen::{PANEL, Screen, TEXT};
+use crate::screen::{PANEL, Screen, TEXT, fonts};
 
 #[derive(Clone, Copy, Default)]
 struct Model {
@@ -137,4 +137,20 @@ fn with_caching_off_the_same_picture_costs_everything() {
     assert!(stats.bytes as usize > cached.len() * size_of::<Quad>());
     screen.ui.set_caching(true);
     assert_eq!(screen.frame(&START), IDLE);
+}
+
+#[test]
+fn a_picture_that_is_replaced_leaves_nothing_behind() {
+    let limits = Limits { atlas: UVec2::splat(256), ..Limits::default() };
+    let mut screen = Screen::<()>::with(fonts(), limits);
+    let root = screen.ui.root();
+    let map = screen.ui.add(root, Style::sized(128.0, 128.0));
+    let mut show_another = || {
+        let picture = Picture::new(UVec2::splat(256), vec![[9; 4]; 256 * 256]).unwrap();
+        screen.ui.set_paint(map, Paint::Picture { picture, tint: Colour::WHITE });
+        assert_eq!(screen.settled(&()).len(), 1);
+    };
+    show_another();
+    let kept = allocation_counter::measure(|| (0..20).for_each(|_| show_another()));
+    assert!(kept.bytes_current < 128 * 128 * 4, "{kept:?}");
 }

@@ -102,3 +102,14 @@ fn numbers_that_are_not_numbers_and_ids_that_are_gone_change_nothing() {
     assert_eq!(screen.gpu.drawn(), before);
     assert_eq!(Picture::new(UVec2::splat(3), vec![[0; 4]; 8]), None);
 }
+
+#[test]
+fn the_tree_is_at_most_64_deep() {
+    for (depth, quads) in [(64, 1), (65, 0)] {
+        let mut screen = Screen::<()>::new();
+        let root = screen.ui.root();
+        let last = (0..depth).fold(root, |parent, _| screen.ui.add(parent, Style::FILL));
+        screen.ui.set_paint(last, PANEL);
+        assert_eq!((screen.settled(&()).len(), screen.ui.element_count()), (quads, 65));
+    }
+}

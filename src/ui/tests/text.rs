@@ -1,7 +1,7 @@
 //! Any text keeps to its box, and the atlas keeps up with any text.
 
 use glam::{UVec2, Vec2};
-use ui::{Drawn, FontError, Fonts, Length, Limits, Style};
+use ui::{Drawn, FontError, Fonts, Length, Limits, Style, TextStyle};
 
 use crate::screen::{Screen, TEXT, extent, fonts};
 
@@ -109,6 +109,30 @@ fn primed_text_needs_no_shaping_and_no_new_glyph_even_after_a_change_of_scale() 
 }
 
 #[test]
+fn text_ends_after_4096_characters_whether_it_is_primed_or_shown() {
+    for text in [4096, 4097].map(|count| "x".repeat(count)) {
+        let mut screen = Screen::<()>::new();
+        screen.ui.prime(TEXT, &text);
+        screen.settled(&());
+        let root = screen.ui.root();
+        screen.ui.add_text(root, Style::FIT, TEXT, text);
+        let stats = screen.frame(&());
+        assert_eq!((stats.shaped, stats.quads), (0, 4096));
+    }
+}
+
+#[test]
+fn text_grows_no_larger_than_512_pixels() {
+    let [smaller, largest, larger] = [500.0, 512.0, 520.0].map(|points| {
+        let mut screen = Screen::<()>::new();
+        let root = screen.ui.root();
+        screen.ui.add_text(root, Style::FIT, TextStyle::new(0, points), "H");
+        size(&screen.settled(&())[0])
+    });
+    assert!(smaller.y < largest.y && largest == larger);
+}
+
+#[test]
 fn a_full_atlas_recovers() {
     let small = Limits { atlas: UVec2::splat(128), ..Limits::default() };
     let mut screens = [small, Limits::default()].map(|limits| {
@@ -141,6 +165,8 @@ fn a_full_atlas_recovers() {
 #[test]
 fn a_file_that_is_no_font_is_refused() {
     assert_eq!(Fonts::new([b"not a font".to_vec()]).err(), Some(FontError::Unreadable(0)));
+    let cut_short = &include_bytes!("../../../assets/fonts/Inter-Medium.otf")[..100];
+    assert_eq!(Fonts::new([cut_short]).err(), Some(FontError::Unreadable(0)));
     assert_eq!(Fonts::new(Vec::<Vec<u8>>::new()).err(), Some(FontError::Empty));
 }
 

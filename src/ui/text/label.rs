@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Glyph, MAX_TEXT_CHARS, Piece, TextStyle, Typesetter};
+use super::{Glyph, Piece, TextStyle, Typesetter};
 use crate::{Colour, art::Pixels, paint::Brush};
 
 /// How far ink may leave the box, as a share of the line: enough for accents, and not for a name
@@ -28,10 +28,8 @@ impl Label {
     /// Says whether it is whole. If not, it is blank until the typesetter has collected the rest.
     pub(crate) fn compose(&mut self, typesetter: &mut Typesetter, scale: f32) -> bool {
         let cut = typesetter.cut(&self.style, scale);
-        let end = self.string.char_indices().nth(MAX_TEXT_CHARS).map(|(end, _)| end);
         self.pieces.clear();
-        let text = &self.string[..end.unwrap_or(self.string.len())];
-        let is_whole = typesetter.compose(cut, text, &mut self.pieces);
+        let is_whole = typesetter.compose(cut, &self.string, &mut self.pieces);
         self.size = self.pieces.iter().fold(Vec2::new(0.0, cut.line_px()), |size, piece| {
             Vec2::new(size.x + piece.size.x, size.y.max(piece.size.y))
         });

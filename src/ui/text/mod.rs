@@ -8,7 +8,7 @@ mod typesetter;
 use std::{fmt, sync::Arc};
 
 use glam::Vec2;
-use parley::fontique::Blob;
+use parley::fontique::{Blob, FontInfo, SourceId, SourceInfo, SourceKind};
 use swash::FontRef;
 
 pub(crate) use label::Label;
@@ -16,8 +16,6 @@ pub(crate) use typesetter::Typesetter;
 
 use crate::{Colour, art::Bitmap};
 
-/// Longer text is cut short.
-const MAX_TEXT_CHARS: usize = 4096;
 const LINE_HEIGHT: f32 = 1.25;
 
 /// The typefaces that a UI brings with it. What they lack is looked for in the system's fonts.
@@ -53,7 +51,7 @@ impl Fonts {
         files: impl IntoIterator<Item = F>,
     ) -> Result<Self, FontError> {
         let faces = Vec::from_iter(files.into_iter().map(|file| Blob::new(Arc::new(file))));
-        match faces.iter().position(|face| FontRef::from_index(face.data(), 0).is_none()) {
+        match faces.iter().position(|face| !is_readable(face)) {
             Some(index) => Err(FontError::Unreadable(index)),
             None if faces.is_empty() => Err(FontError::Empty),
             None => Ok(Self { faces, has_fallback: true }),
@@ -84,6 +82,12 @@ impl Fonts {
                 text.chars().all(|letter| letters.map(letter) != 0)
             })
     }
+}
+
+/// swash looks only at the first bytes, and parley passes over a font that it cannot read in silence.
+fn is_readable(face: &Blob<u8>) -> bool {
+    let source = SourceInfo::new(SourceId::new(), SourceKind::Memory(face.clone()));
+    FontRef::from_index(face.data(), 0).is_some() && FontInfo::from_source(source, 0).is_some()
 }
 
 /// How text looks. It is centred in its element's height, and its digits are all of one width.

@@ -17,6 +17,8 @@ use crate::{output::Atlas, paint::halo_px};
 
 /// Beyond this many in one style, those that no element shows are dropped.
 const MOST_PIECES: usize = 2048;
+/// Longer text is cut short. parley counts the bytes of a run in 16 bits.
+const MOST_CHARS: usize = 4096;
 const LARGEST_PX: f32 = 512.0;
 /// In the units of [`Limits::budget`](crate::Limits::budget).
 const COST_OF_SHAPING: u32 = 150;
@@ -80,6 +82,7 @@ impl Typesetter {
 
     /// Adds the pieces of `text` to `pieces`, and says whether none is still to come.
     pub(super) fn compose(&mut self, cut: Cut, text: &str, pieces: &mut Vec<Arc<Piece>>) -> bool {
+        let text = text.char_indices().nth(MOST_CHARS).map_or(text, |(end, _)| &text[..end]);
         let (case, mut rest, mut is_whole) = (self.case(cut), text, true);
         // Anything else may be reordered or wrapped, which takes the whole string.
         let can_be_split = text.is_ascii() && cut.wrap_px.is_none();
