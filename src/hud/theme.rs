@@ -18,7 +18,7 @@ pub const BAD: Colour = Colour::hex(0xff554a);
 /// Light is mixed linearly, so snow shows through even this.
 pub const PANEL: Colour = INK.faded(0.95);
 /// The empty part of a bar, on a panel and over the scene.
-pub const TRACK: Colour = PAPER.faded(0.05);
+pub(crate) const TRACK: Colour = PAPER.faded(0.05);
 pub const DARK_TRACK: Colour = INK.faded(0.92);
 
 /// Between the screen's edge and the panels.

@@ -10,7 +10,7 @@ use crate::{Model, icons};
 const MOST_AWARDS: usize = 4;
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Award {
+pub(crate) struct Award {
     pub title: &'static str,
     pub icon: Icon,
     pub name: Arc<str>,
@@ -29,8 +29,8 @@ const CATEGORIES: [Category; 5] = [
     (
         "SURVIVOR",
         icons::SHIELD,
-        |it| it.damage as f32 / (it.deaths + 1) as f32,
-        |it| format!("{} damage a life", it.damage / (it.deaths + 1)),
+        |it| it.damage as f32 / lives(it) as f32,
+        |it| format!("{} damage a life", it.damage / lives(it)),
     ),
     (
         "WINGMAN",
@@ -40,11 +40,15 @@ const CATEGORIES: [Category; 5] = [
     ),
 ];
 
+fn lives(tally: Tally) -> u32 {
+    tally.deaths.saturating_add(1)
+}
+
 fn counted(count: u32, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
-pub fn awards(model: &Model, awards: &mut Vec<Award>) {
+pub(crate) fn awards(model: &Model, awards: &mut Vec<Award>) {
     for (title, icon, merit, feat) in CATEGORIES {
         let best =
             model.frame.tanks.iter().filter(|tank| merit(tank.tally) > 0.0).max_by(|one, other| {

@@ -8,7 +8,7 @@ mod pace;
 mod standings;
 mod waypoints;
 
-pub use awards::{Award, awards};
+pub(crate) use awards::{Award, awards};
 pub use kills::Kill;
 pub use markers::{Detail, Marker, markers};
 pub use minimap::{Bearing, Blip, MINIMAP_SIDE, blips, on_minimap};

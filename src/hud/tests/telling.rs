@@ -7,7 +7,9 @@ use hud::{
     readings::{self, Detail},
     theme::{BAD, GOOD},
 };
-use sim::{FlagState, Frame, Hit, Mode, Module, Phase, Remark, Side, Team, Tick, What, Zone};
+use sim::{
+    FlagState, Frame, Hit, Mode, Module, Phase, Remark, Side, Tally, Team, Tick, What, Zone,
+};
 
 use crate::battle::{Screen, happen, model, now, quiet};
 
@@ -272,6 +274,36 @@ fn the_results_give_each_award_to_the_best_at_it_and_none_for_nothing() {
     screen.assert_says(&format!("|SURVIVOR|1200 damage a life|{}|", name(2)));
     screen.assert_says(&format!("|WINGMAN|2500 damage, no kill|{}|", name(1)));
     assert!(!screen.words().contains("FLAG RUNNER"));
+}
+
+#[test]
+fn the_awards_survive_the_largest_count_of_deaths() {
+    let mut frame = quiet(Mode::Tdm, 2);
+    frame.phase = Phase::Results { winner: None, lasted_s: 83.0, until: now(&frame) };
+    for tank in &mut frame.tanks {
+        tank.tally = Tally { deaths: u32::MAX, damage: 500, ..Tally::default() };
+    }
+    Screen::showing(&model(&frame)).assert_says("|0 damage a life|");
+}
+
+#[test]
+fn the_kill_feed_and_the_chat_keep_their_latest_lines() {
+    let mut frame = quiet(Mode::Tdm, 2);
+    let nobody = sim::TankId(999);
+    for _ in 0..6 {
+        happen(&mut frame, Vec3::ZERO, What::Destroyed { victim: nobody, killer: nobody });
+    }
+    let tick = now(&frame);
+    let remark = |number: u32| Remark {
+        tick,
+        name: "Bo".into(),
+        text: format!("line {number}").into(),
+        is_spoken: true,
+    };
+    frame.chat = (1..=9).map(remark).collect();
+    let words = Screen::showing(&model(&frame)).words();
+    assert_eq!((words.matches("?|?|").count(), words.matches("|line ").count()), (5, 8));
+    assert!(!words.contains("|line 1|"), "{words}");
 }
 
 #[test]
