@@ -39,8 +39,9 @@ impl<'a> Check<'a> {
     }
 
     pub fn text(&self, name: &str, value: &str, length: RangeInclusive<usize>) -> Checked {
-        let count = value.trim().chars().count();
-        if length.contains(&count) && !value.contains(char::is_control) {
+        // Spaces at its ends are no text, and yet they are kept and sent with it.
+        let fits = [value, value.trim()].iter().all(|it| length.contains(&it.chars().count()));
+        if fits && !value.contains(char::is_control) {
             return Ok(());
         }
         let (low, high) = length.into_inner();

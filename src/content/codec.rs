@@ -1,11 +1,17 @@
 //! The one binary encoding. Nothing else names the library behind it, and `net`'s tests pin its bytes.
 
+use std::{fmt, marker::PhantomData};
+
 use bincode::config;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{
+    Deserialize, Deserializer, Serialize,
+    de::{self, DeserializeOwned, SeqAccess, Visitor},
+};
 
 use crate::baked::Digest;
 
-/// No value takes more than this to hold, whatever its bytes claim.
+/// Of a value's numbers and text at their full width, whatever its bytes claim. The lists that
+/// hold them take up to six times as much again, unless they are read with [`at_most`].
 const MOST_BYTES: usize = 64 << 20;
 
 /// The bytes are not a value of the type that was asked for.
@@ -24,6 +30,35 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Garbled> {
         Ok((value, length)) if length == bytes.len() => Ok(value),
         _ => Err(Garbled),
     }
+}
+
+/// For `deserialize_with`: a list that is refused before more than `MOST` of it is held. A few
+/// compressed bytes can stand for millions of empty members.
+pub(crate) fn at_most<'de, const MOST: usize, D: Deserializer<'de>, T: Deserialize<'de>>(
+    input: D,
+) -> Result<Vec<T>, D::Error> {
+    struct Short<T>(usize, PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Short<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+            write!(out, "a list of up to {}", self.0)
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut members: A) -> Result<Vec<T>, A::Error> {
+            let mut list = Vec::new();
+            while let Some(member) = members.next_element()? {
+                if list.len() == self.0 {
+                    return Err(de::Error::invalid_length(self.0 + 1, &self));
+                }
+                list.push(member);
+            }
+            Ok(list)
+        }
+    }
+
+    input.deserialize_seq(Short(MOST, PhantomData))
 }
 
 /// Compressed, for what is shipped.

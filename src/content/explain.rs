@@ -41,6 +41,7 @@ pub(crate) fn explain(text: &str, error: &SpannedError) -> (usize, String) {
         Error::NoSuchEnumVariant { expected, found, .. } => {
             format!("{value} cannot be `{found}`; use one of {}", expected.join(", "))
         }
+        Error::ExceededRecursionLimit => "the brackets here are nested too deep".into(),
         Error::Message(message) => format!("{value}: {message}"),
         _ if ahead.starts_with(['#', ';']) && !before.ends_with(':') => {
             "a comment must start with //".into()

@@ -2,17 +2,22 @@
 
 use std::fmt::Write;
 
-/// One open bracket, and which of its members is being read.
-enum Scope<'a> {
-    Fields(Option<&'a str>),
-    List(usize),
+/// The parser refuses what is nested deeper, so nothing past that is ever to blame.
+const MOST_DEPTH: usize = 128;
+
+/// One open bracket.
+struct Scope {
+    /// The length of the path that leads to it.
+    start: usize,
+    /// Of the member that is being read, if it is a list.
+    index: Option<usize>,
 }
 
 /// The line of the value at `path` (as in `props[3].at`), or of the nearest enclosing value that
 /// the text spells out.
 pub(crate) fn line_of(text: &str, path: &str) -> usize {
     let (mut best_length, mut best_offset) = (0, 0);
-    walk(text, |offset, token, here| {
+    walk(text, text.len(), |offset, token, here| {
         let encloses = path
             .strip_prefix(here)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
@@ -25,37 +30,45 @@ pub(crate) fn line_of(text: &str, path: &str) -> usize {
 
 /// The path of the last token that begins before `offset`, and where that token ends.
 pub(crate) fn path_before(text: &str, offset: usize) -> (String, usize) {
-    let mut found = (String::new(), 0);
-    walk(text, |start, token, here| {
-        if start < offset {
-            here.clone_into(&mut found.0);
-            found.1 = start + token.len();
-        }
-    });
-    found
+    let mut end = 0;
+    let path = walk(text, offset, |start, token, _| end = start + token.len());
+    (path, end)
 }
 
-/// Shows `visit` each token, with its offset and the path of the value that it is part of.
-fn walk(text: &str, mut visit: impl FnMut(usize, &str, &str)) {
-    let mut scopes = Vec::new();
-    let mut here = String::new();
+/// Shows `visit` each token that begins before `end`, with its offset and the path of the value
+/// that it is part of, and gives the last path. Only a path's last step is ever rewritten, so a
+/// long name costs once.
+fn walk(text: &str, end: usize, mut visit: impl FnMut(usize, &str, &str)) -> String {
+    let (mut scopes, mut here, mut last) = (Vec::new(), String::new(), "");
     let mut tokens = Tokens { text, offset: 0 }.peekable();
-    while let Some((offset, token)) = tokens.next() {
+    while let Some((offset, token)) = tokens.next_if(|&(offset, _)| offset < end) {
+        match last {
+            "(" | "[" if scopes.len() == MOST_DEPTH => break,
+            "(" => scopes.push(Scope { start: here.len(), index: None }),
+            "[" => {
+                scopes.push(Scope { start: here.len(), index: Some(0) });
+                here.push_str("[0]");
+            }
+            _ => {}
+        }
         let names_a_field = tokens.peek().is_some_and(|&(_, next)| next == ":");
         match (token, scopes.last_mut()) {
-            (",", Some(Scope::List(index))) => *index += 1,
-            (")" | "]", _) => drop(scopes.pop()),
-            (name, Some(Scope::Fields(field))) if names_a_field => *field = Some(name),
+            (",", Some(Scope { start, index: Some(index) })) => {
+                *index += 1;
+                here.truncate(*start);
+                let _ = write!(here, "[{index}]");
+            }
+            (")" | "]", _) => here.truncate(scopes.pop().map_or(0, |scope| scope.start)),
+            (name, Some(Scope { start, index: None })) if names_a_field => {
+                here.truncate(*start);
+                here.extend([if *start == 0 { "" } else { "." }, name]);
+            }
             _ => {}
         }
-        write_path(&scopes, &mut here);
         visit(offset, token, &here);
-        match token {
-            "(" => scopes.push(Scope::Fields(None)),
-            "[" => scopes.push(Scope::List(0)),
-            _ => {}
-        }
+        last = token;
     }
+    here
 }
 
 /// Whether the text stops with a bracket still open.
@@ -68,19 +81,6 @@ pub(crate) fn ends_early(text: &str) -> bool {
         })
         .sum();
     depth > 0
-}
-
-fn write_path(scopes: &[Scope], path: &mut String) {
-    path.clear();
-    // No real file is nested this deep, and a wrong one must not take long to refuse.
-    for scope in scopes.iter().take(16) {
-        let _ = match scope {
-            Scope::Fields(None) => Ok(()),
-            Scope::Fields(Some(name)) if path.is_empty() => write!(path, "{name}"),
-            Scope::Fields(Some(name)) => write!(path, ".{name}"),
-            Scope::List(index) => write!(path, "[{index}]"),
-        };
-    }
 }
 
 /// Words, strings and punctuation with their byte offsets, without comments or spaces.

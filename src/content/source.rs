@@ -7,6 +7,11 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use crate::{explain::explain, locate};
 
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
+/// Three bytes of text can stand for hundreds in memory, and a list is checked only once it is
+/// read. The fullest map has about 200,000.
+const MOST_COMMAS: usize = 250_000;
+/// Of each end of a cause. It may quote its file, in which one word can be megabytes long.
+const KEPT_CAUSE_BYTES: usize = 400;
 
 /// Why a file was refused.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
@@ -15,6 +20,18 @@ pub struct FileError {
     pub file: String,
     pub line: Option<usize>,
     pub cause: String,
+}
+
+impl FileError {
+    /// The middle of a very long cause is left out.
+    pub fn new(file: impl Into<String>, line: Option<usize>, mut cause: String) -> Self {
+        if cause.len() > 2 * KEPT_CAUSE_BYTES {
+            let head = cause.floor_char_boundary(KEPT_CAUSE_BYTES);
+            let tail = cause.ceil_char_boundary(cause.len() - KEPT_CAUSE_BYTES);
+            cause = format!("{}…{}", &cause[..head], &cause[tail..]);
+        }
+        Self { file: file.into(), line, cause }
+    }
 }
 
 /// The text of an authored file, and the name to blame it by.
@@ -32,7 +49,7 @@ impl Source {
 
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let name = path.display().to_string();
-        let refuse = |cause: String| FileError { file: name.clone(), line: None, cause };
+        let refuse = |cause: String| FileError::new(&name, None, cause);
         if path.is_dir() {
             return Err(refuse("this is a folder; name a file inside it".into()));
         }
@@ -46,7 +63,7 @@ impl Source {
     /// A file's bytes, in whatever encoding its editor chose.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, FileError> {
         let name = name.into();
-        let refuse = |cause: String| FileError { file: name.clone(), line: None, cause };
+        let refuse = |cause: String| FileError::new(&name, None, cause);
         if bytes.len() as u64 > MAX_FILE_BYTES {
             let limit = MAX_FILE_BYTES >> 20;
             return Err(refuse(format!("is larger than the limit of {limit} MiB")));
@@ -67,22 +84,24 @@ impl Source {
 
     /// Blames the value at `path`, written as in `props[3].at`.
     pub fn fault(&self, path: &str, cause: impl std::fmt::Display) -> FileError {
-        FileError {
-            file: self.name.clone(),
-            line: Some(locate::line_of(&self.text, path)),
-            cause: format!("`{path}` {cause}"),
-        }
+        let line = locate::line_of(&self.text, path);
+        FileError::new(&self.name, Some(line), format!("`{path}` {cause}"))
     }
 
     /// Reads it as RON.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
+        if let Some((offset, _)) = self.text.match_indices(',').nth(MOST_COMMAS) {
+            let line = self.text[..offset].matches('\n').count() + 1;
+            let cause = format!("the file has more than {MOST_COMMAS} commas; shorten its lists");
+            return Err(FileError::new(&self.name, Some(line), cause));
+        }
         let options = ron::Options::default()
             .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
         // The parser wants a line comment to end with a newline, even on the last line.
         let text = format!("{}\n", self.text);
         options.from_str(&text).map_err(|error| {
             let (line, cause) = explain(&text, &error);
-            FileError { file: self.name.clone(), line: Some(line), cause }
+            FileError::new(&self.name, Some(line), cause)
         })
     }
 }

@@ -73,12 +73,15 @@ impl Manifest {
             _ => &no_swaps,
         };
         let (mut found, mut waiting) = (BTreeSet::new(), vec![id]);
+        // Finding variants is a search, so it is done once for each id, however often it is named.
+        let mut followed = BTreeSet::new();
         while let Some(id) = waiting.pop() {
             let Some((id, entry)) = self.0.get_key_value(id) else { continue };
             let (true, Entry::Built { references, .. }) = (found.insert(id.as_str()), entry) else {
                 continue;
             };
-            for reference in references.iter().map(|it| swaps.get(it).unwrap_or(it)) {
+            let swapped = references.iter().map(|it| swaps.get(it).unwrap_or(it));
+            for reference in swapped.filter(|&it| followed.insert(it)) {
                 waiting.extend(self.variants(reference).chain([reference.as_str()]));
             }
         }

@@ -5,8 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::codec;
 
+const MOST_LODS: usize = 3;
+/// Far beyond what a bake lets through.
+const MOST_REACH_M: f32 = 10_000.0;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Model {
+    #[serde(deserialize_with = "codec::at_most::<{ Model::MOST_PIECES }, _, _>")]
     pub pieces: Vec<Piece>,
 }
 
@@ -19,6 +24,7 @@ pub struct Piece {
     /// The box that it was drawn to fit, where the game stretches it to the rules' own.
     pub fits_m: Option<Vec3>,
     /// The finest first.
+    #[serde(deserialize_with = "codec::at_most::<MOST_LODS, _, _>")]
     pub lods: Vec<Lod>,
 }
 
@@ -26,6 +32,7 @@ pub struct Piece {
 pub struct Lod {
     /// The distance from which it is drawn, in an unzoomed view.
     pub from_m: f32,
+    #[serde(deserialize_with = "codec::at_most::<{ Model::MOST_MATERIALS }, _, _>")]
     pub surfaces: Vec<Surface>,
 }
 
@@ -78,9 +85,21 @@ impl Surface {
 
 impl Vertex {
     pub const UNTINTED: [u8; 3] = [180; 3];
+
+    fn is_sound(&self) -> bool {
+        let has_axle = match self.finish {
+            Finish::Wheel { axle_m, radius_m } => axle_m.is_finite() && radius_m.is_finite(),
+            _ => true,
+        };
+        is_in_reach(self.position) && self.normal.is_finite() && self.uv.is_finite() && has_axle
+    }
 }
 
 impl Model {
+    pub const MOST_PIECES: usize = 16;
+    /// In one level of one piece.
+    pub const MOST_MATERIALS: usize = 64;
+
     pub fn to_bytes(&self) -> Vec<u8> {
         codec::pack(self)
     }
@@ -100,11 +119,17 @@ impl Piece {
         let is_drawable = |surface: &Surface| {
             surface.indices.len().is_multiple_of(3)
                 && surface.indices.iter().all(|&index| (index as usize) < surface.vertices.len())
-                && surface.vertices.iter().all(|it| it.position.is_finite() && it.uv.is_finite())
+                && surface.vertices.iter().all(Vertex::is_sound)
         };
-        self.at_m.is_finite()
-            && self.fits_m.is_none_or(|size| size.is_finite() && size.min_element() > 0.0)
+        is_in_reach(self.at_m)
+            && self.fits_m.is_none_or(|size| is_in_reach(size) && size.min_element() >= 0.001)
             && !self.lods.is_empty()
+            && self.lods.iter().all(|lod| (0.0..=MOST_REACH_M).contains(&lod.from_m))
             && self.lods.iter().flat_map(|lod| &lod.surfaces).all(is_drawable)
     }
+}
+
+/// NaN is not.
+fn is_in_reach(point: Vec3) -> bool {
+    point.abs().cmple(Vec3::splat(MOST_REACH_M)).all()
 }

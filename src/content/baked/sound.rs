@@ -14,14 +14,16 @@ pub struct Sound {
 }
 
 impl Sound {
+    pub const MOST_TAKES: usize = 8;
+
     pub fn to_bytes(&self) -> Vec<u8> {
-        let takes = Vec::from_iter(self.takes.iter().map(|take| Steps::of(take)));
-        codec::pack(&(self.rate_hz, takes, self.gain))
+        let takes = self.takes.iter().map(|take| Steps::of(take)).collect();
+        codec::pack(&Stored { rate_hz: self.rate_hz, takes, gain: self.gain })
     }
 
     /// `None` if the bytes are not a playable sound.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        let (rate_hz, takes, gain): (u32, Vec<Steps>, f32) = codec::unpack(bytes).ok()?;
+        let Stored { rate_hz, takes, gain } = codec::unpack(bytes).ok()?;
         let takes = takes.iter().map(Steps::samples).collect();
         Some(Self { rate_hz, takes, gain }).filter(|sound| {
             (1000..=384_000).contains(&sound.rate_hz)
@@ -30,6 +32,14 @@ impl Sound {
                 && sound.takes.iter().all(|take| !take.is_empty())
         })
     }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    rate_hz: u32,
+    #[serde(deserialize_with = "codec::at_most::<{ Sound::MOST_TAKES }, _, _>")]
+    takes: Vec<Steps>,
+    gain: f32,
 }
 
 /// A take as the steps from each sample to the next, which are small. Their high bytes are kept

@@ -12,6 +12,7 @@ const BEARING_DEG: RangeInclusive<f32> = -360.0..=360.0;
 const HEIGHT_M: RangeInclusive<f32> = -100.0..=100.0;
 const MAX_PATH_POINTS: usize = 64;
 const MAX_SPAWNS: usize = 64;
+const MAX_SWAPS: usize = 1024;
 
 pub(super) fn check(map: &Map, source: &Source) -> Checked {
     let root = Check::root(source);
@@ -42,6 +43,7 @@ pub(super) fn check(map: &Map, source: &Source) -> Checked {
         asset(&look.field("ground").field(name), id, &["materials"])?;
     }
     asset(&look.field("ambience"), &map.look.ambience, &["sounds"])?;
+    look.list("swaps", &Vec::from_iter(&map.look.swaps), 0..=MAX_SWAPS, |_, _| Ok(()))?;
     for (from, to) in &map.look.swaps {
         let sort = if from.starts_with("models/") { "models" } else { "materials" };
         asset(&look.field("swaps"), from, &["materials", "models"])?;

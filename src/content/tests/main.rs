@@ -1,6 +1,8 @@
 //! Reading authored files: every ordinary way of saving one, and every way of getting one wrong.
 //! Then reading baked parts.
 
+mod edges;
+mod limits;
 mod parts;
 mod refusals;
 mod saving;

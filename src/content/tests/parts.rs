@@ -1,8 +1,10 @@
 //! Baked parts as a client meets them: named by a stranger's manifest, and perhaps not what they claim.
 
 use content::baked::{
-    Blob, Briefing, Caption, Entry, Layer, Manifest, Mips, Model, Occlusion, Part, Sound,
+    Blob, Briefing, Caption, Entry, Finish, Layer, Lod, Manifest, Mips, Model, Occlusion, Part,
+    Piece, Sound, Surface, Vertex,
 };
+use glam::{Vec2, Vec3};
 use proptest::{collection::vec, prelude::*};
 
 fn parts(names: &[&str]) -> Vec<Part> {
@@ -86,6 +88,66 @@ fn a_caption_must_lie_within_its_briefing() {
     for (from_s, to_s) in [(4.0, 1.0), (1.0, 11.0), (-1.0, 4.0), (f32::NAN, 4.0), (1.0, f32::NAN)] {
         assert_eq!(decoded(from_s, to_s), None);
     }
+}
+
+/// One triangle, repeated.
+fn model(pieces: usize, lods: usize, surfaces: usize) -> Model {
+    let vertex = Vertex {
+        position: Vec3::ZERO,
+        normal: Vec3::Y,
+        uv: Vec2::ZERO,
+        tint: Vertex::UNTINTED,
+        openness: 0,
+        finish: Finish::Plain,
+    };
+    let surface = Surface { material: "skin".into(), vertices: vec![vertex], indices: vec![0; 3] };
+    let lods = vec![Lod { from_m: 0.0, surfaces: vec![surface; surfaces] }; lods];
+    let piece = Piece { name: "body".into(), at_m: Vec3::ZERO, fits_m: None, lods };
+    Model { pieces: vec![piece; pieces] }
+}
+
+#[test]
+fn a_part_with_more_than_a_bake_makes_is_refused() {
+    let models = [model(16, 3, 64), model(17, 1, 1), model(1, 4, 1), model(1, 1, 65)];
+    assert_eq!(
+        models.map(|it| Model::decode(&it.to_bytes()).is_some()),
+        [true, false, false, false]
+    );
+    let sounds =
+        [8, 9].map(|takes| Sound { rate_hz: 8000, takes: vec![vec![1]; takes], gain: 1.0 });
+    assert_eq!(sounds.map(|it| Sound::decode(&it.to_bytes()).is_some()), [true, false]);
+}
+
+#[test]
+fn a_model_with_a_senseless_number_is_refused() {
+    fn vertex(piece: &mut Piece) -> &mut Vertex {
+        &mut piece.lods[0].surfaces[0].vertices[0]
+    }
+    let damages: [fn(&mut Piece); 7] = [
+        |it| it.at_m.x = 1e30,
+        |it| it.fits_m = Some(Vec3::splat(1e-40)),
+        |it| it.lods[0].from_m = f32::NAN,
+        |it| it.lods[0].surfaces[0].indices[2] = 1,
+        |it| vertex(it).position.y = -10_001.0,
+        |it| vertex(it).normal.z = f32::NAN,
+        |it| vertex(it).finish = Finish::Wheel { axle_m: Vec2::ZERO, radius_m: f32::INFINITY },
+    ];
+    for damage in damages {
+        let mut model = model(1, 1, 1);
+        damage(&mut model.pieces[0]);
+        assert_eq!(Model::decode(&model.to_bytes()), None);
+    }
+}
+
+#[test]
+fn an_id_that_is_named_again_and_again_is_followed_once() {
+    let failed = |number| (format!("models/a_{number}"), Entry::Failed { cause: String::new() });
+    let mut manifest = Manifest((0..4000).map(failed).collect());
+    let references = vec!["models/a".to_owned(); 500_000];
+    let map = Entry::Built { parts: Vec::new(), later: None, references, swaps: [].into() };
+    manifest.0.insert("maps/pit".into(), map);
+    // The map, and the variants from 0 to 255.
+    assert_eq!(manifest.drawn_with("maps/pit").len(), 257);
 }
 
 proptest! {
