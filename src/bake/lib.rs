@@ -45,7 +45,10 @@ mod generators;
 mod materials;
 mod models;
 mod occlusion;
+mod percent;
 mod picture;
+#[cfg(test)]
+mod recipe_limits;
 mod sheets;
 // Public only for `audio`'s tests, which mix the game's own sounds.
 #[doc(hidden)]

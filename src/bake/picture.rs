@@ -19,7 +19,7 @@ impl Picture {
     }
 
     /// Equally large pictures side by side, in rows of `columns`.
-    pub fn grid(cells: &[Self], columns: u32) -> Self {
+    pub(crate) fn grid(cells: &[Self], columns: u32) -> Self {
         let (width, height) = cells.first().map_or((1, 1), |cell| (cell.width, cell.height));
         let rows = (cells.len() as u32).div_ceil(columns).max(1);
         Self::from_fn(width * columns, height * rows, |x, y| {

@@ -157,7 +157,7 @@ impl Builder<'_> {
             Ok(parts) => parts,
             Err(Fault::Machine(error)) => return Err(error),
             Err(Fault::Source { line, cause }) => {
-                let fault = FileError { file: job.path.clone(), line, cause };
+                let fault = FileError::new(&job.path, line, cause);
                 return Ok(report(&job.id, Status::Failed, fault.to_string(), started));
             }
         };

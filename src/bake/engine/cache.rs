@@ -19,7 +19,7 @@ use super::{Error, RemoteUrl, action, drafts::Drafts, remote::Remote};
 const ACTIONS: &str = "ac";
 const BLOBS: &str = "cas";
 const MOST_ACTION_BYTES: u64 = 1 << 20;
-const MOST_BLOB_BYTES: u64 = 256 << 20;
+pub(super) const MOST_BLOB_BYTES: u64 = 256 << 20;
 /// No bake takes this long to write one file.
 const ABANDONED: Duration = Duration::from_secs(3600);
 

@@ -1,6 +1,6 @@
 //! Which assets there are, what each needs, and which of them can never be built.
 
-use std::{collections::HashMap, time::SystemTime};
+use std::{collections::HashMap, sync::OnceLock, time::SystemTime};
 
 use content::{FileError, baked::Digest};
 use rayon::prelude::*;
@@ -17,6 +17,8 @@ pub(super) struct Plan {
     pub nodes: Vec<Node>,
     /// Files that lie among assets and are none.
     pub strays: Vec<String>,
+    /// For hints: the first asset whose id or path ends with each name, in lower case.
+    by_name: OnceLock<HashMap<String, usize>>,
 }
 
 pub(super) struct Node {
@@ -31,7 +33,7 @@ pub(super) struct Node {
 
 impl Node {
     pub(super) fn fault(&self, line: Option<usize>, cause: String) -> FileError {
-        FileError { file: self.file.path.clone(), line, cause }
+        FileError::new(&self.file.path, line, cause)
     }
 
     /// Blames the line that names `id`, if one does.
@@ -77,10 +79,8 @@ impl Plan {
                 None => declare(&id, &file, generator, fingerprints[index], journal, scanned_at),
             };
             let inputs = inputs.map_err(|fault| match fault {
-                Fault::Source { line, cause } => FileError { file: file.path.clone(), line, cause },
-                Fault::Machine(error) => {
-                    FileError { file: file.path.clone(), line: None, cause: error.to_string() }
-                }
+                Fault::Source { line, cause } => FileError::new(&file.path, line, cause),
+                Fault::Machine(error) => FileError::new(&file.path, None, error.to_string()),
             });
             Node { id, file, generator, inputs, needs: Vec::new() }
         };
@@ -90,7 +90,7 @@ impl Plan {
             let next = nodes.get(nodes.partition_point(|node| node.id.as_str() < folder));
             next.is_some_and(|node| node.id.starts_with(folder))
         });
-        let mut plan = Self { nodes, strays };
+        let mut plan = Self { nodes, strays, by_name: OnceLock::new() };
         plan.link();
         plan.break_cycles();
         plan
@@ -203,9 +203,14 @@ impl Plan {
     /// Names an asset that differs from `id` only in its folder, its case or an extension.
     pub(super) fn hint(&self, id: &str) -> String {
         let last = |id: &str| id.rsplit('/').next().unwrap_or_default().to_lowercase();
-        let is_like =
-            |node: &&Node| last(&node.id) == last(id) || last(&node.file.path) == last(id);
-        let like = self.nodes.iter().find(is_like);
+        let by_name = self.by_name.get_or_init(|| {
+            let nodes = self.nodes.iter().enumerate().rev();
+            let names = |(index, node): (usize, &Node)| {
+                [(last(&node.id), index), (last(&node.file.path), index)]
+            };
+            nodes.flat_map(names).collect()
+        });
+        let like = by_name.get(&last(id)).map(|&index| &self.nodes[index]);
         like.map_or(String::new(), |node| format!("; did you mean `{}`?", node.id))
     }
 }

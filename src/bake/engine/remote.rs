@@ -14,13 +14,24 @@ use std::{
     time::Duration,
 };
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use content::baked::Digest;
-use ureq::{Agent, http::Uri, tls::TlsConfig};
+use ureq::{
+    Agent, Body, RequestBuilder,
+    config::RedirectAuthHeaders,
+    http::{Response, Uri, header::AUTHORIZATION},
+    tls::TlsConfig,
+};
 
 use super::crew::lock;
+use crate::percent::percent_decoded;
 
 const CONNECT: Duration = Duration::from_secs(3);
 const SILENCE: Duration = Duration::from_secs(10);
+/// Of one request, so that a reply which trickles for ever still ends.
+const WHOLE: Duration = Duration::from_secs(300);
+/// Of a reply whose body is not wanted.
+const MOST_IGNORED_BYTES: u64 = 16 << 10;
 
 /// Of a cache that speaks Bazel's HTTP protocol. Parse it from text, which may hold a user and
 /// password.
@@ -51,6 +62,14 @@ impl fmt::Display for RemoteUrl {
 }
 
 impl RemoteUrl {
+    /// The header for its user and password. `ureq` would send their escapes as they are written.
+    fn authorisation(&self) -> Option<String> {
+        let (login, _) = self.0.authority()?.as_str().rsplit_once('@')?;
+        let (user, password) = login.split_once(':').unwrap_or((login, ""));
+        let login = [user, password].map(percent_decoded).join(":");
+        Some(format!("Basic {}", STANDARD.encode(login)))
+    }
+
     /// A proxy cannot reach these.
     fn is_nearby(&self) -> bool {
         let host = self.0.host().unwrap_or_default().trim_matches(['[', ']']);
@@ -79,6 +98,9 @@ impl Remote {
         let config = Agent::config_builder()
             .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())
             .proxy(ureq::Proxy::try_from_env().filter(|_| !url.is_nearby()))
+            .http_status_as_error(false)
+            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
+            .timeout_global(Some(WHOLE))
             .timeout_resolve(Some(CONNECT))
             .timeout_connect(Some(CONNECT))
             .timeout_per_read(Some(SILENCE))
@@ -89,7 +111,14 @@ impl Remote {
     }
 
     fn address(&self, store: &str, digest: Digest) -> String {
-        format!("{}/{store}/{digest}", self.url.0.to_string().trim_end_matches('/'))
+        format!("{}/{store}/{digest}", self.url.to_string().trim_end_matches('/'))
+    }
+
+    fn signed<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
+        match self.url.authorisation() {
+            Some(value) => request.header(AUTHORIZATION, value),
+            None => request,
+        }
     }
 
     /// At most one byte more than `most_bytes`. The caller checks what it gets.
@@ -97,12 +126,8 @@ impl Remote {
         if self.is_down.load(Ordering::Relaxed) {
             return None;
         }
-        let fetched = self.agent.get(self.address(store, digest)).call().and_then(|reply| {
-            let mut bytes = Vec::new();
-            reply.into_body().into_reader().take(most_bytes + 1).read_to_end(&mut bytes)?;
-            Ok(bytes)
-        });
-        match fetched {
+        let request = self.signed(self.agent.get(self.address(store, digest)));
+        match request.call().and_then(|reply| body_of(reply, most_bytes)) {
             Ok(bytes) => return Some(bytes),
             Err(ureq::Error::StatusCode(404)) => {}
             Err(error) => self.give_up(&self.is_down, "is not used", &error),
@@ -112,8 +137,16 @@ impl Remote {
 
     /// Only where it could be put right.
     pub(super) fn lacks(&self, store: &str, digest: Digest) -> bool {
-        let ask = || self.agent.head(self.address(store, digest)).call();
-        self.takes_uploads() && matches!(ask(), Err(ureq::Error::StatusCode(404)))
+        if !self.takes_uploads() {
+            return false;
+        }
+        match self.signed(self.agent.head(self.address(store, digest))).call() {
+            Ok(reply) => reply.status() == 404,
+            Err(error) => {
+                self.give_up(&self.is_down, "is not used", &error);
+                false
+            }
+        }
     }
 
     pub(super) fn takes_uploads(&self) -> bool {
@@ -122,7 +155,10 @@ impl Remote {
 
     pub(super) fn put(&self, store: &str, digest: Digest, bytes: &[u8]) -> bool {
         let send = || {
-            let sent = self.agent.put(self.address(store, digest)).send(bytes);
+            // A redirect would be followed with a GET, whose success would pass for the upload's.
+            let request = self.agent.put(self.address(store, digest));
+            let request = self.signed(request.config().max_redirects(0).build());
+            let sent = request.send(bytes).and_then(|reply| body_of(reply, MOST_IGNORED_BYTES));
             sent.inspect_err(|error| self.give_up(&self.is_read_only, "is only read", error))
                 .is_ok()
         };
@@ -152,4 +188,17 @@ impl Remote {
         self.is_read_only.store(false, Ordering::Relaxed);
         std::mem::take(&mut lock(&self.warnings))
     }
+}
+
+/// Any status but a success is an error. Its body is read too, or each miss would cost a new
+/// connection.
+fn body_of(reply: Response<Body>, most_bytes: u64) -> Result<Vec<u8>, ureq::Error> {
+    let (status, mut bytes) = (reply.status(), Vec::new());
+    let body = reply.into_body().into_reader();
+    if !status.is_success() {
+        let _ = body.take(MOST_IGNORED_BYTES).read_to_end(&mut bytes);
+        return Err(ureq::Error::StatusCode(status.as_u16()));
+    }
+    body.take(most_bytes + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

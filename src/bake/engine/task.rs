@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     Error, Fault,
-    cache::{Cache, Cached, Found},
+    cache::{Cache, Cached, Found, MOST_BLOB_BYTES},
     crew::{Budget, Crew, lock},
 };
 
@@ -43,10 +43,6 @@ pub trait Task: Serialize + Sync {
 
     /// One that schedules no other may use rayon's parallel iterators.
     fn run(&self, context: &Context) -> Result<Self::Output, Fault>;
-}
-
-pub(super) fn key_of<T: Task>(task: &T) -> Digest {
-    Digest::of_value(&(T::KIND, task))
 }
 
 /// What all the tasks of one asset share.
@@ -101,8 +97,13 @@ impl<'a> Context<'a> {
         std::mem::take(&mut lock(&self.trace))
     }
 
-    /// Stores large bytes, so that only their name need be passed around and hashed.
+    /// Stores large bytes, so that only their name need be passed around and hashed. Over
+    /// 256 MiB is a fault.
     pub fn put(&self, bytes: &[u8]) -> Result<Blob, Fault> {
+        if bytes.len() as u64 > MOST_BLOB_BYTES {
+            let limit = MOST_BLOB_BYTES >> 20;
+            return Err(format!("makes a part that is larger than the limit of {limit} MiB").into());
+        }
         let blob = self.bench.cache.put(bytes)?;
         lock(&self.trace).blobs.insert(blob);
         Ok(blob)
@@ -119,7 +120,7 @@ impl<'a> Context<'a> {
         self.put(&codec::encode(value))
     }
 
-    /// `T` must be the type that was given to [`Self::put_value`].
+    /// `T` must be the type that was given to [`Self::put_value`]. Over 64 MiB is a fault.
     pub fn get_value<T: DeserializeOwned>(&self, blob: Blob) -> Result<T, Fault> {
         codec::decode(&self.get(blob)?).map_err(|_| "is too large to bake".to_owned().into())
     }
@@ -189,7 +190,7 @@ impl<'a> Context<'a> {
     pub(super) fn admit<T: Task>(&self, task: &T) -> Digest {
         let (own, other) = (self.kind.name, T::KIND.name);
         assert!(self.kind.schedules.contains(&T::KIND), "`{own}` must list `{other}` in its kind");
-        key_of(task)
+        Digest::of_value(&(T::KIND, task))
     }
 
     fn cached<T: Task>(&self, key: Digest) -> Result<Option<T::Output>, Error> {

@@ -108,7 +108,7 @@ impl Watcher {
     /// Moves the large parts of these assets to the front of the background lane, the first foremost.
     pub fn prefer(&self, ids: &[String]) {
         let rank = |job: &Postponed| ids.iter().rev().position(|id| *id == job.id);
-        lock(&self.0.work).background.sort_by_key(rank);
+        lock(&self.0.work).background.sort_by_cached_key(rank);
     }
 
     /// Bakes again now, as when a part was found damaged and has been removed.
@@ -167,8 +167,9 @@ impl Shared {
         };
         let (urgent, mut background): (Vec<_>, Vec<_>) =
             postponed.into_iter().rev().partition(is_edited);
-        background
-            .sort_by_key(|job| work.background.iter().position(|earlier| earlier.id == job.id));
+        background.sort_by_cached_key(|job| {
+            work.background.iter().position(|earlier| earlier.id == job.id)
+        });
         (work.urgent, work.background) = (urgent, background);
         // Under the lock, so that nobody hears of large parts before the manifest that names them.
         (self.tell)(News::Baked { report: &report, manifest: &manifest, waiting: work.waiting() });

@@ -2,11 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use content::{Check, Checked, Source, baked::Surface, ranges};
+use content::{
+    Check, Checked, Source,
+    baked::{Model, Surface},
+    ranges,
+};
 
 use super::recipe::{Recipe, Shape};
 
-pub(super) const MAX_COATS: usize = 64;
+pub(super) const MAX_COATS: usize = Model::MOST_MATERIALS;
 /// Counting every copy, and groups too.
 pub(super) const MAX_SHAPES: usize = 4096;
 const MAX_DEPTH: usize = 8;
@@ -35,7 +39,7 @@ pub(super) fn check(recipe: &Recipe, source: &Source) -> Checked {
         coat.far.iter().try_for_each(|far| coat_name(&check.field("far"), far, recipe))
     })?;
     names.clear();
-    root.list("pieces", &recipe.pieces, 1..=16, |check, piece| {
+    root.list("pieces", &recipe.pieces, 1..=Model::MOST_PIECES, |check, piece| {
         new_name(check, &piece.name, &mut names)?;
         all(check, "at_m", &piece.at_m, PLACE_M)?;
         piece.fits_m.iter().try_for_each(|size| all(check, "fits_m", size, SIZE_M))?;

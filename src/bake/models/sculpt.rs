@@ -12,7 +12,7 @@ use super::{
     trim::trim,
 };
 
-const MAX_TRIANGLES: usize = 100_000;
+pub(super) const MAX_TRIANGLES: usize = 100_000;
 pub(super) const MAX_REACH_M: f32 = 500.0;
 /// A shape is left out of a level that begins this many of its widths away.
 const LOST_AT_WIDTHS: [f32; 3] = [1.0, 120.0, 100.0];

@@ -2,7 +2,10 @@
 
 use glam::Vec3;
 
-use super::face::{Face, Mapping, bounds};
+use super::{
+    face::{Face, Mapping, bounds},
+    sculpt::MAX_TRIANGLES,
+};
 
 /// Things reach this far into the ground, and nobody sees their undersides.
 const FOOTING_M: f32 = -2.9;
@@ -52,6 +55,8 @@ pub(super) fn trim(shapes: &mut [Vec<Face>], cell_m: Option<f32>) {
     let volume = |it: &Filled| (it.high - it.low).element_product();
     filled.sort_by(|a, b| volume(b).total_cmp(&volume(a)));
     filled.truncate(128);
+    // Dividing makes up to 169 faces of one, so it stops where the model is sure to be refused.
+    let mut room = MAX_TRIANGLES + 1;
     for (shape, faces) in shapes.iter_mut().enumerate() {
         let is_seen = |face: &Face| {
             let normal = face.area().normalize_or_zero();
@@ -63,8 +68,9 @@ pub(super) fn trim(shapes: &mut [Vec<Face>], cell_m: Option<f32>) {
         };
         faces.retain(is_seen);
         if let Some(cell_m) = cell_m {
-            *faces =
-                faces.drain(..).flat_map(|face| divided(face, cell_m)).filter(is_seen).collect();
+            let cells = faces.drain(..).flat_map(|face| divided(face, cell_m));
+            *faces = cells.filter(is_seen).take(room).collect();
+            room -= faces.len();
         }
     }
 }

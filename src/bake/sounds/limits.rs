@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use content::{Check, Checked, Source, ranges};
+use content::{Check, Checked, Source, baked::Sound, ranges};
 
 use super::{
     recipe::{Filter, Layer, Recipe, Voice, Wave},
@@ -23,7 +23,7 @@ const MOST_WORK: f32 = 4e8;
 pub(super) fn check(recipe: &Recipe, source: &Source) -> Checked {
     let root = Check::root(source);
     ranges!(root, recipe, {
-        length_s: 0.02..=30.0, loudness_db: -60.0..=-6.0, rate_hz: 8000..=48_000, takes: 1..=8,
+        length_s: 0.02..=30.0, loudness_db: -60.0..=-6.0, rate_hz: 8000..=48_000, takes: 1..=Sound::MOST_TAKES as u32,
         vary_semitones: 0.0..=12.0, drive_db: DRIVE_DB,
     });
     root.list("layers", &recipe.layers, 1..=32, |check, layer| check_layer(check, layer, recipe))?;

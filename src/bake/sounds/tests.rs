@@ -305,6 +305,7 @@ fn what_cannot_be_imported_is_told_why() {
         (&patched(file.clone(), 20, &[0x11]), "compressed"),
         (&patched(file.clone(), 22, &[0]), "damaged"),
         (&patched(file.clone(), 24, &[5, 0]), "5 samples a second"),
+        (&patched(file.clone(), 24, &384_001_u32.to_le_bytes()), "384001 samples a second"),
         (&long, "lasts 121 seconds"),
     ] {
         let error = import_wav(bytes).unwrap_err();

@@ -37,6 +37,20 @@ fn a_broken_source_fails_alone_with_what_needs_it() {
 }
 
 #[test]
+fn what_is_too_large_fails_alone_and_briefly() {
+    let wordy = format!("needs {}", "x".repeat(100_000));
+    let shop = Workshop::with(&[("fine", "x"), ("maker", "huge"), ("wordy", &wordy)]);
+    let file = fs::File::create(shop.path("sources/long.txt")).unwrap();
+    file.set_len((128 << 20) + 1).unwrap();
+    let report = shop.bake();
+    assert_eq!(built(&report), ["fine"]);
+    for (id, cause) in [("long", "128 MiB"), ("maker", "256 MiB"), ("wordy", "is not there")] {
+        let reason = reason(&report, id);
+        assert!(reason.len() < 1000 && reason.contains(cause), "{reason}");
+    }
+}
+
+#[test]
 fn every_asset_on_a_cycle_names_it() {
     let notes = [
         ("a", "needs b"),

@@ -55,6 +55,7 @@ impl Generator for Notes {
                     return Err(Fault::Source { line: Some(line), cause: "is broken".into() });
                 }
                 "panic" => panic!("as asked"),
+                "huge" => _ = context.put(&vec![0; (256 << 20) + 1])?,
                 _ if text.starts_with('#') || text.contains(' ') => {}
                 word => words.push(word.into()),
             }

@@ -97,10 +97,12 @@ fn a_damaged_server_gives_no_wrong_output_and_is_mended() {
 fn a_server_that_is_down_failing_or_read_only_is_one_warning() {
     let gone = Nginx::start(WRITABLE).url.replace("//", "//me:secret@");
     let (failing, read_only) = (Nginx::start("return 500;"), Nginx::start(""));
+    let moved = Nginx::start("if ($request_method = PUT) { return 301 /; }");
     for (url, cause) in [
         (&gone, "is not used: "),
         (&failing.url, "is not used: it answered 500"),
         (&read_only.url, "is only read: it answered 405"),
+        (&moved.url, "is only read: it answered 301"),
     ] {
         let shop = Workshop::with(THREE);
         let warnings = bake(&shop, url).warnings;
@@ -115,6 +117,17 @@ fn a_server_that_is_down_failing_or_read_only_is_one_warning() {
             .iter()
             .all(|it| it.parse::<RemoteUrl>().is_err())
     );
+}
+
+#[test]
+fn a_password_is_sent_without_its_escapes() {
+    // This is `me:p@ss/`.
+    let guard = r#"if ($http_authorization != "Basic bWU6cEBzcy8=") { return 401; }"#;
+    let nginx = Nginx::start(&format!("{WRITABLE} {guard}"));
+    let url = nginx.url.replace("//", "//me:p%40ss%2F@");
+    assert_eq!(bake(&Workshop::with(THREE), &url).warnings, NONE);
+    assert_eq!(built(&bake(&Workshop::with(THREE), &url)), NONE);
+    assert!(bake(&Workshop::with(THREE), &nginx.url).warnings[0].contains("it answered 401"));
 }
 
 #[test]

@@ -108,7 +108,7 @@ fn what_cannot_be_read_says_why() {
         (&PROGRESSIVE_JPEG[..PROGRESSIVE_JPEG.len() - 20], "cut short"),
         (&header((100_000, 100_000)), "100000 by 100000"),
         (&header((16_385, 1)), "scale it down"),
-        (&header((9000, 9000)), "scale it down"),
+        (&header((8193, 8192)), "scale it down"),
         (&huge_jpeg, "61680 by 61680"),
     ] {
         let error = Image::decode(bytes).unwrap_err();

@@ -9,6 +9,8 @@ use base64::{
 };
 use serde::Deserialize;
 
+use crate::percent::percent_decoded;
+
 /// Required extensions that change nothing that is read here, or that are understood.
 const HARMLESS: [&str; 5] = [
     "KHR_mesh_quantization",
@@ -18,7 +20,8 @@ const HARMLESS: [&str; 5] = [
     "KHR_lights_punctual",
 ];
 const MOST_FILES: usize = 256;
-const MOST_JSON_BYTES: usize = 128 << 20;
+/// Two bytes of text can stand for a node, which takes nearly 200 to hold.
+const MOST_VALUES: usize = 2_000_000;
 
 macro_rules! json {
     ($($name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {$(
@@ -101,8 +104,8 @@ impl Document {
             Some(_) => return Err("it is not glTF 2, or it is cut short; export it again".into()),
             None => (bytes, None),
         };
-        if json.len() > MOST_JSON_BYTES {
-            return Err(format!("its text is over {} MiB; export a .glb", MOST_JSON_BYTES >> 20));
+        if json.iter().filter(|byte| matches!(byte, b'{' | b'[' | b',')).count() > MOST_VALUES {
+            return Err(format!("its text has more than {MOST_VALUES} values; join its meshes"));
         }
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
         let padding = json.iter().rev().take_while(|&&byte| byte == 0).count();
@@ -149,22 +152,4 @@ impl Uri {
         }
         Ok(Self::File(steps.join("/")))
     }
-}
-
-fn percent_decoded(text: &str) -> String {
-    let (mut bytes, mut rest) = (Vec::new(), text.as_bytes());
-    while let [first, tail @ ..] = rest {
-        let digit = |index: usize| char::from(*tail.get(index)?).to_digit(16);
-        match (first, digit(0), digit(1)) {
-            (b'%', Some(high), Some(low)) => {
-                bytes.push((high * 16 + low) as u8);
-                rest = &tail[2..];
-            }
-            _ => {
-                bytes.push(*first);
-                rest = tail;
-            }
-        }
-    }
-    String::from_utf8_lossy(&bytes).into()
 }

@@ -125,6 +125,42 @@ fn a_damaged_file_gets_a_sentence() {
 }
 
 #[test]
+fn a_file_just_past_a_limit_is_told_which() {
+    let longer = |list: &'static str, count| (list, list.to_owned() + &"{},".repeat(count));
+    let counting = |count: usize| (r#""count": 4"#, format!(r#""count": {count}"#));
+    for ((from, to), cause) in [
+        (longer(r#""images": ["#, 255), "256 buffers and pictures"),
+        (longer(r#""primitives": ["#, 100_000), "100000 meshes"),
+        (longer(r#""textures": ["#, 1_000_000), "2000000 values"),
+        (counting(1_500_001), "500000 triangles"),
+        (("[0, 2, 0]", "[0, 499, 0]".into()), "500 m"),
+    ] {
+        let error = edited(from, &to).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_file_may_have_32_pictures() {
+    let with_pictures = |count: usize| {
+        let mut json = JSON.to_owned();
+        for (list, member) in [
+            ("primitives", r#"{"attributes": {"POSITION": 0}, "mode": 5, "material": @},"#),
+            ("materials", r#"{"pbrMetallicRoughness": {"baseColorTexture": {"index": @}}},"#),
+            ("textures", r#"{"source": @},"#),
+            ("images", r#"{"uri": "art/my skin.png"},"#),
+        ] {
+            let opening = format!(r#""{list}": ["#);
+            let members = (0..count).map(|index| member.replace('@', &index.to_string()));
+            json = json.replace(&opening, &(opening.clone() + &String::from_iter(members)));
+        }
+        import_gltf(json.as_bytes(), &files(&SQUARE))
+    };
+    assert_eq!(with_pictures(32).unwrap().pictures.len(), 32);
+    assert!(with_pictures(33).unwrap_err().contains("32 pictures"));
+}
+
+#[test]
 fn no_cut_or_changed_byte_panics() {
     let (whole, mut random) = (glb(), Random::new(1, 0));
     assert!(

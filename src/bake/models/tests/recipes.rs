@@ -74,6 +74,14 @@ fn too_much_is_refused_before_it_is_made() {
 }
 
 #[test]
+fn faces_are_divided_no_further_than_a_refusal_needs() {
+    let wall = [Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Y, Vec3::Y].map(|corner| corner * 6.0);
+    let mut shapes = vec![vec![face::Face::flat(&wall)]; 2000];
+    trim::trim(&mut shapes, Some(0.5));
+    assert_eq!(shapes.iter().map(Vec::len).sum::<usize>(), sculpt::MAX_TRIANGLES + 1);
+}
+
+#[test]
 fn any_numbers_give_a_sound_model_or_a_refusal() {
     let mut random = Random::new(1, 0);
     for shape in EVERY_SHAPE.iter().cycle().take(1600) {
