@@ -129,7 +129,7 @@ impl Export {
     }
 
     /// The one under way, or the last before a short gap.
-    pub fn highlight_at(&self, time_s: f64) -> Option<&Highlight> {
+    fn highlight_at(&self, time_s: f64) -> Option<&Highlight> {
         self.highlights.iter().rfind(|highlight| *highlight.span_s.start() <= time_s)
     }
 

@@ -18,6 +18,8 @@ use super::{
 pub(super) const MOST_GIF_FPS: u32 = 50;
 /// The first lines have the cause, and the rest its consequences.
 const QUOTED_LINES: usize = 6;
+/// 16 Mbit/s in 1080p at 60 frames a second.
+const PIXELS_PER_BIT: u64 = 8;
 
 /// Shared, so that a cancel can end it while its thread is stuck in a write.
 #[derive(Clone)]
@@ -69,17 +71,22 @@ fn not_started(program: &Path, source: io::Error) -> FilmError {
 }
 
 /// The codecs are the container's usual ones, so that a build of ffmpeg that lacks one uses another.
-fn options(extension: &str) -> String {
+fn options(extension: &str, video: &Video) -> String {
     // Players assume these colours of a large video, and ffmpeg older ones unless it is told.
     const COLOUR: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p \
         -colorspace bt709 -color_primaries bt709 -color_trc bt709";
+    // A window's alpha channel holds whatever blending left there, and a GIF would show it as holes.
+    const GIF: &str = "-an -filter_complex \
+        format=rgb24,split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer";
+    // x264 goes by `-crf`. Those that stand in for it go by the rate, which is otherwise 200 kbit/s.
+    let pixels_s = u64::from(video.width) * u64::from(video.height) * u64::from(video.fps);
+    let bits_s = (pixels_s / PIXELS_PER_BIT).clamp(200_000, 200_000_000);
+    let quality = format!("-crf 18 -preset fast -b:v {bits_s} -b:a 192k");
     match extension {
-        "gif" => {
-            "-an -filter_complex split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer".into()
-        }
+        "gif" => GIF.into(),
         "webm" => format!("{COLOUR} -crf 28 -b:v 0 -cpu-used 4 -b:a 160k"),
-        "mkv" => format!("{COLOUR} -crf 18 -preset fast -b:a 192k"),
-        _ => format!("{COLOUR} -crf 18 -preset fast -b:a 192k -movflags +faststart"),
+        "mkv" => format!("{COLOUR} {quality}"),
+        _ => format!("{COLOUR} {quality} -movflags +faststart"),
     }
 }
 
@@ -90,8 +97,9 @@ impl Ffmpeg {
         let mut file = std::ffi::OsString::from("file:");
         file.push(draft.file(&name));
         let mut child = command(&video.ffmpeg)
-            .args("-hide_banner -loglevel error -f matroska -i pipe:0".split(' '))
-            .args(options(extension).split_whitespace())
+            // Without `-xerror`, it reports success though the disk filled before the file's end.
+            .args("-hide_banner -loglevel error -xerror -f matroska -i pipe:0".split(' '))
+            .args(options(extension, video).split_whitespace())
             .args(["-r", &video.fps.to_string(), "-y"])
             .arg(file)
             .stdin(Stdio::piped())

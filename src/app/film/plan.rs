@@ -26,7 +26,7 @@ pub struct ExportPlan {
 
 impl ExportPlan {
     /// A WAV file cannot hold much more.
-    pub const MOST_HOURS: u32 = 6;
+    const MOST_HOURS: u32 = 6;
 
     /// Films each of `spans_s` in turn. A negative `speed` films them backwards, from the end of the
     /// last. A path's own speeds multiply it.

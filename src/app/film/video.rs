@@ -39,7 +39,7 @@ impl Video {
     }
 
     /// Runs it, so it takes a moment. The error says how to get it.
-    pub fn find_ffmpeg(&self) -> Result<(), FilmError> {
+    pub(super) fn find_ffmpeg(&self) -> Result<(), FilmError> {
         ffmpeg::find(&self.ffmpeg)
     }
 

@@ -95,7 +95,7 @@ fn a_video_has_every_frame_in_its_colour_and_its_sound() {
 }
 
 #[test]
-fn every_kind_of_video_keeps_its_frames() {
+fn every_kind_of_video_keeps_its_frames_and_is_opaque() {
     let folder = tempfile::tempdir().unwrap();
     for extension in Video::EXTENSIONS {
         let file = folder.path().join("clip").with_extension(extension);
@@ -103,6 +103,8 @@ fn every_kind_of_video_keeps_its_frames() {
         let words =
             "-select_streams v -count_frames -show_entries stream=nb_read_frames -of csv=p=0";
         assert_eq!(run("ffprobe", &file, words)[0], b'7', "{extension}");
+        let pixels = run("ffmpeg", &file, "-f rawvideo -pix_fmt rgba -");
+        assert!(pixels.chunks(4).all(|pixel| pixel[3] == 255), "{extension} has holes");
     }
 }
 
@@ -184,6 +186,18 @@ fn a_failure_quotes_ffmpeg() {
     let error = export(&video, 50).unwrap_err().to_string();
     assert!(error.contains("clip.mp4: No space left on device"), "{error}");
     assert_eq!(names_in(folder.path()), ["ffmpeg"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_video_whose_end_finds_no_room_is_a_failure_and_spares_the_old_one() {
+    let folder = tempfile::tempdir().unwrap();
+    // No file of its own may pass one block.
+    let video = with_script(folder.path(), r#"trap '' XFSZ; ulimit -f 1; exec ffmpeg "$@""#);
+    fs::write(&video.out, "precious").unwrap();
+    let error = export(&video, 7).unwrap_err().to_string();
+    assert!(error.contains("ffmpeg could not make"), "{error}");
+    assert_eq!(fs::read(&video.out).unwrap(), b"precious");
 }
 
 #[cfg(unix)]
