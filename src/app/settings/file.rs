@@ -120,7 +120,7 @@ impl Sheet {
                 // A line added at the end of the file is not meant for the heading above it.
                 let is_bound =
                     Device::BOTH.iter().any(|it| it.section().eq_ignore_ascii_case(heading));
-                let under_it = Key::named(&format!("{heading}.{name}")).filter(|_| is_bound);
+                let under_it = is_bound.then(|| Key::named(&format!("{heading}.{name}"))).flatten();
                 sheet.entries.push(Entry {
                     line,
                     name: name.chars().take(40).collect(),
@@ -195,9 +195,12 @@ impl Sheet {
         edits.sort_by_key(|(range, _)| range.start);
         let place = edits.partition_point(|(range, _)| range.start < end || end == self.text.len());
         edits.insert(place, (end..end, format!("{lead}{added}")));
-        let mut text = self.text.clone();
-        edits.into_iter().rev().for_each(|(range, new)| text.replace_range(range, &new));
-        text
+        let (mut text, mut copied) = (String::new(), 0);
+        for (range, new) in edits {
+            text.extend([&self.text[copied..range.start], new.as_str()]);
+            copied = range.end;
+        }
+        text + &self.text[copied..]
     }
 }
 
@@ -226,7 +229,9 @@ fn value_after(text: &str, sign: usize) -> Range<usize> {
     if value.trim_start().starts_with('[') && !value.contains(']') {
         for line in text.lines().skip(1).take(LONGEST_LIST_LINES) {
             let words = line[..uncommented(line)].trim_end();
-            if words.contains(" = ") {
+            let name = words.split_once(['=', ':']).and_then(|(name, _)| Key::named(name));
+            if words.contains(" = ") || name.is_some() || words.trim_start().starts_with('[') {
+                // The next setting or heading has begun, so the list was never closed.
                 break;
             } else if words.ends_with(']') {
                 end = next + words.len();

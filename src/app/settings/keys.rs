@@ -1,5 +1,7 @@
 //! The keys of the settings file: how each is read, written and explained.
 
+use std::{collections::HashMap, sync::LazyLock};
+
 use content::{Class, Skill};
 use sim::Mode;
 use toml::Value;
@@ -124,8 +126,9 @@ impl Key {
     }
 
     pub(super) fn named(name: &str) -> Option<Self> {
-        let wanted = folded(name);
-        Self::all().find(|key| folded(&key.name()) == wanted)
+        static BY_NAME: LazyLock<HashMap<String, Key>> =
+            LazyLock::new(|| Key::all().map(|key| (folded(&key.name()), key)).collect());
+        BY_NAME.get(&folded(name)).copied()
     }
 
     pub(super) fn name(self) -> String {

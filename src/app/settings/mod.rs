@@ -16,7 +16,7 @@ pub use self::{
     buttons::{Button, Device},
     video::{Graphics, Palette, Video as VideoSettings},
 };
-use crate::{Choices, Downloads, Lesson};
+use crate::{Choices, Downloads, Lesson, MB};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
@@ -98,10 +98,10 @@ impl Default for Settings {
 impl Settings {
     pub const USUAL_SKIN: &str = "woodland";
     pub const MAX_ADDRESS_CHARS: usize = 260;
-    pub const REPLAYS_MB: RangeInclusive<u32> = 0..=1_000_000;
+    const REPLAYS_MB: RangeInclusive<u32> = 0..=1_000_000;
 
     /// The limit to prune to, unless nothing is recorded automatically.
-    pub fn replays_bytes(&self) -> Option<u64> {
-        (self.replays_mb > 0).then(|| u64::from(self.replays_mb) * 1_000_000)
+    pub(crate) fn replays_bytes(&self) -> Option<u64> {
+        (self.replays_mb > 0).then(|| u64::from(self.replays_mb) * MB)
     }
 }

@@ -26,7 +26,7 @@ impl Video {
     pub const LEAST_WINDOW: [u32; 2] = [640, 360];
     pub const LONGEST_SIDE: u32 = 8192;
     pub const RESOLUTION_SCALE: RangeInclusive<f32> = 0.25..=1.0;
-    pub const FRAME_CAP: RangeInclusive<u32> = 10..=1000;
+    pub(super) const FRAME_CAP: RangeInclusive<u32> = 10..=1000;
     pub const FOV_DEG: RangeInclusive<f32> = 40.0..=90.0;
     pub const HUD_SCALE: RangeInclusive<f32> = 0.6..=1.2;
 }

@@ -107,6 +107,14 @@ fn a_wrong_line_is_named_and_kept_and_costs_nothing_else() {
 }
 
 #[test]
+fn a_list_that_is_never_closed_leaves_the_next_setting_or_heading_alone() {
+    for rest in ["window_size=[800,600]", "[keys]\nping=e"] {
+        let (settings, complaints) = loaded(&format!("hints_seen = [\"juggling\"\n{rest}"));
+        assert_eq!((settings, complaints.len()), (loaded(rest).0, 1), "{rest}");
+    }
+}
+
+#[test]
 fn saving_changes_only_the_lines_that_it_must() {
     let text =
         "# mine\nfov = 70   # wide\nvsync = off\nbots = 3\nvolume =\n[keys]\nping = e # near W";
