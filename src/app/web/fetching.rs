@@ -2,14 +2,14 @@
 
 use std::{
     fs,
-    io::{Read, Write},
+    io::Write,
     path::{Path, PathBuf},
 };
 
 use replay::{EXTENSION, Replay};
 use stream::Url;
 
-use super::{agent, escaped, successful, unescaped};
+use super::{agent, body_of, escaped, successful, unescaped};
 use crate::{Error, Library};
 
 /// Twice what a hub takes.
@@ -66,16 +66,7 @@ fn download(typed: &str) -> Result<(String, Vec<u8>), Error> {
     let name = unescaped(given.or(place.rsplit('/').next()).unwrap_or_default());
     let title = name.strip_suffix(&format!(".{EXTENSION}")).unwrap_or(&name).to_owned();
 
-    let mut bytes = Vec::new();
-    let read = reply.into_body().into_reader().take(MOST_BYTES + 1).read_to_end(&mut bytes);
-    if read.map_err(|cause| Error::Web(format!("{server} was cut short: {cause}")))? as u64
-        > MOST_BYTES
-    {
-        return Err(Error::Web(format!(
-            "{server} is larger than the limit of {} MiB",
-            MOST_BYTES >> 20
-        )));
-    }
+    let bytes = body_of(reply, MOST_BYTES, &server).map_err(Error::Web)?;
     Replay::from_bytes(&server.to_string(), bytes.clone())?;
     Ok((title, bytes))
 }

@@ -1,20 +1,13 @@
 //! A hub, as the game's replay browser uses it.
 
-use std::{
-    fmt,
-    fs::{self, File},
-    io::Read,
-    net::SocketAddr,
-    path::Path,
-    str::FromStr,
-};
+use std::{fmt, fs, net::SocketAddr, path::Path, str::FromStr};
 
 use hub::Listed;
 use replay::{MatchResult, Row, Summary};
 use serde::{Deserialize, de::DeserializeOwned};
 use stream::Url;
 
-use super::{agent, escaped, successful, unescaped};
+use super::{agent, body_of, escaped, successful, unescaped};
 use crate::{DataDir, Error, split_address};
 
 /// Several times what a full library's list takes.
@@ -50,9 +43,10 @@ impl FromStr for HubLink {
         };
         let mut words = rest.split(['?', '#', '&']);
         let key = words.find_map(|it| it.strip_prefix("token=").or(it.strip_prefix("key=")));
+        let password = || Some(address.rsplit_once('@')?.0.split_once(':')?.1);
         Ok(Self {
             server: server.parse::<Url>().map_err(|it| it.to_string())?,
-            key: key.map(unescaped),
+            key: key.or_else(password).map(unescaped),
         })
     }
 }
@@ -99,9 +93,9 @@ impl HubLink {
         &self,
         outcome: Result<ureq::http::Response<ureq::Body>, ureq::Error>,
     ) -> Result<T, Error> {
-        let body = successful(outcome, &self.server).map_err(Error::Web)?.into_body();
-        let body = std::io::BufReader::new(body.into_reader().take(MOST_JSON_BYTES));
-        serde_json::from_reader(body)
+        let reply = successful(outcome, &self.server).map_err(Error::Web)?;
+        let body = body_of(reply, MOST_JSON_BYTES, &self.server).map_err(Error::Web)?;
+        serde_json::from_slice(&body)
             .map_err(|_| Error::Web(format!("{self} does not answer as a Hulldown hub does")))
     }
 
@@ -140,7 +134,7 @@ impl HubLink {
                 result,
                 team_scores: listed.team_scores,
                 score: None,
-                players: listed.people,
+                players: listed.people.iter().map(|name| line(name)).collect(),
             }),
         }
     }
@@ -153,8 +147,7 @@ impl HubLink {
             most_replay_bytes: u64,
         }
         let unreadable = |cause| replay::Error::Unreadable { path: replay.into(), cause };
-        let file = File::open(replay).map_err(unreadable)?;
-        let (agent, bytes) = (agent(&self.server), file.metadata().map_err(unreadable)?.len());
+        let (agent, bytes) = (agent(&self.server), replay.metadata().map_err(unreadable)?.len());
         // A refusal that comes in the middle of a long upload is lost with the connection.
         let welcome: Welcome = self.read(agent.get(self.url("/api/hub", "")).call())?;
         if !["player", "organiser"].contains(&&*welcome.you) {
@@ -166,9 +159,11 @@ impl HubLink {
                 "{self} takes replays of up to {most_mib} MiB; share a clip of this one"
             )));
         }
+        // Read first: the client would blame the hub for a file that fails or changes as it is sent.
+        let contents = fs::read(replay).map_err(unreadable)?;
         let name = escaped(&replay.file_name().unwrap_or_default().to_string_lossy(), "");
-        let listed: Listed =
-            self.read(agent.post(self.url("/api/replays", &format!("name={name}"))).send(file))?;
+        let request = agent.post(self.url("/api/replays", &format!("name={name}")));
+        let listed: Listed = self.read(request.send(contents.as_slice()))?;
         Ok(format!("{self}/replays/{}", escaped(&listed.id, "")))
     }
 }

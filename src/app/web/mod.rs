@@ -41,10 +41,7 @@ fn successful(
     struct Excuse {
         error: String,
     }
-    let reply = outcome.map_err(|error| match error {
-        ureq::Error::Io(cause) => format!("{server} cannot be reached: {cause}"),
-        cause => format!("{server} cannot be reached: {cause}"),
-    })?;
+    let reply = outcome.map_err(|it| format!("{server} cannot be reached: {}", cause_of(it)))?;
     let status = reply.status();
     if status.is_success() {
         return Ok(reply);
@@ -57,6 +54,26 @@ fn successful(
         }
         Err(_) => format!("{server} answered {status}"),
     })
+}
+
+/// All of it, or a sentence on why not. One that is announced as too long is not waited for.
+fn body_of(reply: Response<Body>, most_bytes: u64, server: &Url) -> Result<Vec<u8>, String> {
+    let too_large = || format!("{server} sends more than the limit of {} MiB", most_bytes >> 20);
+    if reply.body().content_length().is_some_and(|bytes| bytes > most_bytes) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    let read = reply.into_body().into_reader().take(most_bytes + 1).read_to_end(&mut bytes);
+    read.map_err(|error| format!("{server} was cut short: {}", cause_of(error.into())))?;
+    if bytes.len() as u64 > most_bytes { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn cause_of(error: ureq::Error) -> String {
+    match error {
+        ureq::Error::Io(cause) => cause.to_string(),
+        ureq::Error::Timeout(_) => "it did not answer in time".into(),
+        cause => cause.to_string(),
+    }
 }
 
 /// For a URL's query, or its path if `kept` has a slash.
