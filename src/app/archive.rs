@@ -10,7 +10,7 @@ use content::baked::Digest;
 use replay::Heading;
 use session::Archive;
 
-use crate::{Library, Settings, recording_title};
+use crate::{Library, Settings, replays::recording_title};
 
 /// The settings are read for each file, so a change in the menu counts from the next match.
 impl Archive for Library {

@@ -35,7 +35,7 @@ impl DataDir {
         self.0.join("content")
     }
 
-    pub fn bake_cache(&self) -> PathBuf {
+    pub(crate) fn bake_cache(&self) -> PathBuf {
         self.0.join("cache").join("bake")
     }
 
@@ -105,7 +105,7 @@ impl DataDir {
         self.0.join("videos")
     }
 
-    pub fn maps_folder(&self) -> PathBuf {
+    pub(crate) fn maps_folder(&self) -> PathBuf {
         self.0.join("maps")
     }
 }

@@ -41,9 +41,9 @@ impl Default for Downloads {
 }
 
 impl Downloads {
-    pub const LIMIT: RangeInclusive<u32> = 0..=1_000_000;
+    pub(crate) const LIMIT: RangeInclusive<u32> = 0..=1_000_000;
     pub const CACHE_MB: RangeInclusive<u32> = 1..=1_000_000;
-    pub const GPU_MB: RangeInclusive<u32> = 32..=64_000;
+    pub(crate) const GPU_MB: RangeInclusive<u32> = 32..=64_000;
 
     pub fn limits(&self) -> Limits {
         let bytes = |count: u32, each: u64| (count > 0).then(|| u64::from(count) * each);

@@ -54,7 +54,7 @@ pub use logbook::Logbook;
 pub use origin::Origin;
 pub use package::{Kit, Package};
 pub use portal::{Entrance, Portal, page_link};
-pub use replays::{local_date, local_time_now, open_in_browser, recording_title, show_in_folder};
+pub use replays::{local_date, local_time_now, open_in_browser, show_in_folder};
 pub use settings::{
     Action, Bindings, Button, Device, Graphics, Handling, Palette, Scope, Settings, VideoSettings,
 };

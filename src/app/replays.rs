@@ -13,7 +13,7 @@ use jiff::{Timestamp, tz::TimeZone};
 use sim::Mode;
 
 /// What to call a match that starts now, for `Shelf::create`. Such titles sort by date.
-pub fn recording_title(map: &str, mode: Mode, player: &str) -> String {
+pub(crate) fn recording_title(map: &str, mode: Mode, player: &str) -> String {
     let now = Timestamp::now().to_zoned(TimeZone::system());
     format!("{} {map} {} {player}", now.strftime("%Y-%m-%d %H.%M.%S"), mode.id())
 }

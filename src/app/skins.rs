@@ -71,7 +71,7 @@ impl Library {
             let path = folder.join(&name).with_added_extension(extension);
             match fs::read(&path) {
                 Ok(there) if there == bytes => return Ok(name),
-                Err(_) if !taken.contains(&name) => {}
+                Err(_) if !path.exists() && !taken.contains(&name) => {}
                 _ => continue,
             }
             // Hidden until it is whole, or the bake would complain of half a picture.
@@ -80,6 +80,7 @@ impl Library {
                 .and_then(|()| fs::write(&draft, &bytes))
                 .and_then(|()| fs::rename(&draft, &path));
             return copied
+                .inspect_err(|_| drop(fs::remove_file(&draft)))
                 .map(|()| name)
                 .map_err(|it| format!("cannot save {}: {it}", path.display()));
         }

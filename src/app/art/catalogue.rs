@@ -11,7 +11,7 @@ use content::{
     Class, Colour, Source,
     baked::{
         Blob, Briefing, Digest, Entry, Folder, Layer, Material, Mips, Model, Occlusion, Part,
-        Shelf, Sound,
+        Record, Shelf, Sound,
     },
 };
 use sim::{Arena, Skin};
@@ -83,6 +83,11 @@ impl Catalogue {
         self.lay_out();
     }
 
+    pub(super) fn add_record(&mut self, key: Digest, record: Record) {
+        self.own.records.entry(key).or_insert(record);
+        self.lay_out();
+    }
+
     pub(super) fn borrow(&mut self, borrowed: Bundle) {
         self.borrowed = borrowed;
         self.lay_out();
@@ -127,7 +132,7 @@ impl Catalogue {
     }
 
     /// The materials and models of this map alone.
-    pub fn drawn_on(&self, map: &str) -> BTreeSet<&str> {
+    pub(super) fn drawn_on(&self, map: &str) -> BTreeSet<&str> {
         self.listed.manifest.drawn_with(&format!("maps/{map}"))
     }
 

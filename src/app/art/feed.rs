@@ -195,10 +195,7 @@ impl Shared {
                 continue;
             };
             missed = 0;
-            self.change(|catalogue| {
-                catalogue.own.records.entry(key).or_insert(record);
-                catalogue.find_records(&self.records);
-            });
+            self.change(|catalogue| catalogue.add_record(key, record));
         }
     }
 

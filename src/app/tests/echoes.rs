@@ -1,36 +1,25 @@
 //! A real match on loopback, and the pacers of its peers.
 
-use std::{
-    net::Ipv4Addr,
-    thread,
-    time::{Duration, Instant},
-};
+use std::net::Ipv4Addr;
 
-use app::{Assets, Choices, Connection, DataDir, Guest, Library, pace_by_match};
+use app::{Choices, Connection, DataDir, Guest, Library, pace_by_match};
 use content::Class;
 use net::{Command, Role};
 use session::{Driver, Lan, Playable};
 use stream::Pacer;
 
-const FILES: Assets = Assets(&[
-    ("assets/maps/quarry.ron", crate::QUARRY.as_bytes()),
-    ("assets/tanks.ron", include_bytes!("../../../assets/tanks.ron")),
-]);
+use crate::{ASSETS, art::wait_for};
 
 #[track_caller]
 fn wait_until(is_so: impl Fn() -> bool) {
-    let began = Instant::now();
-    while !is_so() {
-        assert!(began.elapsed() < Duration::from_secs(60), "it never became so");
-        thread::park_timeout(Duration::from_millis(2));
-    }
+    wait_for(|| is_so().then_some(()));
 }
 
 #[test]
 fn downloads_are_paced_in_a_match_and_neither_before_nor_after() {
     let folder = tempfile::tempdir().unwrap();
     let library =
-        |name| Library::new(FILES, DataDir::locate(Some(folder.path().join(name))).unwrap());
+        |name| Library::new(ASSETS, DataDir::locate(Some(folder.path().join(name))).unwrap());
     let bind = Some(Ipv4Addr::LOCALHOST.into());
     let connection = Connection { bind, port: Some(0), ..Connection::default() };
     let guest =

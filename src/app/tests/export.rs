@@ -2,18 +2,14 @@
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
-use app::{
-    Assets, CameraMode, Choices, DataDir, Export, ExportChoices, Library, Soundtrack, Video, Watch,
-};
+use app::{CameraMode, Choices, DataDir, Export, ExportChoices, Library, Soundtrack, Video, Watch};
 use audio::Ears;
 use content::baked::Sound;
 use glam::{Quat, Vec3};
 use replay::{Keyframe, MomentKind, Notes, Shot};
 use tempfile::TempDir;
 
-use crate::QUARRY;
-
-const TANKS: &[u8] = include_bytes!("../../../assets/tanks.ron");
+use crate::ASSETS;
 
 struct Studio {
     folder: TempDir,
@@ -24,10 +20,7 @@ impl Studio {
     /// With a minute of eight tanks, and a camera path from 0:10 to 0:14 at half speed.
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let assets =
-            const { &[("assets/maps/quarry.ron", QUARRY.as_bytes()), ("assets/tanks.ron", TANKS)] };
-        let library =
-            Library::new(Assets(assets), DataDir::locate(Some(folder.path().into())).unwrap());
+        let library = Library::new(ASSETS, DataDir::locate(Some(folder.path().into())).unwrap());
         let choices = Choices {
             name: "Zoë".into(),
             bots: Some(7),
@@ -95,7 +88,9 @@ fn what_is_not_in_the_replay_is_refused_with_what_is() {
         "own camera",
     );
     refusal(&|it| (it.only_highlights, it.to_s) = (true, Some(1.0)), "no highlight");
-    refusal(&|it| it.speed = 0.0, "1/16");
+    for speed in [0.0, 0.062, -16.01, f64::NAN] {
+        refusal(&|it| it.speed = speed, "1/16");
+    }
     refusal(&|it| it.video.out.clone_from(&studio.file), "take the place of the replay");
 }
 

@@ -6,9 +6,11 @@ mod crashes;
 mod echoes;
 mod export;
 mod film;
+mod limits;
 mod settings;
 mod sharing;
 mod skins;
+mod web;
 
 use std::fs;
 
