@@ -187,7 +187,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
     entries.flat_map(under).collect()
 }
 
-fn folder_bytes(folder: &Path) -> u64 {
+pub(super) fn folder_bytes(folder: &Path) -> u64 {
     files_under(folder).iter().flat_map(fs::metadata).map(|metadata| metadata.len()).sum()
 }
 

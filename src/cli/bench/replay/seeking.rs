@@ -10,7 +10,7 @@ use sim::{Random, Stage};
 
 use super::{Failed, battle, child, kept_in};
 use crate::{
-    bench::percentile,
+    bench::{bake::process::usage, percentile},
     output::{self, Table},
 };
 
@@ -109,14 +109,8 @@ pub(super) fn probe(path: &Path) -> Result<Probe, Failed> {
             frame_us(middle_s + played_s, -1.0)?,
             frame_us(middle_s + played_s, -FASTEST)?,
         ],
-        peak_mb: peak_mb(),
+        peak_mb: usage(std::process::id()).map(|(_, peak_bytes)| peak_bytes as f64 / 1e6),
     })
-}
-
-fn peak_mb() -> Option<f64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let kib: f64 = status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()?;
-    Some(kib * 1024.0 / 1e6)
 }
 
 impl fmt::Display for Report {

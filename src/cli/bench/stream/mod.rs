@@ -7,16 +7,24 @@ mod scenery;
 mod viewer;
 mod window;
 
-use std::{error::Error, fs, net::Ipv4Addr, path::Path};
+use std::{error::Error, net::Ipv4Addr, path::Path, time::Duration};
 
 use app::{Library, MB};
 use clap::{Args, ValueEnum};
 use hub::Hub;
+use stream::LinkShape;
 
 use self::{picture::Field, report::Report};
+use super::bake::folder_bytes;
 use crate::output;
 
 type Failed = Box<dyn Error>;
+
+const LINK: LinkShape = LinkShape {
+    kbit: 20_000,
+    delay: Duration::from_millis(10),
+    buffer: Duration::from_millis(200),
+};
 
 #[derive(Debug, Args)]
 pub(crate) struct Flags {
@@ -63,7 +71,7 @@ pub(super) fn measure(
     }
 
     let (catalogue, content) = super::baked_whole(library)?;
-    let [base_bytes, cdn_bytes] = ["base", "cdn"].map(|shelf| bytes_under(&content.0.join(shelf)));
+    let [base_bytes, cdn_bytes] = ["base", "cdn"].map(|shelf| folder_bytes(&content.0.join(shelf)));
     (report.base_bytes, report.cdn_bytes) = (base_bytes, cdn_bytes);
 
     let bind = Some(Ipv4Addr::LOCALHOST.into());
@@ -89,11 +97,4 @@ pub(super) fn measure(
         report.skipped.push("window: it needs `hulldown`, and not `hulldown-headless`".into());
     }
     Ok(report)
-}
-
-fn bytes_under(path: &Path) -> u64 {
-    match fs::read_dir(path) {
-        Ok(entries) => entries.flatten().map(|entry| bytes_under(&entry.path())).sum(),
-        Err(_) => path.metadata().map_or(0, |file| file.len()),
-    }
 }

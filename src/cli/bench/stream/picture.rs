@@ -14,20 +14,15 @@ use replay::{Shot, chase_shot, sniper_shot};
 use serde::Serialize;
 use session::Session;
 use sim::{Controls, Frame, Mode, Stage, TICKS_PER_S};
-use stream::{Cache, Glimpse, LinkShape, Pacer, ShapedLink, Sources, Streamer, Want};
+use stream::{Cache, Glimpse, Pacer, ShapedLink, Sources, Streamer, Want};
 
 use super::{
-    Failed,
+    Failed, LINK,
     scenery::Scenery,
     viewer::{Viewer, sight},
 };
 use crate::bench::full_match;
 
-pub(super) const LINK: LinkShape = LinkShape {
-    kbit: 20_000,
-    delay: Duration::from_millis(10),
-    buffer: Duration::from_millis(200),
-};
 pub(super) const PATIENCE: Duration = Duration::from_secs(40);
 const FRAME: Duration = Duration::from_micros(16_667);
 const CACHE_BYTES: u64 = 2000 * MB;

@@ -5,7 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{
-    picture::{Budgeted, LINK, PATIENCE, Sharpening, Way},
+    LINK,
+    picture::{Budgeted, PATIENCE, Sharpening, Way},
     ping,
     window::Watched,
 };
@@ -98,10 +99,10 @@ impl fmt::Display for Report {
         if all_bytes > 0 {
             writeln!(out, "base is {base} of {all}: {percent:.1}%")?;
         }
-        let (mbit, buffer_ms) = (ping::LINK.kbit / 1000, ping::LINK.buffer.as_millis());
+        let (mbit, buffer_ms) = (LINK.kbit / 1000, LINK.buffer.as_millis());
         let shaped = format!("A match's ping through {mbit} Mbit/s with a {buffer_ms} ms buffer");
         let in_kernel = format!("{shaped}, in the kernel");
-        let cold = format!("A cold cache at {} Mbit/s, at 1920x1080", LINK.kbit / 1000);
+        let cold = format!("A cold cache at {mbit} Mbit/s, at 1920x1080");
         let tables = [
             (cold.as_str(), self.sharpening()),
             ("The GPU's budget, on a tour of every map", self.budgets()),

@@ -15,7 +15,7 @@ use app::{Choices, Library, MB};
 use serde::Serialize;
 use stream::ShapedLink;
 
-use super::{Failed, picture::LINK};
+use super::{Failed, LINK};
 use crate::bench::{bake::process::Owned, percentile};
 
 const PATIENCE: Duration = Duration::from_secs(180);

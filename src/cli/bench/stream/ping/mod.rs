@@ -8,27 +8,21 @@ mod kernel;
 mod near;
 mod parts;
 
-use std::{net::Ipv4Addr, path::Path, time::Duration};
+use std::{net::Ipv4Addr, path::Path};
 
 use app::{DataDir, Guest, Library};
 use content::{Class, Skill};
 use net::Role;
 use serde::{Deserialize, Serialize};
-use stream::{LinkShape, ShapedLink};
+use stream::ShapedLink;
 
 pub(crate) use self::kernel::EndFlags;
 use self::{
     far::{FarEnd, Ports},
     near::Measured,
 };
-use super::Failed;
+use super::{Failed, LINK};
 use crate::output::{self, Table};
-
-pub(super) const LINK: LinkShape = LinkShape {
-    kbit: 20_000,
-    delay: Duration::from_millis(10),
-    buffer: Duration::from_millis(200),
-};
 
 /// The first is what the others are compared with.
 const TRIALS: [Trial; 5] = [
