@@ -1,6 +1,6 @@
 //! Commands and flags. Scripts rely on their names.
 
-use std::{net::IpAddr, path::PathBuf};
+use std::{env, ffi::OsString, net::IpAddr, path::PathBuf};
 
 use app::{
     Choices, Connection, Downloads, MAX_BOTS, Settings, UPLINK_KBIT, clean_name, split_address,
@@ -91,6 +91,7 @@ pub(crate) struct Arguments {
         global = true,
         value_name = "URL",
         env = "HULLDOWN_CDN",
+        hide_env_values = true,
         help_heading = "Everywhere"
     )]
     pub cdn: Option<stream::Url>,
@@ -277,6 +278,11 @@ impl NetFlags {
 impl Arguments {
     /// Exits with 2 on wrong usage.
     pub(crate) fn read(has_window: bool) -> Self {
+        Self::of(env::args_os(), has_window).unwrap_or_else(|error| error.exit())
+    }
+
+    /// The first word is the program's name.
+    fn of(words: impl Iterator<Item = OsString>, has_window: bool) -> Result<Self, clap::Error> {
         let command = if has_window {
             // A window stays open for as many matches as its player likes.
             let hide_matches =
@@ -293,8 +299,8 @@ impl Arguments {
                 .mut_subcommand("watch", |watch| watch.hide(true))
                 .mut_subcommand("export", |export| export.hide(true))
         };
-        let mut arguments =
-            Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+        let matches = without_empty_variables(command).try_get_matches_from(words)?;
+        let mut arguments = Self::from_arg_matches(&matches)?;
         // Before the command or after it, it means the same.
         if let Some(
             Command::Host(HostFlags { net: NetFlags { bind, .. }, .. })
@@ -313,10 +319,19 @@ impl Arguments {
         {
             let cause =
                 format!("--wait-for {players} is more players than --seats {seats} lets in\n");
-            clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, cause).exit();
+            return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, cause));
         }
-        arguments
+        Ok(arguments)
     }
+}
+
+/// Clap would take an empty one as a flag's value, and so lift the password of a dedicated host's file.
+fn without_empty_variables(command: clap::Command) -> clap::Command {
+    let unless_empty = |flag: clap::Arg| match flag.get_env().and_then(env::var_os) {
+        Some(value) if value.is_empty() => flag.env(None::<&'static str>),
+        _ => flag,
+    };
+    command.mut_args(unless_empty).mut_subcommands(without_empty_variables)
 }
 
 impl MatchFlags {
@@ -362,4 +377,67 @@ where
     PossibleValuesParser::new(all.map(|each| PossibleValue::new(id(each)))).try_map(move |text| {
         all.into_iter().find(|&each| id(each).eq_ignore_ascii_case(&text)).ok_or("unknown")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process;
+
+    use super::*;
+
+    fn read(line: &str) -> Result<Arguments, clap::Error> {
+        Arguments::of(["hulldown"].into_iter().chain(line.split(' ')).map(Into::into), true)
+    }
+
+    #[test]
+    fn each_flag_takes_its_limit_and_names_it_for_what_is_just_past() {
+        let [longest_name, too_long_a_name] = [24, 25].map(|count| "é".repeat(count));
+        for (flag, last, past, cause) in [
+            ("play --bots", "63", "64", "63"),
+            ("play --duration", "1", "0.99", "from 1 second"),
+            ("play --duration", "24:00:00", "24:00:01", "24 hours"),
+            ("play --name", longest_name.as_str(), too_long_a_name.as_str(), "24 characters"),
+            ("play --cache-limit", "1", "0", "1..=1000000"),
+            ("play --cache-limit", "1000000", "1000001", "1..=1000000"),
+            ("host --seats", "1", "0", "1..=64"),
+            ("host --seats", "64", "65", "1..=64"),
+            ("host --wait-for", "64", "65", "1..=64"),
+            ("host --seats 2 --wait-for", "2", "3", "more players than --seats 2"),
+            ("host --uplink", "32", "31", "32..=1000000"),
+            ("host --uplink", "1000000", "1000001", "32..=1000000"),
+            ("host --port", "65535", "65536", "0..=65535"),
+            ("join", "study:65535", "study:65536", "write an address"),
+            ("export a --out b --fps", "1", "0", "1..=240"),
+            ("export a --out b --fps", "240", "241", "1..=240"),
+            ("export a --out b --size", "16x16", "16x15", "16 to 8192"),
+            ("export a --out b --size", "8192x8192", "8193x8192", "16 to 8192"),
+            ("export a --out b --speed", "1/16", "1/17", "1/16 to 16"),
+            ("export a --out b --speed", "-16", "-16.1", "1/16 to 16"),
+            ("bake --jobs", "1024", "1025", "1..=1024"),
+            ("bake --memory", "1", "0", "1.."),
+        ] {
+            read(&format!("{flag} {last}")).unwrap();
+            let refusal = read(&format!("{flag} {past}")).unwrap_err();
+            assert!(refusal.to_string().contains(cause) && refusal.exit_code() == 2, "{refusal}");
+        }
+    }
+
+    /// It runs itself again, since a process cannot safely change its own variables.
+    #[test]
+    fn an_empty_variable_is_one_that_is_not_set() {
+        const VARIABLES: [&str; 4] =
+            ["HULLDOWN_ASSETS", "HULLDOWN_CDN", "HULLDOWN_DATA_DIR", "HULLDOWN_PASSWORD"];
+        if VARIABLES.iter().any(|name| env::var_os(name).is_none_or(|it| !it.is_empty())) {
+            let mut again = process::Command::new(env::current_exe().unwrap());
+            again.arg("an_empty_variable_is_one_that_is_not_set");
+            let said = again.envs(VARIABLES.map(|name| (name, ""))).output().unwrap();
+            assert!(said.status.success(), "{}", String::from_utf8_lossy(&said.stdout));
+            return;
+        }
+        let Arguments { assets, cdn, data_dir, command, .. } = read("dedicated").unwrap();
+        assert_eq!((assets, cdn, data_dir), (None, None, None));
+        let Some(Command::Dedicated(flags)) = command else { panic!("{command:?}") };
+        let from_the_file = Connection { password: "sesame".into(), ..Connection::default() };
+        assert_eq!(flags.net.over(from_the_file.clone()), from_the_file);
+    }
 }

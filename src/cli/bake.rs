@@ -42,12 +42,12 @@ pub(crate) struct Flags {
     /// The most threads that compute [default: one on each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// The memory that tasks may take together [default: 1500]
+    /// The memory that tasks may take together, in MiB [default: 1500]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
     memory: Option<u32>,
 }
 
-/// Empty, as an environment variable may be, is none.
+/// Empty is none, so that the flag can overrule the variable.
 #[derive(Debug, Clone)]
 struct Server(Option<RemoteUrl>);
 

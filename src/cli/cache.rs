@@ -61,7 +61,7 @@ impl Tool {
                 Ok(output.print(&json!({ "parts": parts, "damaged": damaged }), text)?)
             }
             Self::Clear => {
-                let cache = library.cache();
+                let (cache, _) = library.cache_as_it_is();
                 let (bytes, parts) = (cache.status().bytes, cache.status().parts);
                 cache.clear()?;
                 let text = format!("Removed {parts} parts, {}.", megabytes(bytes));

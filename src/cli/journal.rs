@@ -118,3 +118,21 @@ impl Journal {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_log_that_has_passed_its_limit_takes_the_place_of_the_one_before() {
+        let folder = tempfile::tempdir().unwrap();
+        let [log, older] = ["evening.log", "evening.log.1"].map(|name| folder.path().join(name));
+        fs::write(&older, "").unwrap();
+        File::create(&log).unwrap().set_len(MOST_LOG_BYTES).unwrap();
+        let journal = Journal::logged_in(log.clone()).unwrap();
+        journal.log("first");
+        journal.log("second");
+        assert!(fs::read_to_string(older).unwrap().ends_with(" first\n"));
+        assert_eq!(fs::read_to_string(log).unwrap().lines().count(), 1);
+    }
+}

@@ -152,6 +152,10 @@ impl Headless {
                 break;
             }
             if let Some(failure) = &party.failure {
+                // The matches that were played before it still count.
+                if !outcomes.is_empty() {
+                    output.print(&outcomes, "")?;
+                }
                 return Err(failure.clone().into());
             }
         }

@@ -222,3 +222,48 @@ fn one_of<T: Copy, const N: usize>(
     let found = all.into_iter().find(|&each| id(each).eq_ignore_ascii_case(text.trim()));
     found.ok_or_else(|| format!("choose one of {}", all.map(id).join(", ")))
 }
+
+#[cfg(test)]
+mod tests {
+    use app::{Assets, DataDir};
+
+    use super::*;
+
+    fn read(text: &str) -> Result<Settings, FileError> {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("evening.toml");
+        std::fs::write(&file, text).unwrap();
+        let data_dir = DataDir::locate(Some(folder.path().into())).unwrap();
+        Settings::read(Some(&file), &Library::new(Assets(&[]), data_dir))
+    }
+
+    #[test]
+    fn each_limit_is_taken_and_what_is_just_past_it_is_refused() {
+        let values = |key: &str, both: [&str; 2]| both.map(|it| format!("{key} = '{it}'"));
+        let most_bytes = content::MAX_FILE_BYTES as usize;
+        for ([last, past], cause) in [
+            (values("name", [&"é".repeat(24), &"é".repeat(25)]), "24 characters"),
+            (values("port", ["65535", "65536"]), "0 to 65535"),
+            (values("uplink", ["32", "31"]), "32 to 1000000"),
+            (values("uplink", ["1_000_000", "1_000_001"]), "32 to 1000000"),
+            (values("seats", ["1", "0"]), "1 to 64"),
+            (values("seats", ["64", "65"]), "1 to 64"),
+            (values("wait_for", ["64", "65"]), "1 to 64"),
+            (values("bots", ["63", "64"]), "0 to 63"),
+            (values("duration", ["24:00:00", "24:00:01"]), "24 hours"),
+            ([200, 201].map(|count| "[[rotation]]\n".repeat(count)), "at most 200"),
+            ([0, 1].map(|extra| "#".repeat(most_bytes + extra)), "4 MiB"),
+        ] {
+            read(&last).unwrap();
+            let refusal = read(&past).unwrap_err().to_string();
+            assert!(refusal.contains(cause), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn endless_nesting_is_a_slip_like_any_other() {
+        for text in [format!("map = {}", "[".repeat(10_000)), "a.".repeat(10_000) + "a = 1"] {
+            assert_eq!(read(&text).unwrap_err().line, Some(1));
+        }
+    }
+}
