@@ -7,19 +7,24 @@ use std::{
     time::Duration,
 };
 
-use crate::{Packet, Socket, bucket::Bucket, interfaces};
+use crate::{
+    Packet, Socket,
+    bucket::Bucket,
+    interfaces::{self, Networks},
+};
 
 /// A beacon takes the first that is free, so that several fit one machine.
 const PORTS: RangeInclusive<u16> = 47_820..=47_835;
 const QUERY: &[u8] = b"hulldown?";
 const ANSWER: &[u8] = b"hulldown!";
-const ANSWERS_PER_S: f32 = 20.0;
-const MOST_QUERIES_AT_ONCE: usize = 256;
+/// For 64 finders that each ask twice a second, by IPv4 and by IPv6.
+const ANSWERS_PER_S: f32 = 256.0;
+const MOST_PACKETS_AT_ONCE: usize = 256;
 
 #[derive(Debug)]
 pub struct Beacon {
     socket: Socket,
-    bind: Option<IpAddr>,
+    networks: Networks,
     answers: Bucket,
 }
 
@@ -36,19 +41,20 @@ impl Beacon {
         for port in PORTS {
             socket = socket.or_else(|_| Socket::bind(listens_on, port));
         }
-        Ok(Self {
-            socket: socket?,
-            bind,
-            answers: Bucket::full(ANSWERS_PER_S, 3.0 * ANSWERS_PER_S),
-        })
+        Ok(Self::on(socket?, bind))
+    }
+
+    fn on(socket: Socket, bind: Option<IpAddr>) -> Self {
+        let answers = Bucket::full(ANSWERS_PER_S, ANSWERS_PER_S);
+        Self { socket, networks: Networks::new(bind), answers }
     }
 
     /// Answers the queries that have come in. `port` is where to join.
     pub fn answer(&mut self, now: Duration, port: u16, advert: impl Fn() -> Vec<u8>) {
-        for query in std::iter::from_fn(|| self.socket.receive()).take(MOST_QUERIES_AT_ONCE) {
+        for query in std::iter::from_fn(|| self.socket.receive()).take(MOST_PACKETS_AT_ONCE) {
             if query.bytes.starts_with(QUERY)
+                && self.networks.include(query.address.ip(), now)
                 && self.answers.try_spend(now, 1.0)
-                && interfaces::is_neighbour(query.address.ip(), self.bind)
             {
                 let bytes = [ANSWER, &port.to_le_bytes(), &advert()].concat();
                 self.socket.send(&Packet { address: query.address, bytes });
@@ -88,7 +94,7 @@ impl Finder {
     /// The next reply that has come in.
     pub fn reply(&self) -> Option<Reply> {
         let packets = std::iter::from_fn(|| self.socket.receive());
-        packets.take(MOST_QUERIES_AT_ONCE).find_map(|Packet { mut address, bytes }| {
+        packets.take(MOST_PACKETS_AT_ONCE).find_map(|Packet { mut address, bytes }| {
             let (port, advert) = bytes.strip_prefix(ANSWER)?.split_first_chunk()?;
             address.set_port(u16::from_le_bytes(*port));
             Some(Reply { address, advert: advert.to_vec() })
@@ -97,5 +103,59 @@ impl Finder {
 
     pub fn wait(&mut self, at_most: Duration) {
         self.socket.wait(at_most);
+    }
+}
+
+/// Every version must find every other's matches, so these bytes and ports never change.
+#[cfg(test)]
+mod tests {
+    use std::time::Instant;
+
+    use super::*;
+
+    const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
+
+    fn socket() -> Socket {
+        Socket::bind(Some(LOOPBACK), 0).unwrap()
+    }
+
+    fn send(from: &Socket, to: &Socket, bytes: &[u8]) {
+        from.send(&Packet { address: (LOOPBACK, to.port()).into(), bytes: bytes.to_vec() });
+    }
+
+    #[track_caller]
+    fn wait_for<T>(mut find: impl FnMut() -> Option<T>) -> T {
+        let began = Instant::now();
+        loop {
+            if let Some(found) = find() {
+                return found;
+            }
+            assert!(began.elapsed() < Duration::from_secs(30), "nothing came");
+            std::thread::yield_now();
+        }
+    }
+
+    #[test]
+    fn the_query_and_the_reply_are_pinned_and_a_roomful_of_finders_is_answered() {
+        assert_eq!((QUERY, PORTS), (&b"hulldown?"[..], 47_820..=47_835));
+        let (asker, mut beacon) = (socket(), Beacon::on(socket(), Some(LOOPBACK)));
+        for _ in 0..64 * 4 {
+            send(&asker, &beacon.socket, b"hulldown?");
+            let reply = wait_for(|| {
+                beacon.answer(Duration::ZERO, 0x1234, || b"advert".to_vec());
+                asker.receive()
+            });
+            assert_eq!(reply.bytes, b"hulldown!\x34\x12advert");
+        }
+    }
+
+    #[test]
+    fn a_finder_reads_the_pinned_reply_and_passes_over_anything_else() {
+        let (answerer, finder) = (socket(), Finder::open(Some(LOOPBACK)).unwrap());
+        for bytes in [&b""[..], b"hulldown?", b"hulldown!\x34", b"hulldown!\x34\x12advert"] {
+            send(&answerer, &finder.socket, bytes);
+        }
+        let reply = Reply { address: (LOOPBACK, 0x1234).into(), advert: b"advert".to_vec() };
+        assert_eq!(wait_for(|| finder.reply()), reply);
     }
 }

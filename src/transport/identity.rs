@@ -92,7 +92,7 @@ fn pkcs8(secret: &[u8; 32]) -> PrivatePkcs8KeyDer<'static> {
     [&PKCS8_PREFIX[..], secret].concat().into()
 }
 
-fn hex(bytes: &[u8]) -> String {
+pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

@@ -1,10 +1,15 @@
 //! This machine's places on its networks.
 
-use std::net::{IpAddr, Ipv6Addr, SocketAddr, SocketAddrV6};
+use std::{
+    net::{IpAddr, Ipv6Addr, SocketAddr, SocketAddrV6},
+    time::Duration,
+};
 
 use if_addrs::{IfAddr, Interface};
 
 const ALL_NODES_ON_THE_LINK: Ipv6Addr = Ipv6Addr::new(0xff02, 0, 0, 0, 0, 0, 0, 1);
+/// Listing the interfaces is slow, above all on Windows, and a beacon answers on its match's thread.
+const NETWORKS_HOLD_FOR: Duration = Duration::from_secs(5);
 
 /// Those that `bind` leaves in use: all of them if it names none.
 fn interfaces(bind: Option<IpAddr>) -> impl Iterator<Item = Interface> {
@@ -47,16 +52,33 @@ pub(crate) fn neighbourhoods(bind: Option<IpAddr>) -> Vec<SocketAddr> {
     all
 }
 
-/// Whether `ip` is on the same network as one of the interfaces in use.
-pub(crate) fn is_neighbour(ip: IpAddr, bind: Option<IpAddr>) -> bool {
-    if bind.is_some_and(|bind| bind.is_loopback()) {
-        return ip.is_loopback();
+/// The networks of the interfaces in use.
+#[derive(Debug)]
+pub(crate) struct Networks {
+    bind: Option<IpAddr>,
+    known: Vec<IfAddr>,
+    reads_at: Duration,
+}
+
+impl Networks {
+    pub(crate) fn new(bind: Option<IpAddr>) -> Self {
+        Self { bind, known: Vec::new(), reads_at: Duration::ZERO }
     }
-    interfaces(bind).any(|each| match (each.addr, ip) {
-        (IfAddr::V4(own), IpAddr::V4(ip)) => own.ip & own.netmask == ip & own.netmask,
-        (IfAddr::V6(own), IpAddr::V6(ip)) => {
-            ip.is_unicast_link_local() || own.ip & own.netmask == ip & own.netmask
+
+    pub(crate) fn include(&mut self, ip: IpAddr, now: Duration) -> bool {
+        if self.bind.is_some_and(|bind| bind.is_loopback()) {
+            return ip.is_loopback();
         }
-        _ => false,
-    })
+        if now >= self.reads_at {
+            self.known = interfaces(self.bind).map(|each| each.addr).collect();
+            self.reads_at = now + NETWORKS_HOLD_FOR;
+        }
+        self.known.iter().any(|own| match (own, ip) {
+            (IfAddr::V4(own), IpAddr::V4(ip)) => own.ip & own.netmask == ip & own.netmask,
+            (IfAddr::V6(own), IpAddr::V6(ip)) => {
+                ip.is_unicast_link_local() || own.ip & own.netmask == ip & own.netmask
+            }
+            _ => false,
+        })
+    }
 }

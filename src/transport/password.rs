@@ -6,6 +6,8 @@ use std::num::NonZeroU32;
 
 use ring::{hmac, pbkdf2};
 
+use crate::identity::hex;
+
 /// Someone who poses as a host gets one proof, and can try guesses against it at leisure. This
 /// makes each guess cost about as much as a handshake does a hundred times over.
 const STRETCHING_ROUNDS: NonZeroU32 = NonZeroU32::new(100_000).unwrap();
@@ -31,7 +33,7 @@ impl Password {
     /// 32 hexadecimal digits that stand for it in one use, and say nothing of it in another.
     pub fn derive(&self, purpose: &str) -> Option<String> {
         let tag = hmac::sign(self.0.as_ref()?, purpose.as_bytes());
-        Some(tag.as_ref()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
+        Some(hex(&tag.as_ref()[..16]))
     }
 
     /// Empty if there is no password.

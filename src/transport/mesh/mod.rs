@@ -3,6 +3,8 @@
 mod calls;
 mod closure;
 mod envelope;
+#[cfg(test)]
+mod format;
 mod greeting;
 mod lanes;
 mod link;

@@ -1,6 +1,10 @@
 //! Packets in and out: whose each one is, and which way it goes.
 
-use std::{net::SocketAddr, time::Duration};
+use std::{
+    net::SocketAddr,
+    ops::Bound::{Excluded, Unbounded},
+    time::Duration,
+};
 
 use bytes::BytesMut;
 use quinn_proto::{DatagramEvent, Incoming};
@@ -139,8 +143,8 @@ impl Mesh {
             let link = &self.links[id];
             its_name != name && link.route.direct().is_some() && !link.is_quiet(self.now)
         };
-        let (earlier, later) =
-            (self.names.range(..=self.last_relay), self.names.range(self.last_relay..).skip(1));
+        let earlier = self.names.range(..=self.last_relay);
+        let later = self.names.range((Excluded(self.last_relay), Unbounded));
         let (&relay_name, &relay) = later.chain(earlier).find(is_fit)?;
         self.last_relay = relay_name;
         Some(Way::Relayed { relay, name })

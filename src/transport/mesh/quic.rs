@@ -25,14 +25,17 @@ pub(super) const MAX_ACK_DELAY: Duration = Duration::from_millis(1500);
 const MAX_ACK_DELAY_PARAMETER: u32 = 0x0b;
 /// Enough to tell a few hundred links apart, and in every packet.
 const CONNECTION_ID_BYTES: usize = 2;
-const WINDOW_BYTES: u32 = 256 << 10;
+const STREAM_WINDOW_BYTES: u32 = 512 << 10;
+/// quinn paces any window that fits 32 bits, in bursts of ten packets. An open link does not wake
+/// for quinn's timers, so the rest of a long message would wait for the next ping.
+const UNPACED_WINDOW_BYTES: u64 = 1 << 32;
 
 pub(super) fn endpoint(config: &MeshConfig) -> (Endpoint, ClientConfig) {
     let mut transport = TransportConfig::default();
     transport
         .max_concurrent_bidi_streams(0_u8.into())
         .max_concurrent_uni_streams(3_u8.into())
-        .stream_receive_window((WINDOW_BYTES * 2).into())
+        .stream_receive_window(STREAM_WINDOW_BYTES.into())
         .datagram_receive_buffer_size(Some(16 << 10))
         .datagram_send_buffer_size(8 << 10)
         .max_idle_timeout(None)
@@ -101,7 +104,7 @@ impl<T: crypto::ServerConfig> crypto::ServerConfig for Patient<T> {
     }
 }
 
-/// Leaves congestion to the limiter, which sees all links at once.
+/// Leaves congestion and pacing to the limiter, which sees all links at once.
 #[derive(Debug, Clone, Default)]
 struct FixedWindow {
     newest_acknowledged: Option<Instant>,
@@ -123,7 +126,7 @@ impl Controller for FixedWindow {
     fn on_mtu_update(&mut self, _: u16) {}
 
     fn window(&self) -> u64 {
-        WINDOW_BYTES.into()
+        UNPACED_WINDOW_BYTES
     }
 
     fn initial_window(&self) -> u64 {

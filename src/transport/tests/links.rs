@@ -116,6 +116,50 @@ fn a_link_that_breaks_in_one_direction_or_both_takes_a_detour() {
 }
 
 #[test]
+fn the_peer_with_the_lowest_name_relays_when_the_founder_has_gone() {
+    let mut bench = Bench::new(4, WIRED);
+    bench.connect(2, 1);
+    bench.connect(3, 1);
+    let (link, _) = bench.connect(3, 2);
+    bench.cut(2, 3, true);
+    bench.meshes[3].send(link, Lane::Urgent, b"still there?");
+    bench.run_until(6.0, |it| it.messages(2).pop().map(drop));
+}
+
+#[test]
+fn a_long_message_on_a_quiet_link_does_not_wait_for_pings() {
+    let mut bench = Bench::new(2, WIRED);
+    let (link, _) = bench.connect(0, 1);
+    bench.meshes[0].send(link, Lane::Steady, &vec![7; 300_000]);
+    bench.run_until(1.0, |it| it.messages(1).pop().map(drop));
+}
+
+#[test]
+fn each_lane_carries_its_longest_message_and_closes_for_one_more_byte() {
+    for (lane, most) in [(Lane::Urgent, 16 << 10), (Lane::Steady, 8 << 20), (Lane::Spare, 16 << 10)]
+    {
+        let mut bench = Bench::new(2, WIRED);
+        let (link, _) = bench.connect(0, 1);
+        bench.meshes[0].send(link, lane, &vec![7; most]);
+        assert_eq!(bench.run_until(30.0, |it| it.messages(1).pop().map(|it| it.1.len())), most);
+        bench.meshes[0].send(link, lane, &vec![7; most + 1]);
+        assert_eq!(bench.run_until(2.0, |it| it.closure(1)), Closure::Oversized, "{lane:?}");
+    }
+}
+
+#[test]
+fn a_datagram_that_fits_no_packet_is_dropped_alone() {
+    let mut bench = Bench::new(2, WIRED);
+    let (link, back) = bench.connect(0, 1);
+    for length in [1200, 1100] {
+        bench.meshes[0].send_datagram(link, vec![7; length]);
+    }
+    bench.run(0.5);
+    let heard = Vec::from_iter(bench.events[1][1..].iter().map(|(_, event)| event.clone()));
+    assert_eq!(heard, [Event::Datagram { link: back, bytes: vec![7; 1100] }]);
+}
+
+#[test]
 fn a_blackout_is_survived_and_a_disappearance_is_noticed() {
     let mut bench = Bench::new(2, WIRED);
     let (link, _) = bench.connect(0, 1);
