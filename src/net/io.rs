@@ -19,7 +19,7 @@ pub struct LinkId(pub u32);
 pub enum Lane {
     /// Ahead of all other traffic.
     Urgent,
-    /// Of any length.
+    /// For messages of up to 8 MiB. The others take 16 KiB.
     Steady,
     /// Behind all other traffic, which a loss in it does not hold up.
     Spare,
@@ -72,7 +72,7 @@ pub enum Output {
         link: LinkId,
         /// It may overtake messages of the other lanes.
         lane: Lane,
-        /// Up to 8 MiB.
+        /// No more than the lane takes.
         bytes: Vec<u8>,
     },
     /// The node has forgotten the link already.

@@ -9,7 +9,9 @@ use content::{Class, baked::Blob};
 use serde::{Deserialize, Serialize};
 use sim::{PeerId, Rules, Ruling, Skin, TankId, Team, Tick};
 
-use crate::{MAX_CHAT_CHARS, MAX_NAME_CHARS, Offer, PackedStage, Setup, is_line};
+use crate::{
+    MAX_CHAT_CHARS, MAX_NAME_CHARS, Offer, PackedStage, Setup, is_line, setup::MOST_MEMBERS,
+};
 
 pub(crate) const MOST_ADDRESSES: usize = 4;
 const MOST_LINES: usize = 50;
@@ -309,6 +311,9 @@ impl Roster {
                 && !matches!(&line.news, News::Said(text) if !is_line(text, MAX_CHAT_CHARS))
         };
         self.setup.is_sound()
+            && self.members.len() <= MOST_MEMBERS
+            && self.absentees.len() <= MOST_ABSENTEES
+            && self.lines.len() <= MOST_LINES
             && self.members.iter().all(|(&id, member)| id == member.id && member.is_sound())
             && self.absentees.iter().all(|absentee| absentee.member.is_sound())
             && self.offer.is_none_or(|(_, offer)| offer.is_sound())

@@ -12,6 +12,7 @@ use crate::{MAX_NAME_CHARS, is_line, wire};
 pub(crate) const MOST_WATCHERS: usize = 16;
 /// Far above [`content::MAX_SEATS`], for the benchmarks.
 const MOST_SEATS: u32 = 2048;
+pub(crate) const MOST_MEMBERS: usize = MOST_SEATS as usize + MOST_WATCHERS;
 
 /// What the host chooses for a match, apart from the map.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

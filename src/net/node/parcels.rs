@@ -18,6 +18,8 @@ use crate::{
 const MOST_PARCEL_BYTES: usize = 1 << 20;
 /// Of this peer's own, for those who are behind, and of others' that have not been taken.
 const MOST_KEPT_BYTES: usize = 16 << 20;
+/// A match's parcels are of use until the one after it has ended.
+const KEPT_FOR_GAMES: u32 = 2;
 /// A shorter piece is mostly overhead, the more so with a packet and an acknowledgement of its own.
 const LEAST_PIECE_BYTES: usize = 48;
 const LEAST_LONE_PIECE_BYTES: usize = 280;
@@ -34,10 +36,20 @@ struct Parcel {
     contents: Vec<u8>,
 }
 
+/// One of this peer's own.
+#[derive(Debug)]
+struct Posted {
+    tick: Tick,
+    /// How many matches had begun.
+    games: u32,
+    /// As it is sent: three bytes of length, and a [`Parcel`].
+    bytes: Vec<u8>,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Parcels {
-    /// This peer's own, oldest first, each as it is sent: three bytes of length, and a [`Parcel`].
-    posted: VecDeque<(Tick, Vec<u8>)>,
+    /// Oldest first.
+    posted: VecDeque<Posted>,
     posted_bytes: usize,
     /// How many older ones have been let go.
     forgotten: usize,
@@ -87,7 +99,7 @@ impl Parcels {
         };
         *next = self.forgotten.max(*next);
         while unsent.len() < most_bytes
-            && let Some((_, bytes)) = self.posted.get(*next - self.forgotten)
+            && let Some(Posted { bytes, .. }) = self.posted.get(*next - self.forgotten)
         {
             unsent.extend(bytes);
             *next += 1;
@@ -102,22 +114,23 @@ impl Node {
         self.parcels.wanted_since.get_or_insert(since);
     }
 
-    /// For every member that wants them. One of over a mebibyte is sent empty.
+    /// For every member that asks before the match after the next begins. One of over a mebibyte is
+    /// sent empty.
     pub fn post_parcel(&mut self, mut contents: Vec<u8>, is_last: bool) {
         if contents.len() > MOST_PARCEL_BYTES - 16 {
             contents.clear();
         }
-        let tick = self.tick();
+        let (tick, games) = (self.tick(), self.roster.games);
         let parcel = codec::encode(&Parcel { tick, is_last, contents });
         let bytes = [&parcel.len().to_le_bytes()[..3], &parcel].concat();
         let parcels = &mut self.parcels;
         parcels.last_closed = is_last.then_some(tick).or(parcels.last_closed);
         parcels.posted_bytes += bytes.len();
-        parcels.posted.push_back((tick, bytes));
-        while parcels.posted_bytes > MOST_KEPT_BYTES
-            && let Some((_, oldest)) = parcels.posted.pop_front()
-        {
-            parcels.posted_bytes -= oldest.len();
+        parcels.posted.push_back(Posted { tick, games, bytes });
+        while let Some(oldest) = parcels.posted.pop_front_if(|oldest| {
+            parcels.posted_bytes > MOST_KEPT_BYTES || games >= oldest.games + KEPT_FOR_GAMES
+        }) {
+            parcels.posted_bytes -= oldest.bytes.len();
             parcels.forgotten += 1;
         }
     }
@@ -140,11 +153,12 @@ impl Node {
 
     pub(super) fn send_parcels(&mut self) {
         let Self { parcels, post, .. } = self;
+        // Others ask even a peer that wants none itself.
+        parcels.routes.retain(|peer, _| post.contacts.contains_key(peer));
         let Some(since) = parcels.wanted_since else { return };
         let phase = self.game.as_ref().map(|game| game.world().ledger().phase);
         let is_at_rest = matches!(phase, None | Some(Phase::Results { .. }));
 
-        parcels.routes.retain(|peer, _| post.contacts.contains_key(peer));
         let (count, mut waiting) = (parcels.forgotten + parcels.posted.len(), Vec::new());
         parcels.has_the_floor = false;
         for (&peer, contact) in &post.contacts {
@@ -188,7 +202,7 @@ impl Node {
 
     pub(super) fn hear_want(&mut self, from: PeerId, since: Tick) {
         let parcels = &mut self.parcels;
-        let earlier = parcels.posted.iter().take_while(|(tick, _)| *tick < since).count();
+        let earlier = parcels.posted.iter().take_while(|it| it.tick < since).count();
         let (first, closed_before) =
             (parcels.forgotten + earlier, parcels.last_closed.filter(|&tick| tick < since));
         let route = parcels.route(from, self.post.link_to(from));

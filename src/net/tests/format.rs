@@ -1,6 +1,8 @@
-//! A change here is a change of protocol: raise `net::PROTOCOL` with it.
+//! A change here is a change of protocol: raise `net::PROTOCOL` with it. This is real traffic;
+//! `wire/tests` pins one of each kind of message.
 
 use net::{Command, Input, PROTOCOL};
+use sim::Tick;
 
 use crate::pipes::Pipes;
 
@@ -33,4 +35,16 @@ fn the_bytes_are_pinned_to_the_protocol_s_number() {
             ]
         )
     );
+}
+
+#[test]
+fn a_parcel_is_pinned() {
+    let mut pipes = Pipes::new(2);
+    pipes.nodes.iter_mut().for_each(|node| node.want_parcels(Tick(0)));
+    pipes.nodes[0].post_parcel(vec![7, 8], true);
+    pipes.record.clear();
+    pipes.run(1.0);
+    let sent =
+        Vec::from_iter(pipes.sent(0, 1).filter(|it| matches!(it, Input::Message { .. })).map(hex));
+    assert!(sent.iter().any(|it| it == "110a070000fb2c0101020708"), "{sent:?}");
 }

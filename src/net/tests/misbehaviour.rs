@@ -10,6 +10,8 @@ fn whoever_garbles_or_floods_the_coordinator_or_two_others_is_dropped_and_the_re
         Input::Datagram { link, bytes: vec![0xff; 3] },
         Input::Message { link, bytes: vec![0xff; 40] },
         Input::Message { link, bytes: Vec::new() },
+        // The start of a parcel of a mebibyte and a byte.
+        Input::Message { link, bytes: vec![0x11, 3, 1, 0, 0x10] },
         Input::Closed { link, why: Gone::Misbehaved },
     ] {
         for (victims, members) in

@@ -14,6 +14,8 @@ use crate::{
 };
 
 const MOST_WELCOME_BYTES: usize = 16 << 20;
+/// Of any message that is not for the steady lane, whichever lane it came by.
+const MOST_SHORT_BYTES: usize = 16 << 10;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Message {
@@ -108,7 +110,7 @@ impl Message {
     }
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, Garbled> {
-        let message = codec::decode(bytes)?;
+        let message: Self = codec::decode(bytes)?;
         let is_sound = match &message {
             Self::Knock(knock) | Self::Sponsor(Petition { knock, .. }) => {
                 is_line(&knock.name, MAX_NAME_CHARS) && knock.addresses.len() <= MOST_ADDRESSES
@@ -117,7 +119,8 @@ impl Message {
             Self::Wish(Wish::Offer(offer)) => offer.is_sound(),
             _ => true,
         };
-        if is_sound { Ok(message) } else { Err(Garbled) }
+        let fits = message.lane() == Lane::Steady || bytes.len() <= MOST_SHORT_BYTES;
+        if is_sound && fits { Ok(message) } else { Err(Garbled) }
     }
 }
 

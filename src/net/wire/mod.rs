@@ -7,6 +7,8 @@ mod event;
 mod log;
 mod message;
 mod section;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use content::codec::Garbled;
 pub(crate) use datagram::{ClockAnswer, ClockQuestion, Datagram, Interest, Interests};
