@@ -9,7 +9,6 @@ mod party;
 mod remote;
 
 use std::{
-    path::PathBuf,
     sync::{Arc, mpsc},
     thread::{self, JoinHandle},
     time::Duration,
@@ -125,12 +124,6 @@ impl Driver {
     /// A solo match has none.
     pub fn netcode(&self) -> Option<Arc<Netcode>> {
         self.desk.read(|shown| shown.netcode.clone())
-    }
-
-    /// The file of the match under way or just ended. It can be opened at any time, and is whole by
-    /// the time that the match's outcome is given.
-    pub fn last_recording(&self) -> Option<PathBuf> {
-        self.recording.as_ref()?.path()
     }
 
     /// Why the match is not, or is no longer, being recorded. Each is given once.

@@ -78,3 +78,28 @@ impl Listing {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_advert_is_pinned_and_another_version_s_is_listed() {
+        let pinned = b"\xc8\x07\x03Ada\x06Quarry\x03ctf\x02\x40\x01\x00\x01\x09";
+        let address = SocketAddr::from(([10, 0, 0, 1], 1));
+        let listing = Listing {
+            name: "Ada".into(),
+            address,
+            map: "Quarry".into(),
+            mode: "ctf".into(),
+            players: 2,
+            compatible: false,
+            seats: 64,
+            password: true,
+            playing: false,
+            match_id: 7,
+        };
+        assert_eq!(Listing::read(&Reply { address, advert: pinned.to_vec() }), Some(listing));
+        assert_eq!(codec::encode(&codec::decode::<Advert>(pinned).unwrap()), pinned);
+    }
+}

@@ -168,6 +168,16 @@ fn whoever_is_turned_away_is_told_why_within_five_seconds_at_any_door() {
 }
 
 #[test]
+fn sixteen_may_watch_and_the_next_is_told_that_there_is_no_room() {
+    let mut it = Gathering::hosted_by(bot(0, LAN), setup(2, 0, 600.0));
+    for number in 1..=17 {
+        let host = it.join(Newcomer { role: Role::Spectator, ..bot(number, LAN) }, 0);
+        let refusal = (number == 17).then_some(Failure::Ended(Ending::NoRoomToWatch));
+        assert_eq!(it.simulation.failure(host), refusal);
+    }
+}
+
+#[test]
 fn only_the_coordinator_kicks_and_the_kicked_stay_out_under_its_successor() {
     let mut it = Gathering::in_battle(setup(4, 0, 600.0), THIN);
     it.command(1, Command::Kick(it.node(2).id()));

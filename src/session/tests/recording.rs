@@ -245,7 +245,7 @@ fn a_driver_s_file_is_whole_when_its_outcome_is_given_and_has_the_player_s_camer
     wait_until(|| driver.outcome_after(0).is_some());
     driver.set_paused(true);
     let (_, outcome) = driver.outcome_after(0).unwrap();
-    assert_eq!((&outcome.replay, driver.take_recording_notice()), (&driver.last_recording(), None));
+    assert_eq!(driver.take_recording_notice(), None);
     let mut replay = Replay::open(outcome.replay.as_ref().unwrap()).unwrap();
     assert_has_the_scoreboard(&mut replay, &outcome);
     for replay in [&mut replay, &mut driver.recent().unwrap()] {
@@ -255,5 +255,6 @@ fn a_driver_s_file_is_whole_when_its_outcome_is_given_and_has_the_player_s_camer
     driver.command(Command::Start);
     driver.set_paused(false);
     wait_until(|| driver.outcome_after(1).is_some());
-    assert_ne!(driver.last_recording(), outcome.replay);
+    let (_, next) = driver.outcome_after(1).unwrap();
+    assert!(next.replay.is_some() && next.replay != outcome.replay);
 }
