@@ -108,7 +108,7 @@ impl Colliders {
         (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| UVec2::new(x, y)))
     }
 
-    fn listed(&self, bucket: UVec2) -> impl Iterator<Item = &Collider> {
+    fn listed(&self, bucket: UVec2) -> impl ExactSizeIterator<Item = &Collider> {
         let listed = &self.buckets[(bucket.y * self.side + bucket.x) as usize];
         listed.iter().map(|&index| &self.all[index as usize])
     }
@@ -128,6 +128,11 @@ impl Colliders {
     /// At least those within a tank's length of a place.
     pub(crate) fn near(&self, at: Vec2) -> impl Iterator<Item = &Collider> {
         self.listed(self.bucket(at))
+    }
+
+    /// The most that [`Self::any_within`] could look at.
+    pub(super) fn count_around(&self, at: Vec2, reach_m: f32) -> usize {
+        self.buckets_around(at, reach_m).map(|bucket| self.listed(bucket).len()).sum()
     }
 
     pub(super) fn any_within(&self, at: Vec2, reach_m: f32) -> bool {

@@ -3,10 +3,10 @@
 //! Every peer and every replay must get the same ground from the same text. So this uses only
 //! arithmetic that IEEE 754 fixes, tests pin its output, and a change needs a new map version.
 
-use content::{Map, Shape};
+use content::{FileError, Map, Shape, Source};
 use glam::Vec2;
 
-use super::{lattice::Lattice, terrain::Terrain};
+use super::{effort::Effort, lattice::Lattice, terrain::Terrain};
 use crate::{
     geometry::{nearest_along, smoothstep},
     random::noise,
@@ -21,14 +21,18 @@ const RIVER_DEPTH_M: f32 = 2.6;
 const FORD_DEPTH_M: f32 = 0.45;
 const FORD_RADIUS_M: f32 = 15.0;
 
-pub(super) fn generate(map: &Map) -> Terrain {
+pub(super) fn generate(
+    map: &Map,
+    source: &Source,
+    effort: &mut Effort,
+) -> Result<Terrain, FileError> {
     let lattice = Lattice::covering(map.size_m);
-    let mut site = Site { map, lattice, heights_m: vec![0.0; lattice.point_count()] };
+    let mut site = Site { map, lattice, effort, heights_m: vec![0.0; lattice.point_count()] };
     for (layer, roughness) in (0..).zip(&map.roughness) {
         site.raise(|at| roughness.height_m * fair_noise(map, layer, at / roughness.wavelength_m));
     }
-    let is_river = |shape: &&Shape| matches!(shape, Shape::River { .. });
-    map.shapes.iter().filter(|shape| !is_river(shape)).for_each(|shape| site.build(shape));
+    let is_river = |shape: &Shape| matches!(shape, Shape::River { .. });
+    site.build_all(source, |shape| !is_river(shape))?;
     site.raise(|at| {
         let inside_m = lattice.half_m() - at.abs().max_element();
         if inside_m >= RIM_WIDTH_M {
@@ -38,17 +42,18 @@ pub(super) fn generate(map: &Map) -> Terrain {
         RIM_HEIGHT_M * unevenness * smoothstep(RIM_WIDTH_M, 0.0, inside_m)
     });
     // Rivers come last, so that they cut through the rim and flow on.
-    map.shapes.iter().filter(is_river).for_each(|shape| site.build(shape));
+    site.build_all(source, is_river)?;
 
     let mut roads = vec![0.0_f32; lattice.point_count()];
-    for road in &map.roads {
+    for (index, road) in map.roads.iter().enumerate() {
         let half_m = road.width_m / 2.0;
         for near in site.near_path(&road.path, half_m + 2.0) {
             let share = smoothstep(half_m + 2.0, half_m - 2.0, near.distance_m);
             roads[near.index] = roads[near.index].max(share);
         }
+        site.effort.check(source, "roads", index)?;
     }
-    Terrain::new(lattice, site.heights_m, roads, map.water_level_m)
+    Ok(Terrain::new(lattice, site.heights_m, roads, map.water_level_m))
 }
 
 /// Noise that is the same for both teams of a mirrored map.
@@ -60,6 +65,7 @@ fn fair_noise(map: &Map, layer: u32, at: Vec2) -> f32 {
 struct Site<'a> {
     map: &'a Map,
     lattice: Lattice,
+    effort: &'a mut Effort,
     heights_m: Vec<f32>,
 }
 
@@ -75,6 +81,19 @@ impl Site<'_> {
         for (index, height_m) in self.heights_m.iter_mut().enumerate() {
             *height_m += by_m(self.lattice.place(index));
         }
+    }
+
+    fn build_all(
+        &mut self,
+        source: &Source,
+        is_due: impl Fn(&Shape) -> bool,
+    ) -> Result<(), FileError> {
+        let shapes = &self.map.shapes;
+        for (index, shape) in shapes.iter().enumerate().filter(|(_, shape)| is_due(shape)) {
+            self.build(shape);
+            self.effort.check(source, "shapes", index)?;
+        }
+        Ok(())
     }
 
     fn build(&mut self, shape: &Shape) {
@@ -134,13 +153,21 @@ impl Site<'_> {
     }
 
     /// Each point within reach, once. A mirrored map's second copy counts as more of the same
-    /// path, so that a shape at the centre is not built twice.
-    fn near_path(&self, path: &[Vec2], reach_m: f32) -> Vec<Near> {
+    /// path, so that a shape at the centre is not built twice. There are none if to look
+    /// would be too much effort.
+    fn near_path(&mut self, path: &[Vec2], reach_m: f32) -> Vec<Near> {
+        let piece = |piece: usize| (path[piece], path[(piece + 1) % path.len()]);
+        let pieces = (0..path.len().max(2) - 1).map(piece);
+        let points = pieces.clone().map(|(from, to)| self.lattice.count_around(from, to, reach_m));
+        let steps = points.sum::<usize>() * super::signs(self.map).count();
+        if !self.effort.spend(steps) {
+            return Vec::new();
+        }
         let mut found: Vec<Near> = Vec::new();
         let mut slots = vec![0_u32; self.lattice.point_count()];
         for sign in super::signs(self.map) {
-            for piece in 0..path.len().max(2) - 1 {
-                let (from, to) = (path[piece] * sign, path[(piece + 1) % path.len()] * sign);
+            for (from, to) in pieces.clone() {
+                let (from, to) = (from * sign, to * sign);
                 for index in self.lattice.around(from, to, reach_m) {
                     let at = self.lattice.place(index);
                     let along = nearest_along(from, to, at);

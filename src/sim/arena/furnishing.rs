@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     colliders::{Collider, Colliders, Part},
+    effort::Effort,
     footing::Footing,
     signs,
     sites::Sites,
@@ -67,6 +68,7 @@ pub(super) fn furnish(
     terrain: &Terrain,
     footing: &Footing,
     sites: &Sites,
+    effort: Effort,
 ) -> Result<Furnishings, FileError> {
     let empty = Colliders::new(terrain.lattice.half_m());
     let done = Furnishings {
@@ -75,7 +77,7 @@ pub(super) fn furnish(
         solids: empty.clone(),
         breakables: empty,
     };
-    let mut work = Work { map, terrain, done };
+    let mut work = Work { map, terrain, effort, done };
     for prop in &map.props {
         let kinds = [prop.kind, prop.twin.unwrap_or(prop.kind)];
         work.place_pair(kinds, prop.at, -prop.facing_deg.to_radians(), prop.scale);
@@ -100,6 +102,7 @@ pub(super) fn furnish(
     for (index, scatter) in map.scatter.iter().enumerate() {
         work.strew(scatter, footing, sites, &mut Random::new(map.seed.into(), index as u64));
         within_limit(&work, format!("scatter[{index}]"))?;
+        work.effort.check(source, "scatter", index)?;
     }
     Ok(work.done)
 }
@@ -107,6 +110,7 @@ pub(super) fn furnish(
 struct Work<'a> {
     map: &'a Map,
     terrain: &'a Terrain,
+    effort: Effort,
     done: Furnishings,
 }
 
@@ -196,6 +200,11 @@ impl Work<'_> {
             let scale = if is_solid && scatter.kind != PropKind::Rock { 1.0 } else { scale };
             let reach_m = scatter.kind.reach_m() * scale;
             let gap_m = reach_m + if is_solid { PASSAGE_M } else { 2.5 };
+            let Furnishings { solids, breakables, .. } = &self.done;
+            let near = solids.count_around(at, gap_m) + breakables.count_around(at, gap_m);
+            if !self.effort.spend(near + sites.written.len()) {
+                break;
+            }
             let on_road = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y, Vec2::ZERO].iter().any(|&aside| {
                 self.terrain.roads[self.terrain.lattice.nearest(at + aside * (reach_m + 1.0))] > 0.1
             });

@@ -71,9 +71,17 @@ impl Lattice {
 
     /// Every point of the rectangle that holds `from` and `to` with a margin around them.
     pub fn around(self, from: Vec2, to: Vec2, margin_m: f32) -> impl Iterator<Item = usize> {
-        let first = self.nearest_point(from.min(to) - margin_m);
-        let last = self.nearest_point(from.max(to) + margin_m);
+        let (first, last) = self.corners(from, to, margin_m);
         (first.y..=last.y)
             .flat_map(move |y| (first.x..=last.x).map(move |x| self.index(UVec2::new(x, y))))
+    }
+
+    pub(super) fn count_around(self, from: Vec2, to: Vec2, margin_m: f32) -> usize {
+        let (first, last) = self.corners(from, to, margin_m);
+        (last - first + 1).element_product() as usize
+    }
+
+    fn corners(self, from: Vec2, to: Vec2, margin_m: f32) -> (UVec2, UVec2) {
+        (self.nearest_point(from.min(to) - margin_m), self.nearest_point(from.max(to) + margin_m))
     }
 }

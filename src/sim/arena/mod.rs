@@ -2,6 +2,7 @@
 
 mod colliders;
 mod earthworks;
+mod effort;
 mod fixtures;
 mod footing;
 mod furnishing;
@@ -57,11 +58,12 @@ impl Arena {
     /// depend on what the rules now ask of a map.
     pub fn build_to_show(source: &Source) -> Result<Self, FileError> {
         let map = Map::parse(source)?;
-        let terrain = earthworks::generate(&map);
+        let mut effort = effort::Effort::default();
+        let terrain = earthworks::generate(&map, source, &mut effort)?;
         let footing = Footing::new(&terrain);
         let sites = Sites::new(&map);
         let furnishing::Furnishings { props, gates, solids, breakables } =
-            furnishing::furnish(&map, source, &terrain, &footing, &sites)?;
+            furnishing::furnish(&map, source, &terrain, &footing, &sites, effort)?;
         let (text, nav) = (source.text().into(), NavGrid::closed(terrain.lattice));
         Ok(Self { text, map, terrain, props, gates, sites, footing, solids, breakables, nav })
     }

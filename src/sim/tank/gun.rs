@@ -35,7 +35,7 @@ impl Trajectory {
         self.origin + self.velocity * age_s - Vec3::Y * (GRAVITY_M_S2 * age_s * age_s / 2.0)
     }
 
-    pub fn velocity_at(&self, age_s: f32) -> Vec3 {
+    pub(crate) fn velocity_at(&self, age_s: f32) -> Vec3 {
         self.velocity - Vec3::Y * (GRAVITY_M_S2 * age_s)
     }
 

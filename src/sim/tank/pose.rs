@@ -41,7 +41,7 @@ impl Pose {
         self.rotation * Quat::from_rotation_y(self.turret_yaw)
     }
 
-    pub fn hull_centre(&self, spec: &TankSpec) -> Vec3 {
+    pub(crate) fn hull_centre(&self, spec: &TankSpec) -> Vec3 {
         self.position + self.rotation * Vec3::Y * (spec.hull.height_m / 2.0)
     }
 
@@ -59,7 +59,7 @@ impl Pose {
         spec.turret.length_m * 0.4
     }
 
-    pub fn trunnion(&self, spec: &TankSpec) -> Vec3 {
+    pub(crate) fn trunnion(&self, spec: &TankSpec) -> Vec3 {
         self.turret_centre(spec) - self.turret_rotation() * Vec3::Z * Self::trunnion_offset_m(spec)
     }
 

@@ -66,3 +66,39 @@ fn a_site_that_cannot_be_driven_to_is_refused_with_its_line_and_cause() {
         assert_eq!((error.file.as_str(), error.line), ("mine.ron", Some(line)), "{error}");
     }
 }
+
+/// What building the range says, with one of its lists put in place of its rows.
+fn fault_with(list: &str) -> Option<String> {
+    let text = RANGE.replace("rows: [(kind: Wall, path: [(160, 0), (256, 0)])]", list);
+    Arena::build_to_show(&Source::new("mine.ron", &text)).err().map(|error| error.cause)
+}
+
+/// To and fro between two places.
+fn zigzag(ends: [&str; 2], points: usize) -> String {
+    Vec::from_iter(ends.into_iter().cycle().take(points)).join(", ")
+}
+
+#[test]
+fn a_map_has_up_to_30_000_props() {
+    // The range has four of its own, and each whole leg has 500.
+    let legs = zigzag(["(-250, -50)", "(250, -50)"], 60);
+    let fence = |x: i32| format!("rows: [(kind: Fence, spacing_m: 1, path: [{legs}, ({x}, -50)])]");
+    assert_eq!(fault_with(&fence(-246)), None);
+    assert!(fault_with(&fence(-247)).unwrap().contains("`rows[0]` takes the map past the limit"));
+}
+
+#[test]
+fn a_map_that_would_take_minutes_to_build_is_refused() {
+    // Each of these roads is 63 looks at the whole lattice, so 43 of them come within the limit.
+    let road = format!("(width_m: 8, path: [{}]),", zigzag(["(-300, -300)", "(300, 300)"], 64));
+    let pile =
+        format!("(kind: Rock, spacing_m: 1, path: [{}]),", zigzag(["(0, 50)", "(5, 50)"], 64));
+    let scatter = "scatter: [(kind: Tree, at: (0, 50), radius_m: 1, count: 5000)]";
+    for (list, blamed) in [
+        (format!("roads: [{}]", road.repeat(128)), "`roads[43]`"),
+        (format!("rows: [{}], {scatter}", pile.repeat(64)), "`scatter[0]`"),
+    ] {
+        let fault = fault_with(&list).unwrap();
+        assert!(fault.contains(blamed) && fault.contains("too slow to build"), "{fault}");
+    }
+}

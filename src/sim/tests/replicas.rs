@@ -273,3 +273,14 @@ fn a_shot_too_soon_too_far_or_in_another_s_name_is_refused() {
     assert_eq!(shoot(1, 10, muzzle), Err(Refusal::NotTheirs));
     assert_eq!(shoot(0, 10, muzzle), Ok(()));
 }
+
+#[test]
+fn a_tank_is_heard_up_to_sixty_times_a_second() {
+    let mut pair = Pair::new(&range(), 1, Pilot::Player);
+    let (tank, tick) = (TankId(0), pair.listener.world().now());
+    for sequence in 1..=61 {
+        let (id, what) = (EventId { peer: PeerId(0), sequence }, What::Pinged { tank });
+        let heard = pair.listener.handle_event(tank, &Event { id, tick, at: Vec3::ZERO, what });
+        assert_eq!(heard, if sequence <= 60 { Ok(()) } else { Err(Refusal::TooSoon) });
+    }
+}
