@@ -17,6 +17,11 @@ use crate::{
     play::{SIGHTINGS_KEPT_TICKS, Stretch, Volume, keep_the_last},
 };
 
+/// An honest result is about as large as its sources, or smaller. But the whole standing is written
+/// again for each stretch, so a forged file with a vast one could fill the disk.
+const MOST_GROWTH: u64 = 4;
+const ALWAYS_ALLOWED_BYTES: u64 = 16 << 20;
+
 /// `span_s` is in match time, as `About::span_s` is. The clip shows just what the file does then,
 /// with the score, the scorches and the smoke from before. `out` must not exist.
 pub fn clip(path: &Path, span_s: RangeInclusive<f64>, out: &Path) -> Result<(), Error> {
@@ -100,6 +105,7 @@ impl Splicer<'_> {
     fn write(mut self, file: File) -> io::Result<()> {
         let (first, last) = (*self.span.start(), *self.span.end());
         let mut scribe = Scribe::new(BufWriter::new(file), &self.volumes[0].heading, self.stage)?;
+        let source_bytes: u64 = self.volumes.iter().map(|volume| volume.length).sum();
         // The first frames look back this far.
         let lead_in = second_of(Tick(first.0.saturating_sub(SIGHTINGS_KEPT_TICKS)));
         let kinds = |volume: &'_ Volume| {
@@ -109,8 +115,9 @@ impl Splicer<'_> {
         for &number in BTreeSet::from_iter(numbers).range(stretch_of(lead_in)..=stretch_of(last)) {
             let read = |volume| Stretch::read(volume, self.stage, number);
             let stretches = Vec::from_iter(self.volumes.iter().map(read));
-            let marks = self.marks(&stretches);
-            if number == stretch_of(first) {
+            let is_first = number == stretch_of(first);
+            let marks = self.marks(&stretches, is_first);
+            if is_first {
                 let before = &marks[..marks.partition_point(|mark| mark.born < second_of(first))];
                 let before = &before[before.len().saturating_sub(MOST_MARKS)..];
                 self.records.extend(before.iter().copied().map(Record::from));
@@ -125,13 +132,19 @@ impl Splicer<'_> {
                 self.records.extend(born.copied().map(Record::from));
                 self.write_second(second, &stretches, &mut scribe)?;
             }
+            if scribe.offset() > source_bytes * MOST_GROWTH + ALWAYS_ALLOWED_BYTES {
+                let cause = format!("it would be over {MOST_GROWTH} times the size of its sources");
+                return Err(io::Error::other(cause));
+            }
         }
         scribe.finish()?.into_inner()?.sync_all()
     }
 
-    fn marks(&self, stretches: &[Stretch]) -> Vec<Mark> {
+    fn marks(&self, stretches: &[Stretch], with_earlier: bool) -> Vec<Mark> {
         let each = self.volumes.iter().zip(stretches).rev();
-        let mut marks = Vec::from_iter(each.flat_map(|(volume, it)| it.marks(volume)).copied());
+        let mut marks = Vec::from_iter(each.flat_map(|(volume, it)| {
+            if with_earlier { it.marks(volume).to_vec() } else { it.own_marks(volume) }
+        }));
         keep_the_last(&mut marks, |mark| (mark.born, mark.id));
         marks
     }

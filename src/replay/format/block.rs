@@ -20,6 +20,9 @@ pub(super) const HEAD_BYTES: usize = 26;
 const CHECKED_HEAD_BYTES: usize = HEAD_BYTES - 4;
 /// Stored or unpacked. A block that claims more is damage, and nothing is allocated for it.
 const MOST_BLOCK_BYTES: usize = 16 << 20;
+/// Of what a block unpacks to, against what it takes in the file. Zstandard alone allows some 30,000
+/// times, at which a small file would be hours of work.
+const MOST_GROWTH: usize = 64;
 const ZSTD_LEVEL: i32 = 3;
 
 /// Kinds other than these are skipped.
@@ -86,7 +89,7 @@ pub(super) struct Head {
 }
 
 impl Head {
-    /// `None` unless there is a head here whose block fits the limit and the first `end` bytes.
+    /// `None` unless there is a head here whose block fits the limits and the first `end` bytes.
     pub(super) fn read(source: &Source, offset: u64, end: u64) -> Option<Self> {
         let mut bytes = [0; HEAD_BYTES];
         source.read_at(offset, &mut bytes).ok()?;
@@ -96,6 +99,7 @@ impl Head {
         let (stored_bytes, unpacked_bytes) = (word(14) as usize, word(18) as usize);
         let is_sound = bytes.starts_with(SYNC)
             && stored_bytes.max(unpacked_bytes) <= MOST_BLOCK_BYTES
+            && may_unpack(stored_bytes, unpacked_bytes)
             && offset + (HEAD_BYTES + stored_bytes) as u64 <= end
             && (block.first..=LAST_TICK).contains(&block.last);
         is_sound.then_some(Self {
@@ -116,6 +120,10 @@ impl Head {
     }
 }
 
+fn may_unpack(stored_bytes: usize, unpacked_bytes: usize) -> bool {
+    unpacked_bytes <= (HEAD_BYTES + stored_bytes) * MOST_GROWTH
+}
+
 fn checksum(head: &[u8], body: &[u8]) -> [u8; 4] {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(head);
@@ -127,16 +135,19 @@ pub(crate) struct Unpacker<'a> {
     source: &'a Source,
     end: u64,
     zstd: Option<zstd::bulk::Decompressor<'static>>,
+    /// All that it has read or unpacked, whether or not that was intact.
+    pub spent_bytes: usize,
 }
 
 impl<'a> Unpacker<'a> {
     pub(crate) fn new(source: &'a Source, end: u64) -> Self {
-        Self { source, end, zstd: None }
+        Self { source, end, zstd: None, spent_bytes: 0 }
     }
 
     /// `None` if it is damaged, or not of this kind.
     pub(crate) fn contents(&mut self, kind: Kind, offset: u64) -> Option<Vec<u8>> {
         let head = Head::read(self.source, offset, self.end).filter(|it| it.block.kind == kind)?;
+        self.spent_bytes += HEAD_BYTES + head.stored_bytes.max(head.unpacked_bytes);
         let body = head.body(self.source)?;
         if !head.is_packed {
             return Some(body);
@@ -166,7 +177,9 @@ impl Packer {
             Some(zstd) => zstd,
             none => none.insert(zstd::bulk::Compressor::new(ZSTD_LEVEL)?),
         };
-        let packed = Some(zstd.compress(contents)?).filter(|packed| packed.len() < contents.len());
+        let packed = Some(zstd.compress(contents)?).filter(|packed| {
+            packed.len() < contents.len() && may_unpack(packed.len(), contents.len())
+        });
         let (body, start) = (packed.as_deref().unwrap_or(contents), out.len());
         out.extend(SYNC);
         out.extend([kind.0, u8::from(packed.is_some())]);

@@ -98,6 +98,7 @@ impl Track {
             }
             starts[curve + 1] = keys.len() as u16;
         }
+        keys.shrink_to_fit();
         Ok(Motion { first: second + first, length: last - first, vitals, keys, starts })
     }
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive, path::Path, sync::Arc};
 use content::{Class, baked::Blob};
 use sim::{Phase, Pilot, Rules, Side, Skin, Tally, TankId, Tick};
 
-use super::Volume;
+use super::{Stretch, Volume};
 use crate::{
     Error,
     format::{Item, Kind, Record, Standing},
@@ -90,7 +90,7 @@ impl About {
 
     /// `None` for a tank that is not on the last scoreboard.
     pub fn seat(&self, id: TankId) -> Option<&SeatSummary> {
-        self.seats.iter().find(|seat| seat.id == id)
+        Some(&self.seats[self.seats.binary_search_by_key(&id, |seat| seat.id).ok()?])
     }
 
     pub(super) fn of(volume: &Volume) -> Self {
@@ -126,10 +126,15 @@ impl About {
         }
     }
 
-    /// For damage that is met only in playing.
-    pub(super) fn note_damage(&mut self, near: Tick) {
-        let near = clock(near.as_seconds() - self.span_s.start());
-        let sentence = format!("Part of the ten seconds from {near} is damaged.");
+    /// For what is met only in playing.
+    pub(super) fn note_losses(&mut self, stretch: &Stretch) {
+        let loss = match stretch {
+            Stretch { is_damaged: true, .. } => "is damaged",
+            Stretch { is_overfull: true, .. } => "is left out: they hold more than any match could",
+            _ => return,
+        };
+        let near = clock(stretch.first().as_seconds() - self.span_s.start());
+        let sentence = format!("Part of the ten seconds from {near} {loss}.");
         if self.missing.len() < MOST_LISTED && !self.missing.contains(&sentence) {
             self.missing.push(sentence);
         }

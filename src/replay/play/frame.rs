@@ -187,10 +187,10 @@ impl<'a> Window<'a> {
             state.timers.spawned.max(Tick(self.tick.0.saturating_sub(SIGHTINGS_KEPT_TICKS)));
         let sightings = self.stretches.iter().rev().flat_map(|stretch| {
             let all = stretch.sightings_of(state.id);
-            all[..all.partition_point(|&(tick, _)| tick <= self.tick)].iter().rev()
+            all[..all.partition_point(|&(_, tick, _)| tick <= self.tick)].iter().rev()
         });
-        let mut sightings = sightings.take_while(|&&(tick, _)| tick >= since);
-        let &(tick, _) = sightings.find(|(_, spotter)| by.binary_search(spotter).is_ok())?;
+        let mut sightings = sightings.take_while(|&&(_, tick, _)| tick >= since);
+        let &(_, tick, _) = sightings.find(|(.., spotter)| by.binary_search(spotter).is_ok())?;
         Some((tick, self.motion(state.id, tick)?.whereabouts(tick).0))
     }
 

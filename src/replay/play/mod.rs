@@ -110,9 +110,7 @@ impl Replay {
         let back_ticks = if viewer.is_some() { SIGHTINGS_KEPT_TICKS } else { EVENTS_KEPT_TICKS };
         let window = Window::new(&self.cache, time_s, back_ticks);
         let (frame, tick) = (window.frame(viewer, &mut self.memo), window.tick);
-        for stretch in window.stretches.iter().filter(|stretch| stretch.is_damaged) {
-            self.about.note_damage(stretch.first());
-        }
+        window.stretches.iter().for_each(|stretch| self.about.note_losses(stretch));
         self.prepare_around(tick);
         frame
     }

@@ -2,20 +2,28 @@
 //!
 //! What only some frames need is worked out when it is first asked for.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::sync::OnceLock;
 
-use sim::{Event, MOST_MARKS, Mark, Stage, Surface, TankId, Tick, What};
+use sim::{Event, MOST_MARKS, Mark, Sight, Stage, Surface, TankId, Tick, What};
 
-use super::Volume;
+use super::{Volume, volume::Reader};
 use crate::{
     Change,
-    format::{Item, Kind, Motion, Record, STRETCH_TICKS, Standing, Track, second_of, stretch_of},
+    format::{
+        Block, Item, Kind, Motion, Record, STRETCH_TICKS, Standing, Track, second_of, stretch_of,
+    },
 };
 
 /// How many stretches back a checkpoint is looked for, in place of one that is lost.
 const MOST_STRETCHES_REDONE: u32 = 6;
-/// Over 400 tanks.
-const MOST_TRACKS: usize = 4096;
+/// Twice what a full match has. These three bound the memory that a stretch takes once it is decoded.
+const MOST_TRACKS: usize = 1280;
+/// Four times what a full match has.
+const MOST_LOOKS: usize = 8192;
+const MOST_FACTS: usize = 65_000;
+
+/// The tank that was seen, when, and by which.
+type Sighting = (TankId, Tick, TankId);
 
 pub(crate) struct Stretch {
     pub number: u32,
@@ -26,9 +34,11 @@ pub(crate) struct Stretch {
     /// In order of tank, and then of second.
     pub tracks: Vec<Lap>,
     pub is_damaged: bool,
+    /// It has more facts or tracks than are read.
+    pub is_overfull: bool,
     checkpoint: OnceLock<Standing>,
     marks: OnceLock<Vec<Mark>>,
-    sightings: OnceLock<BTreeMap<TankId, Vec<(Tick, TankId)>>>,
+    sightings: OnceLock<Vec<Sighting>>,
 }
 
 /// One tank's second.
@@ -63,6 +73,7 @@ impl Stretch {
         blocks.sort_by_key(|block| block.offset);
         let (mut changes, mut events, mut tracks) = (Vec::new(), Vec::new(), Vec::new());
         let mut reader = volume.reader();
+        reader.left_records = MOST_FACTS;
         for block in &blocks {
             reader.read(block, |Record { tick, item }| match item {
                 _ if stretch_of(tick) != number => {}
@@ -86,13 +97,16 @@ impl Stretch {
             }
             is_same
         });
+        let is_overfull = reader.is_spent || tracks.len() > MOST_TRACKS;
         tracks.truncate(MOST_TRACKS);
+        tracks.shrink_to_fit();
         Self {
             number,
             changes,
             events,
             tracks,
             is_damaged: reader.has_met_damage,
+            is_overfull,
             checkpoint: OnceLock::new(),
             marks: OnceLock::new(),
             sightings: OnceLock::new(),
@@ -124,14 +138,10 @@ impl Stretch {
         self.marks.get_or_init(|| {
             let (mut reader, mut marks) = (volume.reader(), Vec::new());
             let blocks = volume.index.before(Kind::MARKS, self.number + 1);
-            for blocks in blocks.chunk_by(|a, b| stretch_of(a.first) == stretch_of(b.first)).rev() {
-                let (number, mut found) = (stretch_of(blocks[0].first), Vec::new());
-                for block in blocks {
-                    reader.read(block, |record| found.extend(record.mark()));
-                }
-                found.retain(|mark| stretch_of(mark.born) == number);
-                keep_the_last(&mut found, |mark| (mark.born, mark.id));
-                marks.splice(..0, found);
+            let stretches = blocks.chunk_by(|a, b| stretch_of(a.first) == stretch_of(b.first));
+            // No block is written without a mark, so any further back have none that still shows.
+            for blocks in stretches.rev().take(MOST_MARKS + 1) {
+                marks.splice(..0, marks_in(blocks, &mut reader));
                 if marks.partition_point(|mark| mark.born < self.first()) >= MOST_MARKS {
                     break;
                 }
@@ -140,20 +150,35 @@ impl Stretch {
         })
     }
 
-    /// When a tank was seen, and by which, in order of time.
-    pub(crate) fn sightings_of(&self, tank: TankId) -> &[(Tick, TankId)] {
+    /// The same, with none of the earlier ones.
+    pub(crate) fn own_marks(&self, volume: &Volume) -> Vec<Mark> {
+        marks_in(volume.index.within(Kind::MARKS, self.number), &mut volume.reader())
+    }
+
+    /// In order of the tank that looked.
+    pub(super) fn sights(&self) -> impl Iterator<Item = Sight> {
+        let all = self.tracks.iter().flat_map(|lap| {
+            let (tank, sights) = (lap.track.tank, lap.track.sights().unwrap_or_default());
+            sights.into_iter().map(move |(tick, seen)| Sight {
+                tank,
+                tick: lap.second + tick,
+                seen,
+            })
+        });
+        all.take(MOST_LOOKS)
+    }
+
+    /// In order of time.
+    pub(super) fn sightings_of(&self, tank: TankId) -> &[Sighting] {
         let all = self.sightings.get_or_init(|| {
-            let mut all = BTreeMap::<TankId, Vec<_>>::new();
-            for Lap { second, track, .. } in &self.tracks {
-                for (tick, seen) in track.sights().unwrap_or_default() {
-                    let sighting = (*second + tick, track.tank);
-                    seen.into_iter().for_each(|seen| all.entry(seen).or_default().push(sighting));
-                }
+            let mut all = Vec::new();
+            for Sight { tank: spotter, tick, seen } in self.sights() {
+                all.extend(seen.into_iter().map(|seen| (seen, tick, spotter)));
             }
-            all.values_mut().for_each(|sightings| sightings.sort_unstable());
+            all.sort_unstable();
             all
         });
-        all.get(&tank).map_or(&[], Vec::as_slice)
+        &all[all.partition_point(|it| it.0 < tank)..all.partition_point(|it| it.0 <= tank)]
     }
 
     /// Leaves nothing for a frame to work out.
@@ -165,6 +190,17 @@ impl Stretch {
             lap.motion();
         }
     }
+}
+
+/// Each once, in order of birth.
+fn marks_in(blocks: &[Block], reader: &mut Reader) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for block in blocks {
+        let belongs = |mark: &Mark| stretch_of(mark.born) == stretch_of(block.first);
+        reader.read(block, |record| marks.extend(record.mark().filter(belongs)));
+    }
+    keep_the_last(&mut marks, |mark| (mark.born, mark.id));
+    marks
 }
 
 /// Sorts by `name`, and of those with one name keeps the one that came last.

@@ -63,12 +63,11 @@ impl Volume {
     }
 
     pub(crate) fn reader(&self) -> Reader<'_> {
-        let unpacker = Unpacker::new(&self.source, self.length);
         Reader {
-            unpacker,
-            left_bytes: Reader::MOST_BYTES,
+            unpacker: Unpacker::new(&self.source, self.length),
             left_records: Reader::MOST_RECORDS,
             has_met_damage: false,
+            is_spent: false,
         }
     }
 
@@ -99,25 +98,31 @@ impl Volume {
 /// Reads the blocks that one question needs, up to a limit that no honest file comes near.
 pub(crate) struct Reader<'a> {
     unpacker: Unpacker<'a>,
-    left_bytes: usize,
-    left_records: usize,
+    pub left_records: usize,
     pub has_met_damage: bool,
+    /// It has left something out, for being past the limit.
+    pub is_spent: bool,
 }
 
 impl Reader<'_> {
     const MOST_BYTES: usize = 16 << 20;
     const MOST_RECORDS: usize = 250_000;
 
-    /// Says whether it was intact.
+    /// Says whether it was intact, and begun within the limit.
     pub(crate) fn read(&mut self, block: &Block, mut take: impl FnMut(Record)) -> bool {
-        let contents =
-            (self.left_bytes > 0).then(|| self.unpacker.contents(block.kind, block.offset));
-        let Some(contents) = contents.flatten() else {
+        self.is_spent |= self.unpacker.spent_bytes >= Self::MOST_BYTES;
+        if self.is_spent {
+            return false;
+        }
+        let Some(contents) = self.unpacker.contents(block.kind, block.offset) else {
             self.has_met_damage = true;
             return false;
         };
-        self.left_bytes = self.left_bytes.saturating_sub(contents.len());
-        for record in Record::decode_all(&contents, block.first).take(self.left_records) {
+        for record in Record::decode_all(&contents, block.first) {
+            if self.left_records == 0 {
+                self.is_spent = true;
+                break;
+            }
             self.left_records -= 1;
             take(record);
         }

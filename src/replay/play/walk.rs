@@ -44,8 +44,8 @@ impl Replay {
     }
 }
 
-fn entries(stretch: Stretch, stage: &Stage) -> Vec<(Tick, Entry)> {
-    let changes = stretch.changes.into_iter().map(|(tick, change)| (tick, Entry::Change(change)));
+fn entries(mut stretch: Stretch, stage: &Stage) -> Vec<(Tick, Entry)> {
+    let changes = stretch.changes.drain(..).map(|(tick, change)| (tick, Entry::Change(change)));
     let mut entries = Vec::from_iter(changes);
     for lap in &stretch.tracks {
         let Some(motion) = lap.motion() else { continue };
@@ -56,12 +56,7 @@ fn entries(stretch: Stretch, stage: &Stage) -> Vec<(Tick, Entry)> {
             (tick, Entry::State { state, is_exact: lap.track.is_exact })
         }));
     }
-    for lap in &stretch.tracks {
-        entries.extend(lap.track.sights().unwrap_or_default().into_iter().map(|(tick, seen)| {
-            let tick = lap.second + tick;
-            (tick, Entry::Sight(Sight { tank: lap.track.tank, tick, seen }))
-        }));
-    }
+    entries.extend(stretch.sights().map(|sight| (sight.tick, Entry::Sight(sight))));
     entries.extend(stretch.events.iter().map(|event| (event.tick, Entry::Event(shown(event)))));
     entries.sort_by_key(|&(tick, _)| tick);
     entries

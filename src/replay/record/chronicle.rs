@@ -133,7 +133,7 @@ impl Chronicle {
     pub(super) fn forget(&mut self, second: Tick) {
         if second.0.is_multiple_of(STRETCH_TICKS) {
             self.shots.retain(|&(_, fired), shot| {
-                shot.kill.is_some() || second.seconds_since(fired) < SHOTS_KEPT_S
+                shot.kill.is_some() || second.seconds_since(fired).abs() < SHOTS_KEPT_S
             });
         }
     }

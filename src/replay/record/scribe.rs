@@ -14,7 +14,7 @@ use crate::{
     Change, FORMAT_VERSION, Heading,
     format::{
         Block, Field, Index, Item, Kind, MAGIC, Moments, Packer, Record, STRETCH_TICKS, Standing,
-        stretch_of,
+        second_of, stretch_of,
     },
 };
 
@@ -34,7 +34,8 @@ pub struct Scribe<W> {
     standing: Standing,
     /// As it stood at the whistle, before anyone left.
     result: Option<Standing>,
-    estimated: BTreeSet<(TankId, Tick)>,
+    /// The seconds of the recording in which each tank's track is an estimate.
+    estimated: BTreeMap<TankId, BTreeSet<Tick>>,
     tracks: usize,
     replaced_tracks: usize,
     moments: Moments,
@@ -60,7 +61,7 @@ impl<W: Write> Scribe<W> {
             standing: blank.clone(),
             blank,
             result: None,
-            estimated: BTreeSet::new(),
+            estimated: BTreeMap::new(),
             tracks: 0,
             replaced_tracks: 0,
             moments: Moments::default(),
@@ -151,10 +152,13 @@ impl<W: Write> Scribe<W> {
             }
             Item::Track(track) if track.is_exact => {
                 self.tracks += 1;
+                let seconds = self.estimated.get_mut(&track.tank);
                 self.replaced_tracks +=
-                    usize::from(self.estimated.remove(&(track.tank, record.tick)));
+                    usize::from(seconds.is_some_and(|it| it.remove(&record.tick)));
             }
-            Item::Track(track) => drop(self.estimated.insert((track.tank, record.tick))),
+            Item::Track(track) if record.tick >= second_of(*self.span().start()) => {
+                self.estimated.entry(track.tank).or_default().insert(record.tick);
+            }
             _ => record.moment().into_iter().for_each(|moment| self.moments.note(moment)),
         }
     }
@@ -178,13 +182,14 @@ impl<W: Write> Scribe<W> {
         let mut items =
             Vec::from_iter(scoreboard.changes_since(&bare).into_iter().map(Item::Change));
         for &tank in standing.seats.keys() {
-            let within = (tank, crate::format::second_of(*span.start()))..=(tank, *span.end());
-            let seconds = self.estimated.range(within).count() as u32;
+            let seconds = self.estimated.get(&tank).map_or(0, BTreeSet::len) as u32;
             items.extend((seconds > 0).then_some(Item::Estimated { tank, seconds }));
         }
         let records =
             Vec::from_iter(items.into_iter().map(|item| Record { tick: *span.start(), item }));
-        self.blocks.retain(|block| block.kind != Kind::SUMMARY);
+        if let Some(last) = self.blocks.iter().rposition(|block| block.kind == Kind::SUMMARY) {
+            self.blocks.remove(last);
+        }
         self.add_records(Kind::SUMMARY, span, &records)
     }
 
@@ -208,7 +213,7 @@ impl<W: Write> Scribe<W> {
         self.packer.pack(Kind::TRAILER, &span, &index_offset.to_le_bytes(), &mut self.unwritten)
     }
 
-    fn offset(&self) -> u64 {
+    pub(crate) fn offset(&self) -> u64 {
         self.written_bytes + self.unwritten.len() as u64
     }
 

@@ -25,6 +25,7 @@ pub(super) struct Sharing {
     /// The tracks that have not come, by second, each with its owner then.
     wanted: BTreeMap<(Tick, TankId), PeerId>,
     early: Vec<(PeerId, Vec<u8>)>,
+    early_bytes: usize,
     /// The events of the latest shares, which the world may yet hear a rougher copy of.
     brought: BTreeSet<(Tick, EventId)>,
 }
@@ -87,6 +88,7 @@ impl Recorder {
     }
 
     pub(super) fn hear_the_early(&mut self) {
+        self.sharing.early_bytes = 0;
         for (from, share) in std::mem::take(&mut self.sharing.early) {
             self.hear_share(from, &share);
         }
@@ -99,10 +101,11 @@ impl Recorder {
             (Field::take(&mut body), Field::take(&mut body));
         let (true, Ok(second)) = (tag == Ok(self.tag()), second) else { return };
         if second >= self.second {
-            let early = self.sharing.early.iter().map(|it| it.1.len() + size_of_val(it));
-            let has_room = early.sum::<usize>() + share.len() <= MOST_EARLY_BYTES;
+            let bytes = self.sharing.early_bytes + share.len() + size_of::<(PeerId, Vec<u8>)>();
+            let has_room = bytes <= MOST_EARLY_BYTES;
             if has_room && !self.has_ended() && second <= self.second.after(MOST_EARLY_S) {
                 self.sharing.early.push((from, share.to_vec()));
+                self.sharing.early_bytes = bytes;
             }
             return;
         }

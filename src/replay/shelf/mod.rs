@@ -8,7 +8,7 @@ mod rows;
 
 use std::{
     fs::{self, File, OpenOptions, TryLockError},
-    io,
+    io::{self, Write},
     path::{Path, PathBuf},
     time::SystemTime,
 };
@@ -210,10 +210,11 @@ fn remove_if_there(path: &Path) -> Result<(), ShelfError> {
     }
 }
 
-/// Writes beside and renames, so that a crash or a full disk leaves the old file whole.
+/// Writes beside and renames, so that a crash, a power cut or a full disk leaves the old file whole.
 fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let draft = path.with_added_extension(std::process::id().to_string());
-    fs::write(&draft, contents).and_then(|()| fs::rename(&draft, path)).inspect_err(|_| {
+    let write = |mut file: File| file.write_all(contents).and_then(|()| file.sync_all());
+    File::create(&draft).and_then(write).and_then(|()| fs::rename(&draft, path)).inspect_err(|_| {
         let _ = fs::remove_file(&draft);
     })
 }

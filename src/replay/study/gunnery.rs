@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use content::Class;
 use glam::{Vec3, Vec3Swizzles};
 use sim::{
     Breakage, Event, EventId, Frame, GateState, Hit, PeerId, Surface, TICK_S, TankId, Tick,
@@ -14,6 +15,8 @@ use crate::Replay;
 /// A victim's clock may be behind the shooter's, so a hit can be listed before its shot.
 const HITS_WAIT_S: f32 = 1.0;
 const SHOTS_KEPT_S: f32 = 15.0;
+/// Of one tank. No gun that the specs allow fires so many in that time.
+const MOST_SHOTS_KEPT: usize = 512;
 const SHELL_SPEED_SLACK: f32 = 1.02;
 /// What a victim's owner allows for clocks, and for seeing a tank where it is not.
 const CLOCK_SLACK_S: f32 = 0.25;
@@ -24,6 +27,8 @@ const MUZZLE_SLACK_M: f32 = 6.0;
 const GRAZE_M: f32 = 0.75;
 const CHORD_S: f32 = 0.1;
 const LONGEST_FLIGHT_S: f32 = 5.0;
+/// Past the diagonal of the largest map.
+const LONGEST_FLIGHT_M: f32 = 3000.0;
 
 struct Shot {
     tick: Tick,
@@ -37,7 +42,7 @@ pub(super) struct Gunnery<'a> {
     replay: &'a Replay,
     /// Has only what never moves or breaks.
     bare: Frame,
-    shots: HashMap<TankId, Vec<Shot>>,
+    shots: HashMap<TankId, VecDeque<Shot>>,
     abilities: HashMap<TankId, (u32, Tick)>,
     hits: VecDeque<(Tick, Vec3, Hit)>,
 }
@@ -103,7 +108,7 @@ impl<'a> Gunnery<'a> {
         let shots = self.shots.entry(tank).or_default();
         let reload = history.exact(tank, tick).map(|state| {
             let (spec, class) = (specs.tank(state.class), state.class.id());
-            if let Some(Shot { tick: last, reload: Some((life, least_s)), .. }) = shots.last()
+            if let Some(Shot { tick: last, reload: Some((life, least_s)), .. }) = shots.back()
                 && *life == state.life
                 && tick.seconds_since(*last) < least_s - TICK_S
             {
@@ -132,13 +137,24 @@ impl<'a> Gunnery<'a> {
                 if tick < state.timers.reload_pad_until { specs.pads.reload_factor } else { 1.0 };
             (state.life, spec.reload_s * hurry)
         });
-        shots.retain(|shot| tick.seconds_since(shot.tick) < SHOTS_KEPT_S);
-        shots.push(Shot {
+        let is_full = shots.len() == MOST_SHOTS_KEPT;
+        shots.pop_front_if(|_| is_full);
+        while shots.pop_front_if(|shot| tick.seconds_since(shot.tick) >= SHOTS_KEPT_S).is_some() {}
+        shots.push_back(Shot {
             tick,
             flight: event.id,
             trajectory: Trajectory { origin: event.at, velocity },
             reload,
         });
+    }
+
+    /// Lets go of the tanks whose last shot is too old for any hit or reload to depend on it.
+    pub(super) fn forget(&mut self, now: Tick) {
+        let specs = &self.replay.stage().specs;
+        let kept_s =
+            Class::ALL.iter().map(|&it| specs.tank(it).reload_s).fold(SHOTS_KEPT_S, f32::max);
+        let is_recent = |shot: &Shot| now.seconds_since(shot.tick) < kept_s;
+        self.shots.retain(|_, shots| shots.back().is_some_and(is_recent));
     }
 
     pub(super) fn judge_hits_before(
@@ -197,7 +213,8 @@ impl<'a> Gunnery<'a> {
         let over_ground = trajectory.velocity.xz();
         let flight_s =
             (end - trajectory.origin).xz().dot(over_ground) / over_ground.length_squared().max(1.0);
-        let flight_s = flight_s.clamp(0.0, LONGEST_FLIGHT_S);
+        let flight_s =
+            flight_s.clamp(0.0, LONGEST_FLIGHT_S.min(LONGEST_FLIGHT_M / over_ground.length()));
         let chords = (flight_s / CHORD_S).ceil() as u32;
         let aside = trajectory.velocity.cross(Vec3::Y).normalize_or(Vec3::X);
         [Vec3::ZERO, aside, -aside, Vec3::Y].into_iter().all(|shift| {

@@ -1,9 +1,9 @@
 //! When tanks changed owner. A new owner carries on from the last state that it heard, and after a
 //! divided match the old one may still be heard for a while, so an honest tank can leap just then.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use sim::{Event, PeerId, Phase, TankId, Tick};
+use sim::{Event, PeerId, Phase, TICKS_PER_S, TankId, Tick};
 
 use super::{Finding, Offence};
 use crate::{Change, Replay};
@@ -11,23 +11,33 @@ use crate::{Change, Replay};
 /// Before it too: one part of a divided match learns of the other's handovers only when they meet.
 const EXCUSED_S: f64 = 15.0;
 
-#[derive(Default)]
-pub(super) struct Handovers {
+pub(super) struct Handovers<'a> {
+    replay: &'a Replay,
     owners: HashMap<TankId, PeerId>,
-    seen: Vec<(TankId, Tick)>,
-    /// When players came or went. It is the only sign of a handover from before the recording.
-    news: Vec<Tick>,
+    seen: BTreeSet<(TankId, Tick)>,
+    /// When players came or went before the recording. It is the only sign of a handover then.
+    news: BTreeSet<Tick>,
     began: Option<Tick>,
 }
 
-impl Handovers {
+impl<'a> Handovers<'a> {
+    pub(super) fn new(replay: &'a Replay) -> Self {
+        let (owners, seen, news) = Default::default();
+        Self { replay, owners, seen, news, began: None }
+    }
+
     pub(super) fn note(&mut self, tick: Tick, change: Change) {
         match change {
             Change::Seat { tank, entrant, .. } => {
                 let former = self.owners.insert(tank, entrant.owner);
                 self.seen.extend(former.filter(|&it| it != entrant.owner).map(|_| (tank, tick)));
             }
-            Change::Said(remark) if !remark.is_spoken => self.news.push(remark.tick),
+            Change::Said(remark)
+                if !remark.is_spoken
+                    && remark.tick.as_seconds() <= *self.replay.about().span_s.start() =>
+            {
+                self.news.insert(remark.tick);
+            }
             Change::Phase(Phase::Battle { began, .. }) => self.began = Some(began),
             _ => {}
         }
@@ -41,17 +51,14 @@ impl Handovers {
         self.seen.extend(tank.map(|tank| (tank, event.tick)));
     }
 
-    pub(super) fn excuse(&self, finding: &Finding, replay: &Replay) -> bool {
-        let after_s = match finding.offence {
-            Offence::Ability => EXCUSED_S.max(replay.stage().specs.abilities.cooldown_s.into()),
-            _ => EXCUSED_S,
-        };
-        let is_unseen = |tick: &Tick| {
-            self.began.is_some_and(|began| began < *tick)
-                && tick.as_seconds() <= *replay.about().span_s.start()
-        };
-        let its_own = self.seen.iter().filter(|it| it.0 == finding.tank).map(|it| it.1);
-        (its_own.chain(self.news.iter().copied().filter(is_unseen)))
-            .any(|tick| (-EXCUSED_S..after_s).contains(&(finding.time_s - tick.as_seconds())))
+    pub(super) fn excuse(&self, &Finding { time_s, tank, offence, .. }: &Finding) -> bool {
+        let cooldown_s = self.replay.stage().specs.abilities.cooldown_s;
+        let after_s =
+            if offence == Offence::Ability { EXCUSED_S.max(cooldown_s.into()) } else { EXCUSED_S };
+        let tick = |time_s: f64| Tick((time_s * f64::from(TICKS_PER_S)).round() as u32);
+        let (first, last) = (tick(time_s - after_s), tick(time_s + EXCUSED_S));
+        let latest_news = self.news.range(first..=last).next_back();
+        self.seen.range((tank, first)..=(tank, last)).next().is_some()
+            || latest_news.zip(self.began).is_some_and(|(&news, began)| began < news)
     }
 }

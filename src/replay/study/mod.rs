@@ -3,6 +3,7 @@
 mod driving;
 mod gunnery;
 mod handovers;
+mod roll;
 mod stats;
 mod verify;
 

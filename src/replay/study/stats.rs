@@ -5,10 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{UVec2, Vec2, Vec3Swizzles};
 use sim::{Event, Lattice, Phase, TankId, TankState, Team, Tick, What, Zone};
 
-use crate::{About, Change, Entry, Replay};
+use super::roll;
+use crate::{About, Change, Entry, Replay, format::stretch_of};
 
 /// Two states further apart than this have a gap in the recording between them.
 const UNBROKEN_S: f32 = 0.5;
+/// Well past the last that can be heard of a shot.
+const SHOTS_KEPT_S: f32 = 30.0;
 
 /// Of what the replay holds, which for a clip is less than its scoreboard counts.
 #[derive(Debug, Clone, PartialEq)]
@@ -94,8 +97,13 @@ impl Stats {
             presence_s: vec![0.0; (lattice.side() * lattice.side()) as usize],
             wrecks: Vec::new(),
         };
-        let (mut is_battle, mut last_states, mut shots) = (false, HashMap::new(), HashMap::new());
-        for (_, entry) in replay.walk() {
+        let (mut is_battle, mut last_states, mut stretch) = (false, HashMap::new(), 0);
+        let mut shots = HashMap::<(TankId, Tick), Shot>::new();
+        for (tick, entry) in roll::entries(replay) {
+            if std::mem::replace(&mut stretch, stretch_of(tick)) != stretch {
+                let is_over = |fired: Tick| tick.seconds_since(fired).abs() > SHOTS_KEPT_S;
+                stats.count_shots(shots.extract_if(|&(_, fired), _| is_over(fired)));
+            }
             match entry {
                 Entry::Change(Change::Phase(phase)) => {
                     is_battle = matches!(phase, Phase::Battle { .. })
@@ -109,9 +117,13 @@ impl Stats {
                 _ => {}
             }
         }
-        // A shot that the recorder never saw fired is still known by its hit.
-        shots.into_keys().for_each(|(shooter, _)| stats.tank(shooter).shots += 1);
+        stats.count_shots(shots.into_iter());
         stats
+    }
+
+    /// A shot that the recorder never saw fired is still known by its hit.
+    fn count_shots(&mut self, shots: impl Iterator<Item = ((TankId, Tick), Shot)>) {
+        shots.for_each(|((shooter, _), _)| self.tank(shooter).shots += 1);
     }
 
     fn tank(&mut self, id: TankId) -> &mut TankStats {

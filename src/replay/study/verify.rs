@@ -8,13 +8,18 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use content::Class;
 use sim::{EVENT_MEMORY_S, TankId, TankState, Tick};
 
-use super::{driving::Driving, gunnery::Gunnery, handovers::Handovers};
-use crate::{Entry, Replay};
+use super::{driving::Driving, gunnery::Gunnery, handovers::Handovers, roll};
+use crate::{
+    Entry, Replay,
+    format::{second_of, stretch_of},
+};
 
 /// An offence that goes on is reported this often.
 const REPEATED_AFTER_S: f64 = 10.0;
 /// Two states further apart than this have a gap in the recording between them.
 const UNBROKEN_S: f32 = 0.25;
+/// Of one a second for each tank and sort, before any is excused. It takes hours of cheating to reach.
+const MOST_FINDINGS: usize = 100_000;
 
 /// The sorts of thing that no honest tank does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,14 +93,29 @@ impl History {
             .is_some()
         {}
     }
+
+    /// Lets go of the tanks that have long since left.
+    fn forget(&mut self, now: Tick) {
+        let is_recent = |state: &TankState| now.seconds_since(state.tick) <= 2.0 * EVENT_MEMORY_S;
+        self.0.retain(|_, states| states.back().is_some_and(|(state, _)| is_recent(state)));
+    }
 }
 
 #[derive(Default)]
-pub(super) struct Findings(Vec<Finding>);
+pub(super) struct Findings {
+    all: Vec<Finding>,
+    /// The second of each tank's latest of each sort.
+    latest: BTreeMap<(TankId, Offence), Tick>,
+}
 
 impl Findings {
     pub(super) fn add(&mut self, tick: Tick, tank: TankId, offence: Offence, deed: String) {
-        self.0.push(Finding { time_s: tick.as_seconds(), tank, offence, deed });
+        let second = second_of(tick);
+        if self.all.len() < MOST_FINDINGS
+            && self.latest.insert((tank, offence), second) != Some(second)
+        {
+            self.all.push(Finding { time_s: tick.as_seconds(), tank, offence, deed });
+        }
     }
 }
 
@@ -103,8 +123,9 @@ impl Findings {
 pub fn verify(replay: &Replay) -> Verdict {
     let (mut history, mut findings) = (History::default(), Findings::default());
     let (mut driving, mut gunnery) = (Driving::default(), Gunnery::new(replay));
-    let (mut handovers, mut states) = (Handovers::default(), [0_u64; 2]);
-    for (tick, entry) in replay.walk() {
+    let (mut handovers, mut states) = (Handovers::new(replay), [0_u64; 2]);
+    let mut stretch = 0;
+    for (tick, entry) in roll::entries(replay) {
         match entry {
             Entry::Change(change) => handovers.note(tick, change),
             Entry::State { state, is_exact } => {
@@ -122,13 +143,17 @@ pub fn verify(replay: &Replay) -> Verdict {
             Entry::Sight(_) => {}
         }
         gunnery.judge_hits_before(tick, &history, &mut findings);
+        if std::mem::replace(&mut stretch, stretch_of(tick)) != stretch {
+            history.forget(tick);
+            gunnery.forget(tick);
+        }
     }
     gunnery.judge_hits_before(Tick(u32::MAX), &history, &mut findings);
 
-    let Findings(mut findings) = findings;
+    let mut findings = findings.all;
     findings.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
     let mut reported = BTreeMap::new();
-    findings.retain(|finding| !handovers.excuse(finding, replay));
+    findings.retain(|finding| !handovers.excuse(finding));
     findings.retain(|&Finding { time_s, tank, offence, .. }| {
         let reported_s = reported.entry((tank, offence)).or_insert(f64::MIN);
         let is_news = time_s - *reported_s >= REPEATED_AFTER_S;

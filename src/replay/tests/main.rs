@@ -3,6 +3,8 @@ mod bytes;
 mod damage;
 mod fidelity;
 mod filming;
+mod forged;
+mod limits;
 mod live;
 mod notes;
 mod seeking;

@@ -119,3 +119,41 @@ fn notes_over_a_limit_do_not_replace_those_that_are_saved() {
     assert!(notes.save().unwrap_err().to_string().contains("the limit is 64"));
     assert_eq!(fs::read_to_string(Notes::file_beside(&replay)).unwrap(), "(favourite: true)");
 }
+
+#[test]
+fn notes_are_read_up_to_each_limit_and_refused_just_past_it() {
+    #[track_caller]
+    fn check(limit: usize, words: &str, text: impl Fn(usize) -> String) {
+        let read = |amount: usize| Notes::from_bytes(text(amount).as_bytes(), 0.0);
+        read(limit).unwrap();
+        let error = read(limit + 1).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+    let marks = |marks: String| format!("(bookmarks: [{marks}])");
+    let path = |keys: String| format!("(paths: [(name: \"a\", keyframes: [{keys}])])");
+    let key = |time_s: usize| {
+        format!(
+            "(time_s: {time_s}, x: 0, y: 0, z: 0, bearing_deg: 0, pitch_deg: 0, fov_deg: 50, speed: 1),"
+        )
+    };
+    check(1000, "the limit is 1000", |count| marks("(time_s: 1),".repeat(count)));
+    check(1_000_000, "to 1000000", |time_s| marks(format!("(time_s: {time_s})")));
+    check(60, "at most 60", |count| marks(format!("(time_s: 1, name: \"{}\")", "é".repeat(count))));
+    check(256, "the limit is 256", |count| path((0..count).map(key).collect()));
+    check(64, "the limit is 64", |count| {
+        let paths =
+            Vec::from_iter((0..count).map(|name| format!("(name: \"{name}\", keyframes: [])")));
+        format!("(paths: [{}])", paths.join(","))
+    });
+    for (field, usual, limit) in [
+        ("x", 0, 20_000),
+        ("bearing_deg", 0, 720),
+        ("pitch_deg", 0, 90),
+        ("fov_deg", 50, 140),
+        ("speed", 1, 16),
+    ] {
+        check(limit, &format!("to {limit}"), |value| {
+            path(key(0).replace(&format!("{field}: {usual}"), &format!("{field}: {value}")))
+        });
+    }
+}

@@ -130,11 +130,12 @@ fn a_rename_that_would_lose_something_is_refused() {
         ("what?", "cannot contain ?"),
         ("aux", "Windows"),
         (".hidden", "dot"),
-        (&"long".repeat(50), "160 bytes"),
+        (&"a".repeat(161), "160 bytes"),
     ] {
         let error = shelf.rename(&path, name).unwrap_err().to_string();
         assert!(error.contains(cause) && path.exists(), "{error}");
     }
+    shelf.rename(&path, &"a".repeat(160)).unwrap();
     let (under_way, _open) = recording(&shelf, 3);
     assert!(shelf.rename(&under_way, "Soon").is_err() && shelf.delete(&under_way).is_err());
 }

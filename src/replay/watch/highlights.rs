@@ -1,10 +1,14 @@
 //! The best parts of a match, and the marks on its timeline. Both follow from its moments, so
 //! finding them decodes no track.
 
-use std::{collections::BTreeMap, ops::RangeInclusive};
+use std::{
+    collections::{BTreeMap, HashSet},
+    ops::RangeInclusive,
+};
 
 use sim::{Phase, Side, TankId};
 
+use super::agenda::Agenda;
 use crate::{About, Moment, MomentKind, Replay};
 
 /// Enough to see a shot lined up, and then the wreck burn.
@@ -18,6 +22,8 @@ const MOST_SHARE: f64 = 0.25;
 const ALWAYS_ROOM_S: f64 = 20.0;
 /// What the recorder did is of more interest to the recorder.
 const OWN_FACTOR: f32 = 2.0;
+/// Of a name in a caption. No player's is longer, but a file's may be, and each kill repeats two.
+const MOST_NAME_BYTES: usize = 96;
 
 /// Why a part of a match is worth watching.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -132,11 +138,13 @@ fn best_of(moments: &[Moment], about: &About) -> Vec<Highlight> {
     let longest_m = moments.iter().filter_map(range_m).fold(0.0, f32::max);
     let is_results = |it: &&Moment| matches!(it.kind, MomentKind::Phase(Phase::Results { .. }));
     let ended_s = moments.iter().find(is_results).map(Moment::time_s);
+    let early_winners = early_winners(moments, about);
+    let has_won_early = |tank| early_winners.contains(&about.seat(tank).map(|seat| seat.side));
     for moment in moments {
         let is_last = ended_s.is_some_and(|ended_s| (ended_s - moment.time_s()).abs() < 0.5);
         let (interest, kind) = match moment.kind {
             MomentKind::Kill { by_ricochet: true, .. } => (7.0, HighlightKind::RicochetKill),
-            MomentKind::Kill { killer, .. } if is_last && has_won_early(killer, moments, about) => {
+            MomentKind::Kill { killer, .. } if is_last && has_won_early(killer) => {
                 (6.5, HighlightKind::WinningKill)
             }
             MomentKind::Kill { range_m, .. } if range_m >= LONG_SHOT_M.min(longest_m) => {
@@ -166,17 +174,16 @@ fn best_of(moments: &[Moment], about: &About) -> Vec<Highlight> {
 /// The most interesting first, while there is room.
 fn choose(mut found: Vec<(f32, Highlight)>, mut room_s: f64) -> Vec<Highlight> {
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut chosen: Vec<Highlight> = Vec::new();
+    let mut chosen = Agenda::<Highlight>::new();
     for (_, highlight) in found {
         let (start_s, end_s) = highlight.span_s.clone().into_inner();
-        let next = chosen.partition_point(|other| *other.span_s.end() <= start_s);
-        let is_free = chosen.get(next).is_none_or(|other| end_s <= *other.span_s.start());
+        let is_free = chosen.after(start_s).is_none_or(|other| end_s <= *other.span_s.start());
         if is_free && start_s < end_s && room_s > 0.0 {
             room_s -= end_s - start_s;
-            chosen.insert(next, highlight);
+            chosen.add(end_s, highlight);
         }
     }
-    chosen
+    chosen.into_order().collect()
 }
 
 fn kill_chains(moments: &[Moment]) -> Vec<Vec<Moment>> {
@@ -190,13 +197,15 @@ fn kill_chains(moments: &[Moment]) -> Vec<Vec<Moment>> {
 }
 
 /// By the score and not by the clock, in a mode that counts kills.
-fn has_won_early(killer: TankId, moments: &[Moment], about: &About) -> bool {
-    let side = about.seat(killer).map(|seat| seat.side);
-    matches!(about.rules.mode, sim::Mode::Tdm | sim::Mode::Ffa)
-        && moments.iter().any(|moment| {
-            matches!(moment.kind, MomentKind::Phase(Phase::Results { winner, lasted_s, .. })
-                if winner == side && lasted_s < about.rules.duration_s)
-        })
+fn early_winners(moments: &[Moment], about: &About) -> HashSet<Option<Side>> {
+    let counts_kills = matches!(about.rules.mode, sim::Mode::Tdm | sim::Mode::Ffa);
+    let winner = |moment: &Moment| match moment.kind {
+        MomentKind::Phase(Phase::Results { winner, lasted_s, .. }) => {
+            (counts_kills && lasted_s < about.rules.duration_s).then_some(winner)
+        }
+        _ => None,
+    };
+    moments.iter().filter_map(winner).collect()
 }
 
 fn range_m(moment: &Moment) -> Option<f32> {
@@ -212,7 +221,8 @@ fn actor(moment: &Moment) -> Option<TankId> {
 }
 
 fn name(tank: Option<TankId>, about: &About) -> &str {
-    tank.and_then(|tank| about.seat(tank)).map_or("Someone", |seat| &seat.name)
+    let name: &str = tank.and_then(|tank| about.seat(tank)).map_or("Someone", |seat| &seat.name);
+    &name[..name.floor_char_boundary(MOST_NAME_BYTES)]
 }
 
 fn caption(moment: &Moment, about: &About) -> String {

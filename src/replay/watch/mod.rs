@@ -1,5 +1,6 @@
 //! Watching a replay: where in it to be, and where to look from.
 
+mod agenda;
 mod cameras;
 mod director;
 mod highlights;
