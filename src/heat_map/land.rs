@@ -2,7 +2,7 @@
 
 use content::{PropKind, Toughness};
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use sim::{Arena, Lattice, smoothstep};
+use sim::{Arena, Lattice, PlacedProp, smoothstep};
 
 use crate::{
     Sheet,
@@ -17,6 +17,10 @@ pub(crate) const CONTOUR_M: f32 = 4.0;
 const LOWLAND: u32 = 0x242c35;
 pub(crate) const HIGHLAND: u32 = 0x414c56;
 pub(crate) const ROCK: u32 = 0x8f8a7c;
+const CROWN_RADIUS_M: f32 = 2.0;
+/// Props are drawn until they could have covered the map this many times. Only a map that piles them
+/// on one another comes near it, and would otherwise take minutes.
+const MOST_COATS: f32 = 16.0;
 
 /// Between the four values around a place.
 pub(crate) fn sample(lattice: Lattice, values: &[f32], at: Vec2) -> f32 {
@@ -52,21 +56,31 @@ pub(crate) fn draw_ground(canvas: &mut Canvas, sheet: Sheet, arena: &Arena) {
         let water = rgb(WATER) * (1.25 - 0.35 * smoothstep(0.0, 3.0, depth_m));
         land.lerp(water, smoothstep(0.0, 0.2, depth_m))
     });
-    for prop in &arena.props {
-        let crown_px = match prop.kind {
-            PropKind::Tree | PropKind::Pine => 2.0 * prop.scale * sheet.px_per_m,
-            _ => continue,
-        };
+    let trees = arena.props.iter().filter(|it| matches!(it.kind, PropKind::Tree | PropKind::Pine));
+    for (prop, crown_px) in sized(trees, sheet, |_| CROWN_RADIUS_M) {
         let centre = sheet.pixel(prop.position.xz());
         canvas.shape(centre, crown_px, (rgb(TREE), 0.8), |offset| offset.length() - crown_px);
     }
+}
+
+/// Each with its reach in pixels, for as long as they are worth drawing.
+fn sized<'a>(
+    props: impl Iterator<Item = &'a PlacedProp>,
+    sheet: Sheet,
+    reach_m: fn(PropKind) -> f32,
+) -> impl Iterator<Item = (&'a PlacedProp, f32)> {
+    props.scan(0.0_f32, move |coats, prop| {
+        let reach_px = reach_m(prop.kind) * prop.scale * sheet.px_per_m;
+        *coats += (2.0 * reach_px / sheet.side_px).powi(2);
+        (*coats <= MOST_COATS).then_some((prop, reach_px))
+    })
 }
 
 /// These go over the heat, since no tank can have been inside one.
 pub(crate) fn draw_solids(canvas: &mut Canvas, sheet: Sheet, arena: &Arena) {
     let solids = || arena.props.iter().filter(|prop| prop.kind.toughness() == Toughness::Solid);
     for is_shadow in [true, false] {
-        for prop in solids() {
+        for (prop, reach_px) in sized(solids(), sheet, PropKind::reach_m) {
             let (shift_px, paint) = match prop.kind {
                 _ if is_shadow => (1.5, (Vec3::ZERO, 0.45)),
                 PropKind::Hedge => (0.0, (rgb(TREE) * 1.2, 1.0)),
@@ -74,7 +88,6 @@ pub(crate) fn draw_solids(canvas: &mut Canvas, sheet: Sheet, arena: &Arena) {
                 _ => (0.0, (rgb(BUILDING), 1.0)),
             };
             let at = prop.position.xz();
-            let reach_px = prop.kind.reach_m() * prop.scale * sheet.px_per_m;
             // The distance is nothing all through the inside, so the edge is half a pixel out.
             canvas.shape(sheet.pixel(at) + shift_px, reach_px, paint, |offset| {
                 prop.distance_m(at + offset / sheet.px_per_m) * sheet.px_per_m - 0.5

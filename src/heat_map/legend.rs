@@ -40,7 +40,7 @@ impl<'a> Legend<'a> {
         let HeatMap { stats, about, stage, ref heat, sheet } = *map;
         let arena = &*stage.arena;
         let mode = about.rules.mode;
-        self.line(Type { size_px: 38.0, ..self.bold }, &arena.map.name);
+        self.line(Type { size_px: 38.0, ..self.bold }, arena.map.name.trim());
         self.pen.y += 6.0;
         self.line(self.plain, mode.name());
         self.line(self.plain, &format!("{} tanks · {length}", about.seats.len()));

@@ -18,6 +18,8 @@ use symbols::Symbol;
 const MAP_PX: f32 = 960.0;
 const LEGEND_PX: f32 = 320.0;
 const INK: u32 = 0x11151b;
+/// The latest are drawn. More would only hide one another.
+const MOST_WRECKS: usize = 10_000;
 
 /// Where the map lies on the picture. North is up.
 #[derive(Clone, Copy)]
@@ -85,7 +87,7 @@ impl<'a> HeatMap<'a> {
             )
         });
         land::draw_solids(&mut canvas, sheet, arena);
-        for wreck in &stats.wrecks {
+        for wreck in &stats.wrecks[stats.wrecks.len().saturating_sub(MOST_WRECKS)..] {
             Symbol::Wreck(wreck.team).draw(&mut canvas, sheet.pixel(wreck.at));
         }
         let radius_px = stage.specs.modes.point_radius_m * sheet.px_per_m;
