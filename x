@@ -12,6 +12,8 @@
 #   ./x web               build the web page into web/dist, after an edit
 #   ./x package [FLAGS]   build a release into dist; --cdn URL says where its cdn folder will be
 #   ./x test [FILTER]     run the tests; those of the page are `web`
+#   ./x soak [MINUTES]    play an evening of faults on a private LAN, as root
+#   ./x fuzz TARGET [S]   fuzz a parser; docs/testing.md lists them
 #   ./x lint              check formatting, types and web/dist, and run the linters
 #
 # The game reads and watches this checkout's assets, unless $HULLDOWN_ASSETS names others.
@@ -41,6 +43,8 @@ to_bench_bake=('nginx-light=command nginx' 'ninja-build=command ninja')
 to_bench_hub=('nginx-light=command nginx' 'wrk=command wrk')
 to_build_web=('nodejs=command node' 'npm=command npm')
 to_test_web=('chromium=browser chromium')
+to_soak=('iproute2=command ip' 'nftables=command nft')
+to_fuzz=('g++=command c++')
 to_lint=('shellcheck=command shellcheck')
 
 say() { echo "x: $*" >&2; }
@@ -173,6 +177,18 @@ package() {
   say "$dist/cdn is for any static web server, or to be put in the unpacked game's content folder"
 }
 
+# With no unsafe code there is nothing for a sanitiser to find, and without one stable Rust will do.
+fuzz() {
+  local work=$CARGO_TARGET_DIR/fuzz
+  has cargo-fuzz || cargo install --locked cargo-fuzz
+  mkdir -p "$work/corpus/$1" "$work/findings"
+  cd "$root"
+  HULLDOWN_FUZZ=$1 HULLDOWN_CORPUS=$work/corpus/$1 CARGO_PROFILE_RELEASE_STRIP=false \
+    cargo fuzz run --fuzz-dir tests/fuzz --target-dir "$work" --features libfuzzer --sanitizer none \
+    --codegen-units 16 parser "$work/corpus/$1" -- -max_total_time="${2:-600}" -rss_limit_mb=1024 -timeout=60 \
+    -max_len=65536 -print_final_stats=1 -artifact_prefix="$work/findings/$1-"
+}
+
 describes_a_match() {
   while (($#)); do
     case $1 in
@@ -230,14 +246,23 @@ case ${1:-} in
       run_npm test
     fi
     ;;
+  soak)
+    prepare "${to_soak[@]}"
+    run_cargo test --no-default-features --bench soak -- "${@:2}"
+    ;;
+  fuzz)
+    [[ -n ${2:-} ]] || fail "name a target; docs/testing.md lists them"
+    prepare "${to_fuzz[@]}"
+    fuzz "${@:2}"
+    ;;
   lint)
-    prepare "${to_play[@]}" "${to_lint[@]}"
+    prepare "${to_play[@]}" "${to_fuzz[@]}" "${to_lint[@]}"
     if ! { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1; then
       say "installing rustfmt and clippy through rustup"
       rustup component add rustfmt clippy >&2
     fi
     cargo fmt --manifest-path "$root/Cargo.toml" --all --check
-    run_cargo clippy --workspace --all-targets -- --deny warnings
+    run_cargo clippy --workspace --all-targets --features fuzz/libfuzzer -- --deny warnings
     shellcheck "$root/x" "$root"/.ci/* "$root/assets/package/add-to-menu.sh"
     prepare_web
     check_web

@@ -8,6 +8,7 @@ mod editing;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod hud;
 mod lan;
+mod layers;
 mod recording;
 mod release;
 mod replays;

@@ -1,5 +1,5 @@
 //! As much of a glTF file as a prop needs. Every index in it is untrusted, and is looked up with
-//! [`entry`]; the `gltf` crate's own accessors panic on some damaged files.
+//! [`entry`]. The `gltf` crate is not used, as its accessors panic on some damaged files.
 
 use std::collections::BTreeMap;
 
@@ -109,7 +109,7 @@ impl Document {
         }
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
         let padding = json.iter().rev().take_while(|&&byte| byte == 0).count();
-        let document: Self = gltf::json::deserialize::from_slice(&json[..json.len() - padding])
+        let document: Self = serde_json::from_slice(&json[..json.len() - padding])
             .map_err(|error| format!("it is not a glTF file: {error}"))?;
         if !document.asset.version.starts_with("2.") {
             return Err("it is not glTF 2; export it again".into());
