@@ -164,7 +164,8 @@ fn follow_the_match(
             };
             notice.show(format_args!("{failure}{hint}"));
         }
-        if link.party.is_some() {
+        // A game that the command line has joined opens on the lobby, before it has seen a party.
+        if link.party.is_some() || *screen == Screen::Lobby {
             go_to(Screen::Title);
         }
         return;

@@ -74,7 +74,10 @@ fn about_you(
 fn go_back(commands: &mut Commands, is_busy: bool, screen: &mut NextState<Screen>) {
     commands.remove_resource::<Connecting>();
     commands.remove_resource::<Link>();
-    if !is_busy {
+    if is_busy {
+        // It may have been let in on this very frame.
+        screen.reset();
+    } else {
         screen.set(Screen::Title);
     }
 }
