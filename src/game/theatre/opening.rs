@@ -14,7 +14,8 @@ use crate::{
     menus::Bulletins,
 };
 
-/// Whatever is on screen goes on until the file has been read, or downloaded if it is a web address. A LAN match is then left.
+/// Whatever is on screen goes on until the file has been read, or downloaded if it is a web
+/// address. A LAN match is then left.
 #[derive(Event)]
 pub(crate) struct OpenReplay(pub PathBuf);
 
@@ -23,6 +24,7 @@ struct Opening(Task<Result<Watch, app::Error>>);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(open)
+        .add_systems(OnExit(Screen::Replays), give_up)
         .add_systems(Update, (take_drops, finish).chain().after(Step::Input).before(Step::Load))
         .add_systems(Update, say_what_is_missing.run_if(in_state(Screen::Replay)));
 }
@@ -31,6 +33,11 @@ fn open(wish: On<OpenReplay>, library: Res<Library>, mut commands: Commands) {
     let (file, library) = (wish.0.clone(), library.clone());
     let open = async move { Watch::open(&library.replay_file(&file)?) };
     commands.insert_resource(Opening(IoTaskPool::get().spawn(open)));
+}
+
+/// A slow download must not take the player out of whatever they have gone on to.
+fn give_up(mut commands: Commands) {
+    commands.remove_resource::<Opening>();
 }
 
 fn take_drops(
@@ -56,13 +63,19 @@ fn take_drops(
 
 fn finish(
     mut commands: Commands,
-    (mut opening, link): (If<ResMut<Opening>>, Option<Res<Link>>),
+    mut opening: If<ResMut<Opening>>,
+    (link, filming): (Option<Res<Link>>, Option<Res<Filming>>),
     (mut screen, mut overlay): (ResMut<NextState<Screen>>, ResMut<NextState<Overlay>>),
     (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
 ) {
     let Some(result) = check_ready(&mut opening.0.0) else { return };
     commands.remove_resource::<Opening>();
     match result {
+        // Its frames would be drawn on the other replay's map.
+        Ok(_) if filming.is_some() => {
+            let fault = Saying::Fault("to open a replay, let the export end first".into());
+            bulletins.post("replay", fault, &time);
+        }
         Ok(watch) => {
             link.iter().for_each(|link| link.leave());
             commands.remove_resource::<Link>();

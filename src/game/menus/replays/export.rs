@@ -175,8 +175,8 @@ pub(super) fn choose(
     }
     if rows.button("Back") || goes_back {
         notice.clear();
-        (draft.part, draft.preparing) = (None, None);
         overlay.set(Overlay::Pause);
+        return Ok(());
     }
     if let Some(result) = draft.preparing.as_mut().and_then(check_ready) {
         draft.preparing = None;
@@ -186,6 +186,11 @@ pub(super) fn choose(
         }
     }
     Ok(())
+}
+
+/// What was being prepared must not start over the next replay.
+pub(super) fn close(mut draft: ResMut<Draft>) {
+    (draft.part, draft.preparing) = (None, None);
 }
 
 pub(super) fn show_progress(mut menu: Menu, mut filming: ResMut<Filming>) -> Result {

@@ -36,6 +36,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<export::Draft>()
         .init_resource::<browser::Browser>()
         .add_systems(OnEnter(Screen::Replays), library::open)
+        .add_systems(OnExit(Overlay::Export), export::close)
         .add_systems(EguiPrimaryContextPass, pages.in_set(Layer::Tools));
 }
 
