@@ -58,7 +58,7 @@ impl Rows<'_> {
             current.map_or(0, |current| current as isize + by).rem_euclid(options.len() as isize)
                 as usize
         };
-        let mut picked = (turn != 0).then(|| turned(turn));
+        let mut picked = (turn != 0 && !options.is_empty()).then(|| turned(turn));
 
         let mut shown = 0..options.len();
         if options.len() > most_shown {
