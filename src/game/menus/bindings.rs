@@ -16,7 +16,7 @@ const WIDTH: f32 = 860.0;
 const IN_VIEW: usize = 8;
 const SCOPES: [Scope; 3] = [Scope::Battle, Scope::Replay, Scope::Tools];
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(super) struct Rebinding {
     scope: Option<Scope>,
     column: usize,
@@ -33,7 +33,7 @@ fn device_of(column: usize) -> Device {
 
 pub(super) fn show(
     mut menu: Menu,
-    mut state: Local<Rebinding>,
+    mut state: ResMut<Rebinding>,
     (mut preferences, mut actions): (ResMut<Preferences>, ResMut<Actions>),
     mouse: Res<ButtonInput<MouseButton>>,
     mut overlay: ResMut<NextState<Overlay>>,
@@ -87,7 +87,6 @@ pub(super) fn show(
         (*bindings, state.remark) = (default(), "Every action has its usual buttons again.".into());
     }
     if rows.button("Back") && !is_deaf || goes_back {
-        *state = default();
         overlay.set(Overlay::Settings);
     }
 

@@ -42,10 +42,6 @@ pub(super) struct Lobby {
     building: Option<Task<Result<PackedStage, app::Error>>>,
 }
 
-pub(super) fn open(mut commands: Commands) {
-    commands.insert_resource(Lobby::default());
-}
-
 /// Sends a map once it is built, and puts whichever the match has behind the menu.
 pub(super) fn follow_the_map(
     mut commands: Commands,

@@ -92,16 +92,19 @@ pub(crate) fn plugin(app: &mut App) {
     );
     app.add_plugins(replays::plugin)
         .init_resource::<Notice>()
+        .init_resource::<Bulletins>()
         .init_resource::<rows::Focus>()
         .init_resource::<chat::Draft>()
         .init_resource::<keypad::Keypad>()
         .add_systems(EguiPrimaryContextPass, keypad::show.before(Layer::Tools))
         .add_systems(OnEnter(Overlay::Import), import::open)
-        .init_resource::<Bulletins>()
+        .add_systems(OnEnter(Overlay::Players), afresh::<players::Leafing>)
+        .add_systems(OnEnter(Overlay::Bindings), afresh::<bindings::Rebinding>)
+        .add_systems(OnEnter(Screen::Title), afresh::<chat::Draft>)
         .add_systems(OnEnter(Screen::Setup), setup::list_maps)
         .add_systems(OnEnter(Screen::Join), connect::begin_search)
         .add_systems(OnExit(Screen::Join), connect::end_search)
-        .add_systems(OnEnter(Screen::Lobby), (setup::list_maps, lobby::open))
+        .add_systems(OnEnter(Screen::Lobby), (setup::list_maps, afresh::<lobby::Lobby>))
         .add_systems(Update, lobby::follow_the_map.run_if(in_state(Screen::Lobby)))
         .add_systems(OnExit(Screen::Replays), |mut notice: ResMut<Notice>| notice.clear())
         .add_systems(OnExit(Screen::Title), |mut notice: ResMut<Notice>| notice.clear())
@@ -114,6 +117,11 @@ pub(crate) fn plugin(app: &mut App) {
             )
                 .in_set(Layer::Menus),
         );
+}
+
+/// A LAN match can close a page at any moment, so it is reset on the way in.
+fn afresh<R: Resource + Default>(mut commands: Commands) {
+    commands.insert_resource(R::default());
 }
 
 /// The buttons that work a menu, on the device in the player's hands.

@@ -16,7 +16,7 @@ use crate::{
 const PER_PAGE: usize = 7;
 const WIDTH: f32 = 760.0;
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(super) struct Leafing {
     page: usize,
     /// Pressed once. A second press removes.
@@ -25,7 +25,7 @@ pub(super) struct Leafing {
 
 pub(super) fn show(
     mut menu: Menu,
-    mut leafing: Local<Leafing>,
+    mut leafing: ResMut<Leafing>,
     (link, mut notice): (If<Res<Link>>, ResMut<Notice>),
     screen: Res<State<Screen>>,
     mut overlay: ResMut<NextState<Overlay>>,
@@ -46,7 +46,6 @@ pub(super) fn show(
     let goes_back = menu.goes_back();
     let mut rows = menu.rows("players", 0, top_left, WIDTH)?;
     if rows.button("Back") || goes_back {
-        *leafing = default();
         overlay.set(if *screen == Screen::Battle { Overlay::Pause } else { Overlay::None });
     }
     if link.page().is_some_and(|page| rows.detailed_button("Open the web page", &page)) {
