@@ -98,7 +98,7 @@ pub(crate) struct Viewpoint {
     pub is_silent: bool,
     /// The match as it is now, while a killcam has the scene.
     pub live: Option<Arc<Frame>>,
-    /// Where the garage's is.
+    /// Set only in the garage.
     pub turntable: Option<Transform>,
 }
 

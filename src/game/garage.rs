@@ -1,20 +1,14 @@
-//! The garage: the player's tank on a turntable, in the map behind the menus, and importing a skin.
+//! The garage: the player's tank on a turntable, in the map behind the menus.
 
-use std::{f32::consts::PI, path::PathBuf, sync::Arc};
+use std::{f32::consts::PI, sync::Arc};
 
-use app::Saying;
-use bevy::{
-    prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-};
-use sim::{Fixtures, Frame, PlacedProp, Pose, Side, TankView, Team};
+use bevy::prelude::*;
+use sim::{Fixtures, Frame, PlacedProp, Pose, Side, Stage, TankView, Team};
 
 use crate::{
-    Library, Screen, Step,
-    art::{self, Store},
+    Screen, Step,
     battle::{Shown, Staged, TakeFrame, Viewpoint},
     camera::{View, room_behind_m},
-    menus::Bulletins,
     preferences::Preferences,
     scene::toward_sun,
 };
@@ -37,40 +31,29 @@ pub(crate) struct Garage {
     pub is_held: bool,
 }
 
-/// Makes a picture the player's skin.
-#[derive(Event)]
-pub(crate) struct ImportSkin(pub PathBuf);
-
-#[derive(Resource)]
-struct Importing(Task<Result<String, String>>);
+/// Where the turntable and the camera stand on one map.
+#[derive(Default)]
+struct Layout {
+    deck: Vec3,
+    /// The camera's, before it is turned aside.
+    yaw: f32,
+    view: View,
+}
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Garage>()
-        .add_observer(import)
         .add_systems(OnEnter(Screen::Garage), |mut garage: ResMut<Garage>| {
             *garage = Garage { turn: -0.9, is_held: false }
         })
-        .add_systems(
-            Update,
-            (finish_importing, name_a_missing_skin.run_if(art::is_stocked.and_then(run_once))),
-        )
         .add_systems(
             Update,
             show.run_if(in_state(Screen::Garage)).in_set(Step::Frame).after(TakeFrame),
         );
 }
 
-fn show(
-    (mut garage, time): (ResMut<Garage>, Res<Time<Real>>),
-    (staged, preferences): (Res<Staged>, Res<Preferences>),
-    (mut shown, mut viewpoint): (ResMut<Shown>, ResMut<Viewpoint>),
-) {
-    let Some(any) = shown.tanks.first() else { return };
-    garage.turn = sim::wrap_angle(
-        garage.turn + IDLE_TURN_RAD_S * time.delta_secs() * f32::from(!garage.is_held),
-    );
+fn lay_out(frame: &Frame, stage: &Stage) -> Layout {
     // A flag's base is open ground in any map. This is the sunnier one.
-    let (arena, class) = (&staged.arena, preferences.solo.class);
+    let arena = &stage.arena;
     let sun = toward_sun(&arena.map.look.sun);
     let shade = |site: &Vec2| {
         let sunward = SHADED_FROM_M.map(|way_m| *site + sun.xz().normalize_or_zero() * way_m);
@@ -88,19 +71,41 @@ fn show(
     let (aim, sun_yaw) = (deck + Vec3::Y * 1.3, sim::yaw_of(-sun.xz()));
     let stand = |aside: f32| {
         let rotation = Quat::from_euler(EulerRot::YXZ, sun_yaw + aside, -0.2, 0.0);
-        (sun_yaw + aside, rotation, room_behind_m(&shown, &staged, aim, rotation, DISTANCE_M))
+        (sun_yaw + aside, rotation, room_behind_m(frame, stage, aim, rotation, DISTANCE_M))
     };
-    let stands = [0.7, -0.7, 0.0, 1.4, -1.4].map(stand).into_iter();
-    let Some((yaw, rotation, room_m)) =
-        stands.reduce(|best, it| if it.2 > best.2 + 0.1 { it } else { best })
-    else {
-        return;
-    };
+    let [first, others @ ..] = [0.7, -0.7, 0.0, 1.4, -1.4].map(stand);
+    let (yaw, rotation, room_m) =
+        others.into_iter().fold(first, |best, it| if it.2 > best.2 + 0.1 { it } else { best });
     let framing = Quat::from_euler(EulerRot::YXZ, yaw + ASIDE_RAD.x, -0.2 + ASIDE_RAD.y, 0.0);
     let transform =
         Transform::from_translation(aim + rotation * Vec3::Z * room_m).with_rotation(framing);
+    let half_height = (FOV_DEG.to_radians() / 2.0).tan();
+    Layout { deck, yaw, view: View { transform, aim, half_height, is_sniping: false } }
+}
 
-    let rotation = Quat::from_rotation_y(yaw + PI + garage.turn);
+fn show(
+    mut layout: Local<Layout>,
+    (mut garage, time): (ResMut<Garage>, Res<Time<Real>>),
+    (staged, preferences): (Res<Staged>, Res<Preferences>),
+    (mut shown, mut viewpoint): (ResMut<Shown>, ResMut<Viewpoint>),
+) {
+    let unscathed = Frame {
+        cut: !shown.cut,
+        events: Vec::new(),
+        marks: default(),
+        points: Vec::new(),
+        fixtures: Fixtures::new(&staged.arena),
+        ..Frame::clone(&shown)
+    };
+    if staged.is_changed() {
+        *layout = lay_out(&unscathed, &staged);
+    }
+    let Some(any) = unscathed.tanks.first() else { return };
+    garage.turn = sim::wrap_angle(
+        garage.turn + IDLE_TURN_RAD_S * time.delta_secs() * f32::from(!garage.is_held),
+    );
+    let (deck, class) = (layout.deck, preferences.solo.class);
+    let rotation = Quat::from_rotation_y(layout.yaw + PI + garage.turn);
     let tank = TankView {
         side: Side::Team(Team::Blue),
         class,
@@ -115,52 +120,6 @@ fn show(
     };
     viewpoint.own_tank = Some(tank.id);
     viewpoint.turntable = Some(Transform::from_translation(deck).with_rotation(rotation));
-    viewpoint.view = Some(View {
-        transform,
-        aim,
-        half_height: (FOV_DEG.to_radians() / 2.0).tan(),
-        is_sniping: false,
-    });
-    shown.0 = Arc::new(Frame {
-        cut: !shown.cut,
-        tanks: vec![tank],
-        events: Vec::new(),
-        marks: default(),
-        points: Vec::new(),
-        fixtures: Fixtures::new(arena),
-        ..Frame::clone(&shown)
-    });
-}
-
-fn name_a_missing_skin(
-    (preferences, store): (Res<Preferences>, Res<Store>),
-    (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
-) {
-    if !store.has(&format!("skins/{}", preferences.skin)) {
-        let fault =
-            format!("there is no skin named `{}`; choose one in the garage", preferences.skin);
-        bulletins.post("skin", Saying::Fault(fault), &time);
-    }
-}
-
-fn import(wish: On<ImportSkin>, mut commands: Commands, library: Res<Library>, store: Res<Store>) {
-    let (picture, library) = (wish.0.clone(), library.clone());
-    let taken =
-        Vec::from_iter(store.skins().filter_map(|id| id.strip_prefix("skins/")).map(String::from));
-    let import = async move { library.import_skin(&picture, &taken) };
-    commands.insert_resource(Importing(IoTaskPool::get().spawn(import)));
-}
-
-fn finish_importing(
-    mut commands: Commands,
-    (mut importing, mut preferences): (If<ResMut<Importing>>, ResMut<Preferences>),
-    (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
-) {
-    let Some(result) = check_ready(&mut importing.0.0) else { return };
-    commands.remove_resource::<Importing>();
-    let says = result.map_or_else(Saying::Fault, |name| {
-        preferences.skin = name;
-        Saying::News(format!("your tank wears `{}` now", preferences.skin))
-    });
-    bulletins.post("import", says, &time);
+    viewpoint.view = Some(layout.view);
+    shown.0 = Arc::new(Frame { tanks: vec![tank], ..unscathed });
 }

@@ -1,15 +1,16 @@
 //! The Hulldown window.
 //!
-//! It bakes whatever `art` is missing, and opens on the title, with a match of bots running behind the menu. Starting a battle loads a
-//! session and its meshes off the main thread, waits for the shaders, and lets the match's own
-//! thread go. From then on each frame runs the same [`Step`]s: read the devices, take a `Frame`
-//! from the match, place the camera, send the controls, and make the scene look like the frame.
+//! It bakes whatever `art` is missing, and opens on the title, with a match of bots running behind
+//! the menu. Starting a battle loads a session and its meshes off the main thread, waits for the
+//! shaders, and lets the match's own thread go. From then on each frame runs the same [`Step`]s:
+//! read the devices, take a `Frame` from the match, place the camera, send the controls, and make
+//! the scene look like the frame.
 //!
 //! A LAN match has its thread from the first knock, and `lan` moves the screen to its lobby or its
 //! battle as the match says.
 //!
-//! The `theatre` puts a replay's frames in the place of a match's: to watch, to export, or as a killcam.
-//! Nothing after those two knows where the frame came from.
+//! The `theatre` puts a replay's frames in the place of a match's: to watch, to export, or as a
+//! killcam. Nothing after [`Step::Frame`] knows where the frame came from.
 
 mod art;
 mod battle;
@@ -32,6 +33,7 @@ mod preferences;
 mod preflight;
 mod readout;
 mod scene;
+mod skins;
 mod sound;
 mod streaming;
 mod theatre;
@@ -200,6 +202,7 @@ fn assemble(
         editing::plugin,
         theatre::plugin,
         garage::plugin,
+        skins::plugin,
         crashes::plugin,
     ))
     .add_plugins((

@@ -11,8 +11,8 @@ use bevy_egui::egui::{Align2, vec2};
 use super::{rows::Menu, setup::capitalised, title::heading};
 use crate::{
     Overlay,
-    garage::ImportSkin,
     kit::{MUTED, PAPER, Type},
+    skins::ImportSkin,
 };
 
 const WIDTH: f32 = 580.0;

@@ -10,8 +10,7 @@ use bevy::{
 
 use super::{Filming, Theatre};
 use crate::{
-    Library, Overlay, Screen, Step, garage::ImportSkin, lan::Link, loading::Wanted,
-    menus::Bulletins,
+    Library, Overlay, Screen, Step, lan::Link, loading::Wanted, menus::Bulletins, skins::ImportSkin,
 };
 
 /// Whatever is on screen goes on until the file has been read, or downloaded if it is a web
