@@ -6,6 +6,7 @@ mod land;
 mod materials;
 mod noise;
 mod objectives;
+mod recolouring;
 mod shade;
 mod sky;
 mod snowfall;
@@ -61,6 +62,7 @@ pub(crate) fn plugin(app: &mut App) {
     let follow = (
         (sky::light_the_map, water::flood, undergrowth::sow, snowfall::spawn).run_if(is_stale),
         (sky::keep_overhead, sky::weather),
+        recolouring::follow_materials,
         turntable::place,
         fixtures::topple,
         fixtures::sink_gates,

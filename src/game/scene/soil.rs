@@ -7,7 +7,7 @@ use content::{Colour, Look, Map};
 use super::linear;
 
 /// What the map's materials average to, for all that is too small to show them.
-#[derive(Resource, Debug, Clone, Copy)]
+#[derive(Resource, Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Soil {
     layers: [Vec3; 6],
     pub foliage: Vec3,
