@@ -90,6 +90,9 @@ fn draw(
     sprites.palette = preferences.video.palette;
     sprites.is_for_an_onlooker = viewpoint.is_onlooker;
     sites::draw(&mut sprites, &shown, &staged);
+    if viewpoint.live.is_some() {
+        sites::mark_the_victim(&mut sprites, &shown);
+    }
     shots::draw(&mut sprites, &shown, &staged);
     impacts::draw(&mut sprites, &shown, &staged, &soil);
     wakes::draw(&mut sprites, &shown, &staged, &soil);

@@ -1,4 +1,4 @@
-//! Rings and beams that mark objectives, pads and pings on the ground.
+//! Rings and beams that mark objectives, pads, pings and a killcam's victim.
 
 use bevy::prelude::*;
 use sim::{FlagState, Frame, Ruling, Stage, Team, What};
@@ -54,4 +54,12 @@ pub(super) fn draw(sprites: &mut Sprites, frame: &Frame, stage: &Stage) {
             );
         }
     }
+}
+
+/// A killcam stands behind the killer, where the player's own tank is one of many.
+pub(super) fn mark_the_victim(sprites: &mut Sprites, frame: &Frame) {
+    let Some(victim) = frame.viewer() else { return };
+    let (at, colour) = (victim.pose.position, sprites.tint(team_colour(None)).extend(0.9));
+    sprites.ring(at.xz(), 5.5, 0.8, 1.0, colour);
+    sprites.streak(at + Vec3::Y * 4.0, at + Vec3::Y * 16.0, 0.8, colour);
 }
