@@ -138,13 +138,10 @@ pub(crate) fn plugin(app: &mut App) {
 
 type Failed = Box<dyn std::error::Error + Send + Sync>;
 
-fn start_driver(playable: Playable) -> Result<Driver, String> {
-    Driver::start(playable)
-        .map_err(|error| format!("the match's thread cannot be started: {error}"))
-}
-
 fn drive(playable: Playable) -> Result<Source, Failed> {
-    Ok(Source::Match(Arc::new(start_driver(playable)?)))
+    let driver = Driver::start(playable)
+        .map_err(|error| format!("the match's thread cannot be started: {error}"))?;
+    Ok(Source::Match(Arc::new(driver)))
 }
 
 fn load(

@@ -5,6 +5,11 @@ pub(crate) use hud::words::*;
 use net::Sharing;
 use sim::Mode;
 
+pub(crate) fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 pub(crate) fn short_mode(mode: Mode) -> &'static str {
     ["Teams", "Free for all", "Flag", "Control"][mode as usize]
 }

@@ -6,7 +6,6 @@ use content::{Class, Specs, TankSpec};
 
 use super::{
     rows::Menu,
-    setup::capitalised,
     title::{MARGIN, heading},
 };
 use crate::{
@@ -34,6 +33,10 @@ pub(super) const MEASURES: [Measure; 6] = [
     ("Spots at", " m", |spec| spec.spots_at_m),
 ];
 
+pub(super) fn best_of(specs: &Specs, measure: fn(&TankSpec) -> f32) -> f32 {
+    Class::ALL.map(|each| measure(specs.tank(each))).into_iter().fold(0.0, f32::max)
+}
+
 fn character(class: Class) -> &'static str {
     match class {
         Class::Scout => {
@@ -57,7 +60,7 @@ pub(super) fn show(
     let mut rows = menu.rows("garage", 0, top_left, WIDTH)?;
     rows.pick("Tank", &mut preferences.solo.class, &Class::ALL, words::class);
     let skins = Vec::from_iter(store.skins().filter_map(|id| id.strip_prefix("skins/")));
-    let name = |skin: &&str| capitalised(&skin.replace('_', " "));
+    let name = |skin: &&str| words::capitalised(&skin.replace('_', " "));
     if !skins.is_empty()
         && let Some(skin) =
             rows.choice("Skin", &preferences.skin.as_str(), &skins, name).map(String::from)
@@ -120,8 +123,7 @@ fn compare(pen: &Pen, panel: Rect, specs: &Specs, chosen: Class) {
             words::class(class),
         );
         for (row, (_, unit, measure)) in MEASURES.iter().enumerate() {
-            let best =
-                Class::ALL.map(|each| measure(specs.tank(each))).into_iter().fold(0.0, f32::max);
+            let best = best_of(specs, *measure);
             let (value, y) = (measure(specs.tank(class)), line_y(row));
             pen.bar(
                 Rect::from_min_size(pos2(left, y - 3.0), vec2(width - 80.0, 6.0)),

@@ -8,10 +8,10 @@ use bevy::{
 };
 use bevy_egui::egui::{Align2, vec2};
 
-use super::{rows::Menu, setup::capitalised, title::heading};
+use super::{rows::Menu, title::heading};
 use crate::{
     Overlay,
-    kit::{MUTED, PAPER, Type},
+    kit::{MUTED, PAPER, Type, words},
     skins::ImportSkin,
 };
 
@@ -71,7 +71,7 @@ pub(super) fn show(
         }),
         Ok(_) if finder.reading.is_some() => rows.note("Looking…", MUTED),
         Ok(_) => rows.note("There are no pictures or folders here.", MUTED),
-        Err(cause) => rows.note(&capitalised(cause), MUTED),
+        Err(cause) => rows.note(&words::capitalised(cause), MUTED),
     }
     rows.gap();
     if rows.button("Back") || goes_back {

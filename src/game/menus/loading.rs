@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Rect, vec2};
 
-use super::{key_cards, rows::Menu, setup::map_card};
+use super::{cards::map_card, key_cards, rows::Menu};
 use crate::{
     Screen,
     battle::{Shown, Staged},

@@ -16,7 +16,7 @@ use sim::{Arena, Mode, Team};
 use super::{
     Notice, chat,
     rows::{Menu, Rows},
-    setup::{MapNames, capitalised},
+    setup::MapNames,
     title::{MARGIN, shade},
 };
 use crate::{
@@ -112,7 +112,7 @@ pub(super) fn show(
         let chosen = lobby.map.as_ref().or(listed).unwrap_or(&arena.map.name).clone();
         names.extend(Some(chosen.clone()).filter(|chosen| !maps.0.contains(chosen)));
         let mut wanted = rules(&mut rows, setup, bots);
-        if let Some(map) = rows.choice("Map", &chosen, &names, |name| capitalised(name)) {
+        if let Some(map) = rows.choice("Map", &chosen, &names, |name| words::capitalised(name)) {
             notice.clear();
             let (library, tanks, name) =
                 (library.clone(), preferences.solo.tanks.clone(), map.clone());

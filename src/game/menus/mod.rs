@@ -3,6 +3,8 @@
 
 mod baking;
 mod bindings;
+mod bulletins;
+mod cards;
 mod chat;
 mod connect;
 mod downloads;
@@ -33,14 +35,14 @@ use bevy_egui::{
     egui::{Rect, Stroke, pos2, vec2},
 };
 
-pub(crate) use baking::Bulletins;
+pub(crate) use bulletins::Bulletins;
 #[cfg(test)]
 pub(crate) use rows::Focus;
 
 use crate::{
     Overlay, Screen, art,
     input::Actions,
-    kit::{BAD, Layer, PAPER, Pen, Type},
+    kit::{BAD, Layer, PAPER, Pen, Type, words},
     streaming::Lab,
 };
 
@@ -51,7 +53,7 @@ pub(crate) struct Notice(Option<String>);
 impl Notice {
     pub(crate) fn show(&mut self, cause: impl Display) {
         warn!("{cause}");
-        let cause = setup::capitalised(&cause.to_string());
+        let cause = words::capitalised(&cause.to_string());
         self.0 = Some(if cause.ends_with('.') { cause } else { cause + "." });
     }
 
@@ -84,7 +86,7 @@ pub(crate) fn plugin(app: &mut App) {
         downloads::show.run_if(in_state(Overlay::Downloads)),
         lab::show.run_if(in_state(Overlay::Lab).and_then(not(resource_exists::<Lab>))),
         streaming_lab::show.run_if(in_state(Overlay::Lab)),
-        (baking::show_bulletins, show_prompts),
+        (bulletins::show, show_prompts),
         show_notice.run_if(
             not(in_state(Screen::Battle).or_else(in_state(Screen::Replay)))
                 .or_else(not(in_state(Overlay::None))),

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Mesh, pos2, vec2};
 use net::MAX_NAME_CHARS;
 
-use super::{rows::Menu, setup::capitalised};
+use super::rows::Menu;
 use crate::{
     Overlay, Screen,
     kit::{ACCENT, INK, PAPER, Pen, Type, words},
@@ -58,7 +58,7 @@ pub(super) fn show(
 
     let mut rows = menu.rows("title", 0, top_left, WIDTH)?;
     let quick = preferences.solo.quick(preferences.quick_battles);
-    let map = capitalised(&quick.map.to_string_lossy());
+    let map = words::capitalised(&quick.map.to_string_lossy());
     if rows.detailed_button("Quick battle", &format!("{map} · {}", words::short_mode(quick.mode)))
     {
         preferences.quick_battles = preferences.quick_battles.wrapping_add(1);

@@ -171,8 +171,8 @@ impl Theatre {
             Cue::Camera(Angle::Path) => self.fly_the_path(),
             Cue::Camera(angle) => self.angle = angle,
             Cue::NextCamera => {
-                let count = Angle::ALL.len() - usize::from(self.notebook.span_s().is_none());
-                return self.obey(Cue::Camera(after(&Angle::ALL[..count], self.angle, 1)?), shown);
+                let next = after(self.angles(), self.angle, 1)?;
+                return self.obey(Cue::Camera(next), shown);
             }
             Cue::Follow(tank) => {
                 self.follow = Some(tank);

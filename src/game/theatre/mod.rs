@@ -113,6 +113,12 @@ impl Theatre {
         self.highlights.iter().find(|it| it.span_s.contains(&self.transport.time_s()))
     }
 
+    /// The cameras on offer. The last needs a path.
+    pub(crate) fn angles(&self) -> &'static [Angle] {
+        let all: &'static [Angle] = &Angle::ALL;
+        &all[..all.len() - usize::from(self.notebook.span_s().is_none())]
+    }
+
     /// The one being flown.
     fn path(&self) -> Option<&CameraPath> {
         self.notebook.path().filter(|_| self.angle == Angle::Path)

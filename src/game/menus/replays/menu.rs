@@ -9,7 +9,7 @@ use crate::{
     kit::{PAPER, Type},
     menus::{key_cards, rows::Menu},
     preferences::Preferences,
-    theatre::{Angle, Cue, Dressing, Theatre},
+    theatre::{Cue, Dressing, Theatre},
 };
 
 const WIDTH: f32 = 400.0;
@@ -42,7 +42,7 @@ pub(super) fn show(
     if rows.button("Resume") || goes_back {
         overlay.set(Overlay::None);
     }
-    let angles = &Angle::ALL[..Angle::ALL.len() - usize::from(theatre.notebook.span_s().is_none())];
+    let angles = theatre.angles();
     cues.write_batch(
         rows.choice("Camera", &theatre.angle, angles, |it| it.name().into()).map(Cue::Camera),
     );
