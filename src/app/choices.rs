@@ -148,8 +148,9 @@ pub(crate) fn suggested_name() -> String {
     format!("{} {call_sign}", RANKS[dice.index(RANKS.len())])
 }
 
+/// Tokens are made of these, so nothing weaker may stand in. No `HashMap` could be made without it either.
 pub(crate) fn random() -> u32 {
-    SysRng.try_next_u32().unwrap_or_default()
+    SysRng.try_next_u32().expect("the system gives random numbers")
 }
 
 /// A name without the spaces around it, or why it will not do.

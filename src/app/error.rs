@@ -18,6 +18,8 @@ pub enum Error {
     NoAssets(PathBuf),
     #[error("{0}; --content takes a folder that `bake --out` has written")]
     NoContent(content::baked::Unreadable),
+    #[error("{}: {cause}\nIt takes one line, cdn = \"URL\"; mend it or delete it", .path.display())]
+    Sources { path: PathBuf, cause: String },
     #[error("{0}")]
     FailedToBake(String),
     #[error("{0}")]

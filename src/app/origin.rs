@@ -43,9 +43,12 @@ impl Origin {
     }
 
     /// Takes up the release that this binary is part of, unless other assets have been named.
-    pub fn or_packaged(self) -> Self {
-        let package = matches!(self, Self::BuiltIn).then(Package::beside_this_binary).flatten();
-        package.map_or(self, |package| Self::Packaged(Arc::new(package)))
+    pub fn or_packaged(self) -> Result<Self, Error> {
+        let package = match self {
+            Self::BuiltIn => Package::beside_this_binary()?,
+            _ => None,
+        };
+        Ok(package.map_or(self, |package| Self::Packaged(Arc::new(package))))
     }
 
     fn baked(&self) -> Option<&Folder> {

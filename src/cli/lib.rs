@@ -72,7 +72,7 @@ fn carry_out(
     library.origin = Origin::new(arguments.assets, arguments.content)?;
     // These two are about the sources, whatever a release has baked already.
     if !matches!(arguments.command, Some(Command::Bake(_) | Command::Bench(_))) {
-        library.origin = library.origin.or_packaged();
+        library.origin = library.origin.or_packaged()?;
     }
     library.record = arguments.command.as_ref().and_then(Command::record);
     (library.cdn, library.cache_limit_mb) = (arguments.cdn, arguments.cache_limit);

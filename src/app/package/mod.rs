@@ -5,6 +5,7 @@ mod kit;
 
 use std::{
     env,
+    fmt::Display,
     net::TcpStream,
     path::{Path, PathBuf},
     sync::OnceLock,
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use stream::Url;
 
 pub use self::kit::Kit;
+use crate::Error;
 
 const CONTENT: &str = "content";
 const SOURCES: &str = "content/sources.toml";
@@ -33,10 +35,29 @@ pub struct Package {
 
 /// Where the content's `cdn` folder is served.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Sources {
     cdn: Option<String>,
     /// The hub that the game was downloaded from. It is gone after the party, and then is no source.
     hub: Option<String>,
+}
+
+impl Sources {
+    fn read(path: &Path) -> Result<Self, Error> {
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let refuse = |cause: &dyn Display| Error::Sources {
+            path: path.into(),
+            cause: cause.to_string().trim_end().into(),
+        };
+        let sources: Self =
+            toml::from_str(content::Source::read(path)?.text()).map_err(|it| refuse(&it))?;
+        for url in sources.cdn.iter().chain(&sources.hub) {
+            url.parse::<Url>().map_err(|it| refuse(&it))?;
+        }
+        Ok(sources)
+    }
 }
 
 /// Where the running binary really is, though it was started through a link.
@@ -47,16 +68,17 @@ fn home() -> Option<PathBuf> {
 
 impl Package {
     /// A binary that has no content beside it bakes its own.
-    pub(crate) fn beside_this_binary() -> Option<Self> {
-        Self::at(&home()?)
+    pub(crate) fn beside_this_binary() -> Result<Option<Self>, Error> {
+        home().map_or(Ok(None), |home| Self::at(&home))
     }
 
-    pub fn at(folder: &Path) -> Option<Self> {
+    pub fn at(folder: &Path) -> Result<Option<Self>, Error> {
         let content = Folder(folder.join(CONTENT));
-        content.manifest().ok()?;
-        let text = content::Source::read(&folder.join(SOURCES)).ok();
-        let sources = text.and_then(|it| toml::from_str(it.text()).ok()).unwrap_or_default();
-        Some(Self { content, sources, cdn: OnceLock::new() })
+        if content.manifest().is_err() {
+            return Ok(None);
+        }
+        let sources = Sources::read(&folder.join(SOURCES))?;
+        Ok(Some(Self { content, sources, cdn: OnceLock::new() }))
     }
 
     pub(crate) fn has_large_parts(&self) -> bool {
@@ -66,8 +88,8 @@ impl Package {
     pub(crate) fn cdn(&self) -> Option<Url> {
         let parse = |text: &Option<String>| text.as_ref()?.parse::<Url>().ok();
         let answers = |hub: &Url| {
-            let address = hub.to_string().strip_prefix("http://").and_then(|it| it.parse().ok());
-            address.is_some_and(|it| TcpStream::connect_timeout(&it, HUB_ANSWERS_WITHIN).is_ok())
+            hub.socket_address()
+                .is_some_and(|it| TcpStream::connect_timeout(&it, HUB_ANSWERS_WITHIN).is_ok())
         };
         let choose =
             || parse(&self.sources.hub).filter(answers).or_else(|| parse(&self.sources.cdn));

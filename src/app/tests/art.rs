@@ -160,7 +160,7 @@ fn a_release_starts_from_its_base_and_bakes_only_what_it_cannot_get() {
         if !has_cdn {
             fs::remove_dir_all(shipped.join("cdn")).unwrap();
         }
-        library.origin = Origin::Packaged(Package::at(home.path()).unwrap().into());
+        library.origin = Origin::Packaged(Package::at(home.path()).unwrap().unwrap().into());
         let feed = Feed::start(&library).unwrap();
         assert!(feed.catalogue().unwrap().coating(ID).is_some());
 
@@ -174,5 +174,23 @@ fn a_release_starts_from_its_base_and_bakes_only_what_it_cannot_get() {
         sharp_and(&feed, [255, 0, 0]);
         fs::remove_file(folder.path().join("materials/wall.ron")).unwrap();
         sharp_and(&feed, [128; 3]);
+    }
+}
+
+#[test]
+fn a_slip_in_a_release_s_sources_is_named() {
+    let ((_folder, library), home) = (library(), tempfile::tempdir().unwrap());
+    let options = library.bake_options(Some(home.path().join("content")));
+    Pipeline::new(bake::GENERATORS, options).unwrap().bake(&|_| {}).unwrap();
+    let open = |text: &str| {
+        fs::write(home.path().join("content/sources.toml"), text).unwrap();
+        Package::at(home.path())
+    };
+    assert!(open("\u{feff}cdn = 'http://127.0.0.1/art'\r\n").unwrap().is_some());
+    for (text, cause) in
+        [("cdn = http://a", "line 1"), ("cnd = 'http://a'", "cnd"), ("cdn = 'a.lan'", "http://")]
+    {
+        let said = open(text).unwrap_err().to_string();
+        assert!(said.contains("sources.toml") && said.contains(cause), "{said}");
     }
 }

@@ -1,6 +1,10 @@
 //! The address of a server of parts.
 
-use std::{fmt, net::IpAddr, str::FromStr};
+use std::{
+    fmt,
+    net::{IpAddr, SocketAddr},
+    str::FromStr,
+};
 
 /// Where a folder of `parts` is served, with or without its last slash.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -47,9 +51,18 @@ impl fmt::Debug for Url {
 }
 
 impl Url {
+    /// `None` if its host is a name, which would have to be looked up.
+    pub fn socket_address(&self) -> Option<SocketAddr> {
+        Some(SocketAddr::new(self.host().parse().ok()?, self.0.port_or_known_default()?))
+    }
+
+    fn host(&self) -> &str {
+        self.0.host_str().unwrap_or_default().trim_matches(['[', ']'])
+    }
+
     /// On this machine or its LAN, where a proxy cannot reach it.
     pub fn is_nearby(&self) -> bool {
-        let host = self.0.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        let host = self.host();
         match host.parse().map(|address: IpAddr| address.to_canonical()) {
             Ok(IpAddr::V4(ip)) => {
                 // 100.64.0.0/10 is where virtual LANs put their members.
@@ -73,4 +86,13 @@ impl Url {
         url.set_path(&format!("{}{name}", self.0.path()));
         url
     }
+}
+
+#[test]
+fn an_address_has_its_scheme_s_port_unless_it_names_another() {
+    let address = |text: &str| text.parse::<Url>().unwrap().socket_address();
+    assert_eq!(address("http://key:secret@10.0.0.1:80/art"), "10.0.0.1:80".parse().ok());
+    assert_eq!(address("https://[::1]"), "[::1]:443".parse().ok());
+    assert_eq!(address("http://[::1]:7"), "[::1]:7".parse().ok());
+    assert_eq!(address("http://host.lan:7"), None);
 }
