@@ -1,6 +1,7 @@
 //! Decides what is played next: by the rotation, or as the organiser says.
 
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     thread,
@@ -66,6 +67,23 @@ fn name_of(map: &Path) -> String {
     map.file_stem().filter(|_| is_a_file).unwrap_or(map.as_os_str()).to_string_lossy().into()
 }
 
+/// In order of name. Files of one name in several folders are numbered from the second.
+fn name_apart(maps: impl Iterator<Item = PathBuf>) -> Vec<(String, PathBuf)> {
+    let mut named = BTreeMap::new();
+    for map in maps {
+        let stem = name_of(&map);
+        let is_the_same = |other: &PathBuf| other.as_os_str().eq_ignore_ascii_case(&map);
+        let numbered = (2..).map(|number| format!("{stem} ({number})"));
+        let free = [stem.clone()].into_iter().chain(numbered).find(|name| {
+            named.get(&name.to_lowercase()).is_none_or(|(_, other)| is_the_same(other))
+        });
+        if let Some(name) = free {
+            named.entry(name.to_lowercase()).or_insert((name, map));
+        }
+    }
+    named.into_values().collect()
+}
+
 impl Steward {
     pub(super) fn new(
         library: Library,
@@ -112,11 +130,7 @@ impl Steward {
         plan.lists_maps_at = Instant::now() + LISTS_MAPS_EVERY;
         let listed = self.library.map_names().into_iter().map(PathBuf::from);
         let played = plan.programme.rotation.iter().chain([&plan.programme.choices]);
-        let mut offered = Vec::from_iter(
-            played.map(|it| it.map.clone()).chain(listed).map(|it| (name_of(&it), it)),
-        );
-        offered.sort_by_key(|(name, _)| name.to_lowercase());
-        offered.dedup_by_key(|(name, _)| name.to_lowercase());
+        let offered = name_apart(played.map(|it| it.map.clone()).chain(listed));
         lock(&self.maps).offered = offered;
     }
 
@@ -125,15 +139,19 @@ impl Steward {
             self.notices.give(format!("the next match stays on this map: {error}"));
         }
         let Setup { name, seed, wait_for, seats, .. } = party.roster.setup.clone();
-        self.set_up(Setup { name, seed, seats, ..round.setup(wait_for) });
+        if !self.set_up(Setup { name, seed, seats, ..round.setup(wait_for) }) {
+            self.notices.give("the next match may keep this one's mode and length".into());
+        }
     }
 
     fn choose_map(&self, map: &Path, tanks: Option<&Path>, party: &Party) -> Result<(), Error> {
         let packed = self.library.packed_stage(map, tanks)?;
         let title = self.library.stages.build(&packed)?.arena.map.name.clone();
         self.remote.command(Command::Stage(packed.clone()));
-        lock(&self.maps).chosen =
-            Some(Chosen { name: name_of(map), title, packed, games: party.roster.games });
+        let mut maps = lock(&self.maps);
+        let listed = maps.offered.iter().find(|(_, path)| path == map);
+        let name = listed.map_or_else(|| name_of(map), |(name, _)| name.clone());
+        maps.chosen = Some(Chosen { name, title, packed, games: party.roster.games });
         Ok(())
     }
 
@@ -264,4 +282,11 @@ impl Match for Steward {
         };
         is_done.then_some(()).ok_or("the match has not answered; it may be changing hosts".into())
     }
+}
+
+#[test]
+fn two_files_of_one_name_are_both_offered_and_one_map_named_twice_is_offered_once() {
+    let maps = ["b/own.ron", "Quarry", "a/own.ron", "b/own.ron", "quarry"].map(PathBuf::from);
+    let offered = [("own", "b/own.ron"), ("own (2)", "a/own.ron"), ("Quarry", "Quarry")];
+    assert_eq!(name_apart(maps.into_iter()), offered.map(|(name, map)| (name.into(), map.into())));
 }

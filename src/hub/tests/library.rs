@@ -1,6 +1,6 @@
 //! The replays that a hub lists, takes and tells of.
 
-use std::{fs, time::Duration};
+use std::{fs, io::Read, time::Duration};
 
 use hub::Limits;
 use reqwest::Method;
@@ -136,6 +136,30 @@ async fn each_limit_refuses_what_is_just_past_it() {
         )));
         assert!(said.starts_with(&format!("HTTP/1.1 {refusal}")), "{said}");
     }
+}
+
+#[tokio::test]
+async fn a_ninth_upload_at_once_and_json_past_4_kib_are_refused() {
+    let site = Site::new();
+    let head = format!(
+        "POST /api/replays?key={TOKEN} HTTP/1.1\r\nexpect: 100-continue\r\ncontent-length: 9\r\n\r\n"
+    );
+    // The hub asks for a body only once it has a place for it.
+    let uploads = [(); 9].map(|()| {
+        let (mut stream, mut status) = (site.open(&head), [0; 12]);
+        stream.read_exact(&mut status).unwrap();
+        (stream, status)
+    });
+    assert!(uploads[..8].iter().all(|(_, status)| status == b"HTTP/1.1 100"));
+    assert_eq!(&uploads[8].1, b"HTTP/1.1 503");
+
+    let unlock = |bytes: usize| {
+        answer(
+            site.ask(Method::POST, "api/unlock").body(format!("{:bytes$}", r#"{"password": ""}"#)),
+        )
+    };
+    assert_ne!(unlock(4096).await.0, 413);
+    assert_eq!(unlock(4097).await.0, 413);
 }
 
 #[tokio::test]
