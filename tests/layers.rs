@@ -33,10 +33,11 @@ fn each_crate_uses_just_those_that_the_table_gives_it() {
     let documented = documented();
     for (name, _) in tree("--workspace --depth 0 --exclude hulldown --exclude fuzz") {
         let used = tree(&format!("--package {name} --depth 1 --edges normal"));
-        let mut used = Vec::from_iter(used[1..].iter().filter_map(|(name, is_own)| match &**name {
-            "bevy" => Some(ENGINE),
-            name => is_own.then_some(name),
-        }));
+        let mut used =
+            Vec::from_iter(used[1..].iter().filter_map(|(name, is_own)| match &**name {
+                "bevy" => Some(ENGINE),
+                name => is_own.then_some(name),
+            }));
         used.sort_unstable();
         assert_eq!(documented.get(&*name), Some(&used), "{name}");
     }
@@ -50,7 +51,10 @@ fn nothing_of_the_engine_is_under_the_other_crates_or_the_headless_binary() {
     let packages = String::from_iter(documented.keys().map(|name| format!("--package {name} ")));
     for words in [&packages, "--package hulldown --no-default-features"] {
         for (name, _) in tree(words) {
-            assert!(!["bevy", "egui", "wgpu", "winit"].iter().any(|it| name.starts_with(it)), "{name}");
+            assert!(
+                !["bevy", "egui", "wgpu", "winit"].iter().any(|it| name.starts_with(it)),
+                "{name}"
+            );
         }
     }
 }

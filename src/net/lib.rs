@@ -61,4 +61,4 @@ pub use setup::{PackedStage, Setup, Stages};
 pub use text::{MAX_CHAT_CHARS, MAX_NAME_CHARS, is_line, to_line};
 
 /// Peers play together only if theirs are equal. It changes with the wire format and with the rules.
-pub const PROTOCOL: u32 = 4;
+pub const PROTOCOL: u32 = 1;

@@ -71,6 +71,15 @@ pub struct Reply {
     pub advert: Vec<u8>,
 }
 
+impl Reply {
+    /// `None` for a packet that is no beacon's answer.
+    pub fn read(Packet { mut address, bytes }: Packet) -> Option<Self> {
+        let (port, advert) = bytes.strip_prefix(ANSWER)?.split_first_chunk()?;
+        address.set_port(u16::from_le_bytes(*port));
+        Some(Self { address, advert: advert.to_vec() })
+    }
+}
+
 #[derive(Debug)]
 pub struct Finder {
     socket: Socket,
@@ -94,11 +103,7 @@ impl Finder {
     /// The next reply that has come in.
     pub fn reply(&self) -> Option<Reply> {
         let packets = std::iter::from_fn(|| self.socket.receive());
-        packets.take(MOST_PACKETS_AT_ONCE).find_map(|Packet { mut address, bytes }| {
-            let (port, advert) = bytes.strip_prefix(ANSWER)?.split_first_chunk()?;
-            address.set_port(u16::from_le_bytes(*port));
-            Some(Reply { address, advert: advert.to_vec() })
-        })
+        packets.take(MOST_PACKETS_AT_ONCE).find_map(Reply::read)
     }
 
     pub fn wait(&mut self, at_most: Duration) {

@@ -54,7 +54,13 @@ fn play(text: &[u8]) -> bool {
     let lineup = Lineup { player: None, bots: 4, skills: Some([Skill::Hard; 2]) };
     let mut session = Session::solo(stage, rules, &lineup);
     (0..420).for_each(|_| session.step(&Controls::default()));
-    assert!(session.frame().tanks.iter().all(|it| it.pose.position.is_finite() && it.pose.rotation.is_finite()));
+    assert!(
+        session
+            .frame()
+            .tanks
+            .iter()
+            .all(|it| it.pose.position.is_finite() && it.pose.rotation.is_finite())
+    );
     true
 }
 

@@ -8,7 +8,8 @@ use fuzz::{TARGETS, Target};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 
 static TARGET: LazyLock<&Target> = LazyLock::new(|| {
-    let (wanted, names) = (env::var("HULLDOWN_FUZZ").unwrap_or_default(), TARGETS.map(|it| it.name));
+    let (wanted, names) =
+        (env::var("HULLDOWN_FUZZ").unwrap_or_default(), TARGETS.map(|it| it.name));
     let found = TARGETS.iter().find(|target| target.name == wanted);
     found.unwrap_or_else(|| panic!("there is no target `{wanted}`; choose one of {names:?}"))
 });

@@ -36,7 +36,11 @@ pub(crate) const DISCOVERY: Target = Target {
     is_text: false,
     seeds: || {
         let advert = (net::PROTOCOL, 7_u64, "Ada", "Quarry", "tdm", 2_u32, 64_u32, false, true, "");
-        vec![[&b"hulldown!\xc2\xba"[..], &codec::encode(&advert)].concat(), vec![1; 13], vec![3; 40]]
+        vec![
+            [&b"hulldown!\xc2\xba"[..], &codec::encode(&advert)].concat(),
+            vec![1; 13],
+            vec![3; 40],
+        ]
     },
     try_out: hear,
 };
@@ -92,7 +96,12 @@ fn play(script: &[u8]) -> bool {
     pipes.run(0.3);
     for game in pipes.nodes.iter().filter_map(Node::game) {
         let frame = game.world().frame(game.player());
-        assert!(frame.tanks.iter().all(|it| it.pose.position.is_finite() && it.pose.rotation.is_finite()));
+        assert!(
+            frame
+                .tanks
+                .iter()
+                .all(|it| it.pose.position.is_finite() && it.pose.rotation.is_finite())
+        );
         assert!(frame.shells().all(|shell| shell.trajectory.position(shell.age_s).is_finite()));
     }
     true

@@ -66,7 +66,9 @@ fn watch(file: &[u8]) -> bool {
     for share in [0.6, 0.0, 1.0, 0.3] {
         let time_s = about.span_s.start() + share * about.duration_s();
         let frame = replay.frame(time_s, about.own_tank);
-        assert!(frame.tanks.iter().all(|it| (it.pose.position + it.pose.gun_direction()).is_finite()));
+        assert!(
+            frame.tanks.iter().all(|it| (it.pose.position + it.pose.gun_direction()).is_finite())
+        );
         assert!(frame.events.iter().all(|event| event.at.is_finite()));
         if share == 0.6 {
             director.direct(&mut replay, time_s);

@@ -3,7 +3,9 @@
 use std::fs;
 
 use content::{
-    baked::{Blob, Briefing, Digest, Layer, Manifest, Material, Mips, Model, Occlusion, Record, Sound},
+    baked::{
+        Blob, Briefing, Digest, Layer, Manifest, Material, Mips, Model, Occlusion, Record, Sound,
+    },
     codec,
 };
 use stream::Cache;
@@ -60,7 +62,8 @@ fn unpack(bytes: &[u8]) -> bool {
         Mips::of("", layer, parts);
     }
     let is_packed = |part: &[u8]| {
-        let mips = [4, 64, 256].map(|side| Mips::inflate(part, side).or(Mips::inflate_small(part, side)));
+        let mips =
+            [4, 64, 256].map(|side| Mips::inflate(part, side).or(Mips::inflate_small(part, side)));
         Model::decode(part).is_some()
             | Sound::decode(part).is_some()
             | Occlusion::decode(part).is_some()

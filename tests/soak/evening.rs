@@ -63,7 +63,8 @@ pub(crate) struct Evening {
 
 fn settings() -> String {
     let rounds = [("quarry", "tdm"), ("village", "ctf"), ("tundra", "control"), ("village", "ffa")];
-    let rounds = rounds.map(|(map, mode)| format!("[[rotation]]\nmap = '{map}'\nmode = '{mode}'\n"));
+    let rounds =
+        rounds.map(|(map, mode)| format!("[[rotation]]\nmap = '{map}'\nmode = '{mode}'\n"));
     format!("bots = 8\nduration = {MATCH_S}\nscore_limit = 0\n{}", rounds.concat())
 }
 
@@ -157,9 +158,13 @@ impl Evening {
 
     fn cause_a_mishap(&mut self) {
         use Mishap::*;
-        let (mishap, most_machines, longest_s) =
-            [(Crash, 2, 25.0), (Swap, 1, 15.0), (Sleep, 1, 12.0), (Split, 8, 25.0), (Loss, 6, 40.0)]
-                [self.random.index(5)];
+        let (mishap, most_machines, longest_s) = [
+            (Crash, 2, 25.0),
+            (Swap, 1, 15.0),
+            (Sleep, 1, 12.0),
+            (Split, 8, 25.0),
+            (Loss, 6, 40.0),
+        ][self.random.index(5)];
         let until_s = self.now_s() + self.random.between(2.0, longest_s);
         let is_late = until_s > self.matches.1 + MATCH_S - WHOLE_FOR_THE_LAST_S;
         let is_split = self.spells.iter().any(|it| it.mishap == Split);
@@ -174,7 +179,9 @@ impl Evening {
         let mut machines = Vec::new();
         for _ in 0..=self.random.index(most_machines) {
             let machine = first + self.random.index(self.players.len() - first);
-            if !machines.contains(&machine) && !self.is_under(machine, &[Crash, Swap, Sleep, mishap]) {
+            if !machines.contains(&machine)
+                && !self.is_under(machine, &[Crash, Swap, Sleep, mishap])
+            {
                 machines.push(machine);
             }
         }

@@ -55,12 +55,15 @@ pub(crate) fn judge(folder: &Path) -> Vec<String> {
         for Printed { by, replay, .. } in &all {
             let verdict = replay.as_deref().map(verify).unwrap_or_default();
             // A game that was killed during the results has not closed its file.
-            let is_excused = by != HOST && verdict["findings"].as_array().is_some_and(Vec::is_empty);
+            let is_excused =
+                by != HOST && verdict["findings"].as_array().is_some_and(Vec::is_empty);
             results += 1;
             match verdict["ok"] == true {
                 true => verified += 1,
                 false if is_excused => incomplete += 1,
-                false => faults.push(format!("{by}'s replay {replay:?} does not verify: {verdict}")),
+                false => {
+                    faults.push(format!("{by}'s replay {replay:?} does not verify: {verdict}"))
+                }
             }
         }
     }

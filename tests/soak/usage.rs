@@ -4,7 +4,8 @@ use std::{collections::BTreeMap, fs};
 
 /// Each with how much more of it the last quarter of the evening may take than the second: a share,
 /// and a number. The first quarter is left to meet every map, and for the host's bake.
-const MEASURES: [(&str, f64, f64); 3] = [("MB", 0.1, 4.0), ("threads", 0.0, 1.0), ("files", 0.0, 2.0)];
+const MEASURES: [(&str, f64, f64); 3] =
+    [("MB", 0.1, 4.0), ("threads", 0.0, 1.0), ("files", 0.0, 2.0)];
 
 /// In the order of [`MEASURES`].
 pub(crate) struct Usage([f64; 3]);

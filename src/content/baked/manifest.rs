@@ -8,7 +8,7 @@ use super::{Blob, Digest};
 use crate::codec;
 
 const MAGIC: &[u8] = b"hulldown content\n";
-const VERSION: u8 = 2;
+const VERSION: u8 = 1;
 
 /// By asset id, such as `materials/rust`. It depends on the sources alone: not on the order of the
 /// edits, nor on whether the large parts have been baked yet.
@@ -102,7 +102,6 @@ impl Manifest {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, &'static str> {
         match bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first) {
             Some((&VERSION, rest)) => codec::unseal(rest).or(Err("is damaged; bake again")),
-            Some((..VERSION, _)) => Err("was baked by an older Hulldown; bake again with this one"),
             Some(_) => Err("was baked by a newer Hulldown; bake again with this one"),
             None => Err("is not a manifest of Hulldown's"),
         }

@@ -27,7 +27,7 @@ fn the_bytes_are_pinned_to_the_protocol_s_number() {
     assert_eq!(
         (PROTOCOL, [knock, update, log].each_ref().map(String::as_str)),
         (
-            4,
+            1,
             [
                 "080650656572203100000101000101007f00000101",
                 "01c100faff37fcff534b27fffff77ffffefdf7a700fdff1bfeff553efafdfffbbf7ffffefb9380feff19ffff26e92ffffffddfbf7ffffd01",

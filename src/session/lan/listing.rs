@@ -62,7 +62,8 @@ pub(super) fn advert(node: &Node, has_password: bool) -> Vec<u8> {
 }
 
 impl Listing {
-    pub(super) fn read(reply: &Reply) -> Option<Self> {
+    /// `None` if the advert is garbled.
+    pub fn read(reply: &Reply) -> Option<Self> {
         let advert: Advert = codec::decode(&reply.advert).ok()?;
         Some(Self {
             name: to_line(&advert.name, MAX_NAME_CHARS),
