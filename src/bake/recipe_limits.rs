@@ -72,6 +72,21 @@ fn of_models() {
 }
 
 #[test]
+fn of_ids() {
+    check_edges(
+        materials::Recipe::parse,
+        "($)",
+        &[r#"like: "<é*200>""#, r#"layers: [(pattern: Picture(id: "<é*200>"))]"#],
+    );
+    let refusal = |end: &str| {
+        let group = format!(r#"Group(part: "models/{}{end}")"#, "é".repeat(96));
+        models::Recipe::parse(&Source::new("test.ron", &SHAPES.replace('$', &group))).err()
+    };
+    assert_eq!(refusal("a"), None);
+    assert!(refusal("aa").unwrap().cause.contains("200 bytes"));
+}
+
+#[test]
 fn of_nesting() {
     let refusal = |depth: usize| {
         let groups = "Group(shapes: [".repeat(depth) + &"])".repeat(depth);

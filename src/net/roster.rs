@@ -321,6 +321,10 @@ impl Roster {
             && [self.games, self.reign.term, self.next_peer.0].iter().all(|&n| n < u32::MAX / 2)
     }
 
+    pub(crate) fn has_room_for(&self, entry: &Entry) -> bool {
+        self.members.len() < MOST_MEMBERS || !matches!(entry, Entry::Joined { .. })
+    }
+
     /// An entry about someone who is not here changes nothing.
     pub(crate) fn apply(&mut self, entry: &Entry, tick: Tick) {
         match *entry {

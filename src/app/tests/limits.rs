@@ -1,14 +1,17 @@
 //! Each limit, at it and just past it.
 
-use std::{collections::BTreeMap, fs, io::Write};
+use std::{collections::BTreeMap, fs, io::Write, sync::Arc};
 
-use app::{Assets, Encoder, ExportPlan, Feed, Library, Loan, Logbook, Settings, Video};
+use app::{Assets, Encoder, ExportPlan, Feed, Lender, Library, Loan, Logbook, Settings, Video};
 use content::{
-    baked::{Blob, Digest, Entry, Manifest, Part, Record},
+    Class, Source, Specs,
+    baked::{Blob, Digest, Entry, Manifest, Part, Record, Shelf},
     codec,
 };
+use session::{Driver, Lineup, Playable, Player, Session};
+use sim::{Arena, Mode, Rules, Stage};
 
-use crate::{art::wait_for, folder_with};
+use crate::{QUARRY, art::wait_for, folder_with};
 
 fn complaints(text: &str) -> Vec<String> {
     Settings::load(&folder_with("settings.toml", text).1).1
@@ -156,4 +159,39 @@ fn art_that_is_lent_past_a_limit_is_left_out() {
         let counts = ["lent/", "worn/"].map(|folder| catalogue.under(folder).count());
         assert_eq!(counts, [[4096, 2], [0, 1]][extra]);
     }
+}
+
+#[test]
+fn a_skin_is_lent_without_its_mips_of_over_4_3_mb() {
+    let key = Digest::of(b"large");
+    let record = |sizes: &[u64]| {
+        let part = |&bytes: &u64| Part { name: "mip".into(), blob: Blob { digest: key, bytes } };
+        Record(sizes.iter().map(part).collect())
+    };
+    let (parts, references, swaps) = Default::default();
+    let entry = Entry::Built { parts, later: Some(key), references, swaps };
+    let manifest = Manifest([("skins/mine".into(), entry)].into());
+    let (_folder, data_dir) = folder_with("settings.toml", "");
+    let library = Library::new(Assets(&[]), data_dir);
+    let (content, baked) = (library.content_folder(), record(&[4_300_000, 4_300_001]));
+    fs::create_dir_all(content.records_folder(Shelf::Base)).unwrap();
+    fs::write(content.record_file(Shelf::Base, key), baked.to_bytes(key)).unwrap();
+    fs::write(content.manifest_file(), manifest.to_bytes()).unwrap();
+
+    let tanks = Source::new("tanks", include_str!("../../../assets/tanks.ron"));
+    let stage = Stage {
+        arena: Arc::new(Arena::build(&Source::new("map", QUARRY)).unwrap()),
+        specs: Arc::new(Specs::parse(&tanks).unwrap()),
+    };
+    let rules = Rules { mode: Mode::Tdm, duration_s: 60.0, score_limit: None, seed: 1 };
+    let player = Player { name: "Ada".into(), class: Class::Scout, autopilot: None };
+    let session =
+        Session::solo(stage, rules, &Lineup { player: Some(player), bots: 1, skills: None });
+    let driver = Driver::start(Playable::Solo(Box::new(session))).unwrap();
+    let feed = Arc::new(Feed::following(&library).unwrap());
+    let _lender = Lender::start(&library, feed, driver.remote(), None, "mine").unwrap();
+
+    let worn = wait_for(|| driver.remote().skins().iter().find_map(|skin| skin.bundle()));
+    let lent = codec::encode(&(manifest, BTreeMap::from([(key, record(&[4_300_000]))])));
+    assert_eq!(worn, Blob::of(&[b"hulldown bundle 1\n", lent.as_slice()].concat()));
 }

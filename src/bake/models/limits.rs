@@ -86,8 +86,11 @@ fn new_name(check: &Check, name: &str, taken: &mut Vec<String>) -> Checked {
 }
 
 fn id(check: &Check, id: &str, example: &str) -> Checked {
+    if id.len() > 200 {
+        return check.refuse("is an id of more than 200 bytes");
+    }
     let is_word = |word: &str| !["", ".", ".."].contains(&word) && !word.contains(char::is_control);
-    if id.len() <= 200 && id.contains('/') && id.split('/').all(is_word) {
+    if id.contains('/') && id.split('/').all(is_word) {
         return Ok(());
     }
     check.refuse(format!("is {id:?}; it must be an asset's id, such as {example:?}"))

@@ -58,8 +58,11 @@ pub(super) fn check(map: &Map, source: &Source) -> Checked {
 
 /// Whether there is such an asset is for a bake to say: a missing one is only a placeholder.
 fn asset(check: &Check, id: &str, folders: &[&str]) -> Checked {
+    if id.len() > 200 {
+        return check.refuse("has an id of more than 200 bytes");
+    }
     let is_in_place = id.split_once('/').is_some_and(|(folder, _)| folders.contains(&folder));
-    if is_in_place && id.len() <= 200 && !id.contains(char::is_control) {
+    if is_in_place && !id.contains(char::is_control) {
         return Ok(());
     }
     let shown: String = id.chars().take(40).collect();

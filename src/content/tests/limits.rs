@@ -44,6 +44,16 @@ fn a_map_is_taken_at_each_limit_and_refused_past_it() {
 }
 
 #[test]
+fn an_asset_s_id_in_a_map_may_have_200_bytes() {
+    let refusal = |end: &str| {
+        let look = format!(r#"look: (ambience: "sounds/{}{end}"), mirrored"#, "é".repeat(96));
+        Map::parse(&Source::new("test.ron", &FIELD.replace("mirrored", &look))).err()
+    };
+    assert_eq!(refusal("a"), None);
+    assert!(refusal("aa").unwrap().cause.contains("200 bytes"));
+}
+
+#[test]
 fn a_tank_file_is_taken_at_a_limit_and_refused_past_it() {
     for (field, case) in [("health", "<50000|50001>"), ("reload_s", "<0.2|0.19>")] {
         let name = format!("{field}: ");

@@ -10,7 +10,7 @@ mod records;
 mod uploads;
 mod welcome;
 
-use std::sync::Arc;
+use std::{error::Error, io, sync::Arc};
 
 use axum::{
     Router,
@@ -18,6 +18,7 @@ use axum::{
     middleware::{from_fn_with_state, map_response},
     routing::{delete, get, patch, post, put},
 };
+use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
 
 use crate::{
@@ -102,9 +103,26 @@ async fn aside<T: Send + 'static>(
 
 /// Whatever its `Content-Type`, since `curl -d` names the wrong one.
 async fn json_in<T: DeserializeOwned>(body: Body, limits: Limits) -> Result<T, Refusal> {
-    let read = tokio::time::timeout(limits.idle, axum::body::to_bytes(body, MOST_JSON_BYTES));
-    let too_large = Refusal::TooLarge { what: "a request", most_bytes: MOST_JSON_BYTES as u64 };
-    let bytes = read.await.map_err(|_| Refusal::TooSlow)?.map_err(|_| too_large)?;
+    let read = async {
+        let (mut pieces, mut bytes) = (body.into_data_stream(), Vec::new());
+        while let Some(piece) = pieces.next().await {
+            bytes.extend_from_slice(&piece.map_err(|error| broken_off(&error))?);
+            if bytes.len() > MOST_JSON_BYTES {
+                let most_bytes = MOST_JSON_BYTES as u64;
+                return Err(Refusal::TooLarge { what: "a request", most_bytes });
+            }
+        }
+        Ok(bytes)
+    };
+    let bytes = tokio::time::timeout(limits.idle, read).await.map_err(|_| Refusal::TooSlow)??;
     serde_json::from_slice(&bytes)
         .map_err(|error| Refusal::Invalid(format!("the request's JSON will not do: {error}")))
+}
+
+/// A body that stalls fails with its idle connection, before the request's own time is up.
+fn broken_off(error: &(dyn Error + 'static)) -> Refusal {
+    let is_idle = std::iter::successors(Some(error), |&it| it.source())
+        .filter_map(|it| it.downcast_ref::<io::Error>())
+        .any(|it| it.kind() == io::ErrorKind::TimedOut);
+    if is_idle { Refusal::TooSlow } else { Refusal::CutShort }
 }

@@ -60,6 +60,18 @@ async fn connections_on_which_nothing_moves_give_up_their_seats() {
     assert_eq!(answer(site.part(site.hub.keep(vec![7]).digest)).await, (200, vec![7]));
 }
 
+#[test]
+fn json_that_stalls_is_too_slow_and_only_past_4_kib_too_large() {
+    let site = Site::with(Limits { idle: Duration::from_millis(500), ..Limits::default() }, |_| {});
+    for (promised, sent, status) in [(4096, 4096, 200), (4097, 4097, 413), (4096, 4095, 408)] {
+        let said = until_closed(site.open(&format!(
+            "POST /api/unlock HTTP/1.1\r\nconnection: close\r\ncontent-length: {promised}\r\n\r\n{:sent$}",
+            r#"{"password": ""}"#
+        )));
+        assert!(said.starts_with(&format!("HTTP/1.1 {status}")), "{said}");
+    }
+}
+
 #[tokio::test]
 async fn too_many_downloads_are_told_to_come_back() {
     let site = Site::with(Limits { open_files: 1, ..Limits::default() }, |_| {});

@@ -5,6 +5,7 @@ mod connections;
 mod library;
 mod pacing;
 mod recordings;
+mod reports;
 mod serving;
 mod uploads;
 

@@ -21,7 +21,7 @@ const NEWCOMER_GRACE: Duration = Duration::from_secs(10);
 const STRANGER_PATIENCE: Duration = Duration::from_secs(10);
 const RIVAL_PATIENCE: Duration = Duration::from_secs(2);
 /// A large map takes this long to come down a thin, shared uplink.
-const DOOR_PATIENCE: Duration = Duration::from_secs(120);
+pub(super) const DOOR_PATIENCE: Duration = Duration::from_secs(120);
 const MOST_HELD_BYTES: usize = 64 << 10;
 
 impl Node {

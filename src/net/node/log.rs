@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use sim::{PeerId, Phase, Ruling, TankId, Tick, World};
 
-use super::{Ending, Node, post::Post};
+use super::{Ending, Node, links::DOOR_PATIENCE, post::Post};
 use crate::{
     Dismissal, Game,
     lineup::lineup,
@@ -12,8 +12,9 @@ use crate::{
     wire::{Batch, Farewell, Garbled, Logged, Message},
 };
 
-/// Longer than any member can be out of touch and still be one.
-const KEPT_FOR_S: f32 = 60.0;
+/// Longer than any member can be out of touch and still be one, as a newcomer is until its welcome
+/// has come.
+const KEPT_FOR_S: f32 = DOOR_PATIENCE.as_secs_f32() + 10.0;
 /// An entry that nobody is waiting for rides on a datagram. Batches are no more frequent than the
 /// first, and an entry waits no longer than the second.
 const RIDES_AFTER_S: f32 = 0.3;
@@ -165,7 +166,9 @@ impl Node {
     pub(super) fn hear_batch(&mut self, bytes: &[u8]) -> Result<(), Garbled> {
         let Batch { first, entries } = Batch::decode(bytes)?;
         let known = self.log.length().checked_sub(first).ok_or(Garbled)?;
-        entries.into_iter().skip(known as usize).try_for_each(|logged| self.apply(logged))
+        entries.into_iter().skip(known as usize).try_for_each(|logged| {
+            if self.roster.has_room_for(&logged.entry) { self.apply(logged) } else { Err(Garbled) }
+        })
     }
 
     fn apply(&mut self, logged: Logged) -> Result<(), Garbled> {

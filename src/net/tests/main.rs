@@ -4,4 +4,5 @@ mod chat;
 mod format;
 mod misbehaviour;
 mod parcels;
+mod patience;
 mod pipes;

@@ -21,36 +21,39 @@ fn address(node: usize) -> SocketAddr {
     (Ipv4Addr::LOCALHOST, node as u16).into()
 }
 
+static STAGES: LazyLock<Stages> = LazyLock::new(Stages::default);
+
+fn applicant(number: usize, autopilot: Option<Skill>) -> Applicant {
+    Applicant {
+        name: format!("Peer {number}"),
+        role: Role::Player,
+        choice: Choice::default(),
+        autopilot,
+        fingerprint: [number as u8; 16],
+        instance: number as u64,
+        addresses: vec![address(number)],
+    }
+}
+
+pub(crate) fn host(setup: Setup, autopilot: Option<Skill>) -> Node {
+    let stage = PackedStage::new(
+        &Source::new("map", include_str!("../../../assets/maps/quarry.ron")),
+        &Source::new("tanks", include_str!("../../../assets/tanks.ron")),
+    );
+    Node::host(Duration::ZERO, applicant(0, autopilot), setup, stage, STAGES.clone()).unwrap()
+}
+
+pub(crate) fn guest(now: Duration, number: usize, autopilot: Option<Skill>) -> Node {
+    Node::join(now, applicant(number, autopilot), vec![address(0)], STAGES.clone())
+}
+
 impl Pipes {
     /// With the battle on.
     pub(crate) fn new(count: usize) -> Self {
-        static STAGES: LazyLock<Stages> = LazyLock::new(Stages::default);
-        let stage = PackedStage::new(
-            &Source::new("map", include_str!("../../../assets/maps/quarry.ron")),
-            &Source::new("tanks", include_str!("../../../assets/tanks.ron")),
-        );
         let setup = Setup { bots: Some(4), wait_for: Some(count as u32), ..Setup::default() };
-        let node = |number: usize| {
-            let applicant = Applicant {
-                name: format!("Peer {number}"),
-                role: Role::Player,
-                choice: Choice::default(),
-                autopilot: Some(Skill::Hard),
-                fingerprint: [number as u8; 16],
-                instance: number as u64,
-                addresses: vec![address(number)],
-            };
-            match number {
-                0 => Node::host(
-                    Duration::ZERO,
-                    applicant,
-                    setup.clone(),
-                    stage.clone(),
-                    STAGES.clone(),
-                )
-                .unwrap(),
-                _ => Node::join(Duration::ZERO, applicant, vec![address(0)], STAGES.clone()),
-            }
+        let node = |number: usize| match number {
+            0 => host(setup.clone(), Some(Skill::Hard)),
+            _ => guest(Duration::ZERO, number, Some(Skill::Hard)),
         };
         let mut pipes =
             Self { nodes: (0..count).map(node).collect(), record: Vec::new(), now: Duration::ZERO };

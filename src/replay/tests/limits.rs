@@ -166,6 +166,17 @@ fn a_flood_of_offences_is_one_finding_of_each_sort() {
 }
 
 #[test]
+fn findings_stop_at_100_000() {
+    // In each stretch, 5,000 tanks hit for a million.
+    let hit = |tank: usize| event(tank, 0, &[3, tank, 0, 0, 0, 0, 0, 0, 0, 1_000_000]);
+    check(100_000, |count| {
+        let hits = |stretch: usize| (0..(count - stretch * 5000).min(5000)).flat_map(hit).collect();
+        let stretches = (0..count.div_ceil(5000)).map(|it| play(it as u32, hits(it)));
+        verify(&replay_of(&Vec::from_iter(stretches))).findings.len()
+    });
+}
+
+#[test]
 fn a_merge_that_would_fill_the_disk_is_refused_and_leaves_nothing() {
     let mut stretches = vec![play(0, (0..300).flat_map(|tank| seat(tank, 4000)).collect())];
     stretches.extend((1..100).map(|stretch| play(stretch, Vec::new())));

@@ -71,3 +71,32 @@ impl Browser {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::net::Ipv4Addr;
+
+    use super::*;
+
+    #[test]
+    fn a_list_of_256_matches_takes_no_more_but_is_kept_up_to_date() {
+        let listing = |match_id, players| Listing {
+            name: "Ada".into(),
+            address: (Ipv4Addr::LOCALHOST, 1).into(),
+            map: "Quarry".into(),
+            mode: "ctf".into(),
+            players,
+            compatible: true,
+            seats: 64,
+            password: false,
+            playing: false,
+            match_id,
+        };
+        let mut browser = Browser::open(Some(Ipv4Addr::LOCALHOST.into())).unwrap();
+        for players in [1, 2] {
+            (0..257).for_each(|match_id| browser.note(listing(match_id, players)));
+            let listed = browser.listings().map(|it| (it.match_id, it.players));
+            assert!(listed.eq((0..256).map(|match_id| (match_id, players))));
+        }
+    }
+}

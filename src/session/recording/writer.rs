@@ -168,3 +168,51 @@ impl Job {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use content::{Source, Specs};
+    use sim::{Arena, Mode, Rules};
+
+    use super::*;
+
+    /// It meets the test once as it hangs, and again to be let go.
+    #[derive(Debug)]
+    struct Hung(Barrier);
+
+    impl Archive for Hung {
+        fn create(&self, _: &Heading, _: &str) -> io::Result<Option<(PathBuf, File)>> {
+            self.0.wait();
+            self.0.wait();
+            Ok(None)
+        }
+    }
+
+    #[test]
+    fn a_disk_that_falls_over_4096_batches_behind_is_given_up_with_a_notice() {
+        let map = Source::new("map", include_str!("../../../assets/maps/quarry.ron"));
+        let tanks = Source::new("tanks", include_str!("../../../assets/tanks.ron"));
+        let stage = Stage {
+            arena: Arc::new(Arena::build(&map).unwrap()),
+            specs: Arc::new(Specs::parse(&tanks).unwrap()),
+        };
+        let rules = Rules { mode: Mode::Tdm, duration_s: 60.0, score_limit: None, seed: 1 };
+        let (map, manifest) = ("Quarry".into(), "".into());
+        let heading = Heading { match_id: 0, round: 0, recorded_at: 0, map, rules, manifest };
+        let (disk, notices) = (Arc::new(Hung(Barrier::new(2))), Notices::default());
+        let mut writer = Writer::start(disk.clone(), heading, stage, "".into(), notices.clone());
+        writer.write(Arc::default());
+        disk.0.wait();
+
+        (0..4096).for_each(|_| writer.write(Arc::default()));
+        assert_eq!(notices.take(), None);
+        writer.write(Arc::default());
+        assert!(notices.take().unwrap().contains("the disk cannot keep up"));
+        writer.write(Arc::default());
+        assert_eq!(notices.take(), None);
+        disk.0.wait();
+        writer.wait();
+    }
+}

@@ -161,6 +161,25 @@ fn a_file_may_have_32_pictures() {
 }
 
 #[test]
+fn a_file_may_have_a_million_vertices() {
+    // 668 lists of 499 triangles have all but four of them, and a strip has the rest.
+    let vertices_with = |strip: usize| {
+        let lists = r#"{"attributes": {"POSITION": 1}},"#.repeat(668);
+        let accessor = r#"{"bufferView": 0, "componentType": 5126, "count": 1497, "type": "VEC3"}"#;
+        let json = JSON
+            .replace(r#""POSITION": 0"#, r#""POSITION": 0, "NORMAL": 0"#)
+            .replace(r#""primitives": ["#, &format!(r#""primitives": [{lists}"#))
+            .replace(r#""count": 4"#, &format!(r#""count": {strip}"#))
+            .replace(r#""VEC3"}"#, &format!(r#""VEC3"}}, {accessor}"#))
+            .replace(r#""byteLength": 48"#, r#""byteLength": 17964"#);
+        let imported = import_gltf(json.as_bytes(), &files(&SQUARE[..9].repeat(499)));
+        imported.map(|it| finest(&it.model).count())
+    };
+    assert_eq!(vertices_with(4), Ok(1_000_000));
+    assert!(vertices_with(5).unwrap_err().contains("1000000 vertices"));
+}
+
+#[test]
 fn no_cut_or_changed_byte_panics() {
     let (whole, mut random) = (glb(), Random::new(1, 0));
     assert!(

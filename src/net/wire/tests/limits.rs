@@ -1,12 +1,14 @@
 //! Whatever a peer's bytes count is read up to its limit, and is garbled just past it.
 
+use std::time::Duration;
+
 use content::Source;
 use glam::Vec3;
 use sim::{Event, EventId, What};
 
 use super::*;
 use crate::{
-    Dismissal, Line, News, Stages,
+    Applicant, Dismissal, Input, Line, LinkId, News, Node, Output, Purpose, Stages,
     roster::Absentee,
     wire::{Batch, Datagram, Leaf, Logged, Message, Wish},
 };
@@ -97,4 +99,61 @@ fn a_welcome_or_a_stage_that_inflates_too_far_is_refused() {
     let blank = Source::new("blank", &" ".repeat(12 << 20));
     let refusal = Stages::default().build(&PackedStage::new(&blank, &blank)).unwrap_err();
     assert_eq!(refusal.cause, codec::Garbled.to_string());
+}
+
+#[test]
+fn a_log_that_adds_a_member_too_many_is_hung_up_on() {
+    let stage = PackedStage::new(
+        &Source::new("map", include_str!("../../../../assets/maps/quarry.ron")),
+        &Source::new("tanks", include_str!("../../../../assets/tanks.ron")),
+    );
+    let Knock { name, role, choice, instance, addresses, .. } = knock();
+    let applicant = Applicant {
+        name,
+        role,
+        choice,
+        autopilot: None,
+        fingerprint: [1; 16],
+        instance,
+        addresses,
+    };
+    let (now, link, welcome) = (Duration::ZERO, LinkId(0), Welcome { stage, ..welcome() });
+    let mut node = Node::join(now, applicant, Vec::new(), Stages::default());
+    node.handle(now, Input::Calling { purpose: Purpose::Door, link });
+    node.handle(now, Input::Opened { link, fingerprint: [0; 16], address: None });
+    node.handle(now, Input::Message { link, bytes: codec::encode(&welcome.pack()) });
+    for (count, hangs_up) in [(2048 + 16, false), (2048 + 17, true)] {
+        let entries = Vec::from_iter((2..count).map(|id| Logged { tick: NOW, entry: joined(id) }));
+        let log = Message::Log(Batch::encode(welcome.log_length, entries.iter()));
+        node.handle(now, Input::Message { link, bytes: codec::encode(&log) });
+        let has_hung_up =
+            std::iter::from_fn(|| node.poll()).any(|it| matches!(it, Output::Close { .. }));
+        assert_eq!((node.roster().members().len(), has_hung_up), (2048 + 16, hangs_up));
+    }
+}
+
+#[test]
+fn past_128_former_members_the_oldest_is_forgotten_and_the_barred_last() {
+    let forgotten = |count: u32, barred: u32| {
+        let (mut roster, ids) = (Roster::founded(8, setup(), member(0)), 10..10 + count);
+        for id in ids.clone() {
+            let why = if id < 10 + barred { Dismissal::Kicked } else { Dismissal::Left };
+            roster.apply(&joined(id), NOW);
+            roster.apply(&Entry::Dismissed { peer: PeerId(id), why, tank: None }, NOW);
+        }
+        Vec::from_iter(ids.filter(|&id| roster.absentees.iter().all(|it| it.member.id.0 != id)))
+    };
+    assert!(forgotten(128, 0).is_empty());
+    assert_eq!([0, 2, 129].map(|barred| forgotten(129, barred)), [[10], [12], [10]]);
+}
+
+#[test]
+fn past_50_lines_the_oldest_goes() {
+    for (count, oldest) in [(50, "0"), (51, "1")] {
+        let mut roster = Roster::founded(8, setup(), member(0));
+        for number in 0..count {
+            roster.apply(&Entry::Said { peer: PeerId(0), text: number.to_string() }, NOW);
+        }
+        assert_eq!((roster.lines.len(), &roster.lines[0].news), (50, &News::Said(oldest.into())));
+    }
 }
