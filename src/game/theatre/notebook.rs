@@ -102,7 +102,7 @@ impl Notebook {
                 let (paths, keyframes) = (Notes::MOST_PATHS, CameraPath::MOST_KEYFRAMES);
                 return Err(format!("A replay has at most {paths} paths of {keyframes} keyframes"));
             }
-            Ok(format!("Keyframe {number} of {count} in {}. Press 7 to fly it", path.name))
+            Ok(format!("Keyframe {number} of {count} in {}. The Path camera flies it", path.name))
         })
     }
 
