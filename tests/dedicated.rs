@@ -70,6 +70,19 @@ fn dedicated(folder: &Path, settings: &str) -> std::process::Command {
 }
 
 #[test]
+fn two_files_of_one_name_are_both_offered_and_a_map_that_is_named_twice_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let maps = ["own.ron", "Quarry", "more/own.ron", "own.ron"];
+    let settings = String::from_iter(maps.map(|map| format!("[[rotation]]\nmap = '{map}'\n")));
+    let command = dedicated(folder.path(), &settings);
+    fs::create_dir(folder.path().join("more")).unwrap();
+    fs::copy(folder.path().join("own.ron"), folder.path().join("more/own.ron")).unwrap();
+    let mut host = Peer::run(command);
+    let live = Page::of(&mut host).wait_for("match", |it| it["maps"][0].is_string());
+    assert_eq!(live["maps"], json!(["own", "own (2)", "Quarry", "tundra", "village"]));
+}
+
+#[test]
 fn the_rotation_turns_and_the_organiser_overrules_it() {
     let folder = tempfile::tempdir().unwrap();
     let mut host = Peer::run(dedicated(folder.path(), SETTINGS));

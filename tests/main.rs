@@ -5,6 +5,7 @@ mod command_line;
 mod dedicated;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod editing;
+mod frozen;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod hud;
 mod lan;

@@ -76,6 +76,20 @@ fn jumps_reverse_and_steps_come_back_to_the_very_same_picture() {
 }
 
 #[test]
+fn a_replay_of_version_1_plays_to_its_end() {
+    let (screen, folder) = (Screen::new(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("yard.hdreplay");
+    fs::copy(crate::frozen::sample("data/replays/yard.hdreplay"), &file).unwrap();
+    fs::write(folder.path().join("settings.toml"), "graphics = 'low'").unwrap();
+    let mut game = screen.open(folder.path(), &format!("watch {} --camera chase", file.display()));
+    game.wait_for(|line| line.number("replay_s") > 1.0);
+    let early =
+        screen.wait_for_picture(|picture| picture.colour(300, 20).iter().all(|&it| it > 60));
+    game.wait_for(|line| line.number("replay_s") > 24.0);
+    screen.wait_for_picture(|picture| picture.share_unlike(&early) > 0.1);
+}
+
+#[test]
 fn a_match_is_watched_from_its_results_and_then_found_renamed_and_deleted_in_the_browser() {
     let (screen, folder) = (Screen::new(), tempfile::tempdir().unwrap());
     let replays = folder.path().join("replays");

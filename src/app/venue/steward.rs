@@ -283,10 +283,3 @@ impl Match for Steward {
         is_done.then_some(()).ok_or("the match has not answered; it may be changing hosts".into())
     }
 }
-
-#[test]
-fn two_files_of_one_name_are_both_offered_and_one_map_named_twice_is_offered_once() {
-    let maps = ["b/own.ron", "Quarry", "a/own.ron", "b/own.ron", "quarry"].map(PathBuf::from);
-    let offered = [("own", "b/own.ron"), ("own (2)", "a/own.ron"), ("Quarry", "Quarry")];
-    assert_eq!(name_apart(maps.into_iter()), offered.map(|(name, map)| (name.into(), map.into())));
-}

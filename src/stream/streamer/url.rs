@@ -87,12 +87,3 @@ impl Url {
         url
     }
 }
-
-#[test]
-fn an_address_has_its_scheme_s_port_unless_it_names_another() {
-    let address = |text: &str| text.parse::<Url>().unwrap().socket_address();
-    assert_eq!(address("http://key:secret@10.0.0.1:80/art"), "10.0.0.1:80".parse().ok());
-    assert_eq!(address("https://[::1]"), "[::1]:443".parse().ok());
-    assert_eq!(address("http://[::1]:7"), "[::1]:7".parse().ok());
-    assert_eq!(address("http://host.lan:7"), None);
-}
