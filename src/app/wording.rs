@@ -13,6 +13,7 @@ pub fn waiting_for(roster: &Roster) -> String {
     let players = roster.players().count();
     match roster.setup.wait_for.filter(|_| roster.games == 0) {
         Some(count) if players >= count as usize => "The match is about to start.".into(),
+        Some(1) => "The match starts when a player is in.".into(),
         Some(count) => format!("The match starts when {count} players are in; so far, {players}."),
         None if !roster.starts_by_itself() => "The match starts when the host says so.".into(),
         None if players == 0 => "The match starts when someone has joined and is ready.".into(),

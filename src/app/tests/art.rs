@@ -154,6 +154,7 @@ fn the_lab_downloads_this_games_own_parts_into_a_cache_that_goes_with_it() {
 fn a_release_starts_from_its_base_and_bakes_only_what_it_cannot_get() {
     for has_cdn in [true, false] {
         let ((folder, mut library), home) = (library(), tempfile::tempdir().unwrap());
+        library.assets = Assets(const { &[("assets/materials/wall.ron", NOISY.as_bytes())] });
         let shipped = home.path().join("content");
         let options = library.bake_options(Some(shipped.clone()));
         Pipeline::new(bake::GENERATORS, options).unwrap().bake(&|_| {}).unwrap();
@@ -162,18 +163,18 @@ fn a_release_starts_from_its_base_and_bakes_only_what_it_cannot_get() {
         }
         library.origin = Origin::Packaged(Package::at(home.path()).unwrap().unwrap().into());
         let feed = Feed::start(&library).unwrap();
-        assert!(feed.catalogue().unwrap().coating(ID).is_some());
+        let grey = feed.catalogue().unwrap().coating(ID).unwrap().about.mean;
 
         fs::write(folder.path().join("materials/own.ron"), RED).unwrap();
         wait_for(|| feed.catalogue().unwrap().coating("materials/own"));
-        let mip = sharp_and(&feed, [128; 3]).coating(ID).unwrap().layers[0].large[0];
+        let mip = sharp_and(&feed, grey).coating(ID).unwrap().layers[0].large[0];
         assert!(feed.streamer().read(mip.blob).is_some());
         assert_eq!(library.content_folder().manifest().unwrap().0.contains_key(ID), !has_cdn);
 
         fs::write(folder.path().join("materials/wall.ron"), RED).unwrap();
         sharp_and(&feed, [255, 0, 0]);
         fs::remove_file(folder.path().join("materials/wall.ron")).unwrap();
-        sharp_and(&feed, [128; 3]);
+        sharp_and(&feed, grey);
     }
 }
 

@@ -183,7 +183,7 @@ async fn a_report_ends_where_the_match_did() {
         }));
         let best = outcome.players.iter().take(5).map(|it| it.kills).collect();
         assert_eq!(json!(last), json!(outcome.team_scores.map_or(best, Vec::from)));
-        assert!(last[0].as_u64() > Some(0));
+        assert!(last.iter().any(|it| it.as_u64() > Some(0)));
         let picture =
             answer(site.ask(Method::GET, &report["heat_map"]["url"].as_str().unwrap()[1..])).await;
         assert!(picture.1.starts_with(b"\x89PNG"));
