@@ -28,6 +28,7 @@ use crate::{
 };
 
 const WIDTH: f32 = 520.0;
+const OPEN_WIDTH: f32 = 180.0;
 const LONGEST_MINUTES: f32 = 30.0;
 const MEMBER_ROWS: usize = 11;
 const MEMBER_ROW_HEIGHT: f32 = 23.0;
@@ -135,10 +136,6 @@ pub(super) fn show(
     if rows.button("Players and connections") {
         overlay.set(Overlay::Players);
     }
-    let page = link.page();
-    if page.is_some() && rows.button("Open the web page") {
-        link.open_page().unwrap_or_else(|cause| notice.show(cause));
-    }
     if rows.button("Leave") || goes_back && draft.0.is_empty() {
         link.leave();
     } else if goes_back {
@@ -152,7 +149,6 @@ pub(super) fn show(
         vec2(width, 76.0 + MEMBER_ROWS as f32 * MEMBER_ROW_HEIGHT),
     );
     list_members(&pen, members, &party);
-    page.inspect(|page| show_the_link(&pen, members, page));
     let lines = Rect::from_min_size(members.left_bottom() + vec2(0.0, 6.0), vec2(width, 155.0));
     pen.panel(lines);
     crate::kit::chat_lines(
@@ -162,12 +158,16 @@ pub(super) fn show(
     );
     rows.continue_at(lines.left_bottom() + vec2(0.0, 6.0), width);
     chat::entry(&mut rows, &mut draft, &link);
+    if link.page().is_some_and(|page| offer_the_link(&pen, &mut rows, members, &page)) {
+        link.open_page().unwrap_or_else(|cause| notice.show(cause));
+    }
     Ok(())
 }
 
-/// Large enough to read out across a room.
-fn show_the_link(pen: &Pen, members: Rect, page: &str) {
-    let panel = Rect::from_min_size(members.min - vec2(0.0, 70.0), vec2(members.width(), 64.0));
+/// Large enough to read out across a room. Gives whether to open it.
+fn offer_the_link(pen: &Pen, rows: &mut Rows, members: Rect, page: &str) -> bool {
+    let size = vec2(members.width() - OPEN_WIDTH - 6.0, 64.0);
+    let panel = Rect::from_min_size(members.min - vec2(0.0, 70.0), size);
     pen.panel(panel);
     let inner = panel.shrink2(vec2(16.0, 8.0));
     pen.text(
@@ -179,6 +179,8 @@ fn show_the_link(pen: &Pen, members: Rect, page: &str) {
     );
     let link = page.trim_end_matches('/');
     pen.fitted(inner.left_bottom(), Align2::LEFT_BOTTOM, inner.width(), Type::Strong, ACCENT, link);
+    rows.continue_at(panel.right_top() + vec2(6.0, 18.0), OPEN_WIDTH);
+    rows.button("Open the page")
 }
 
 pub(super) fn pick_team(rows: &mut Rows, label: &str, link: &mut Link) {

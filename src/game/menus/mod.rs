@@ -53,7 +53,9 @@ pub(crate) struct Notice(Option<String>);
 impl Notice {
     pub(crate) fn show(&mut self, cause: impl Display) {
         warn!("{cause}");
-        let cause = words::capitalised(&cause.to_string());
+        let cause = cause.to_string();
+        let begins_with_a_place = cause.split(' ').next().is_some_and(|it| it.contains(['/', '.']));
+        let cause = if begins_with_a_place { cause } else { words::capitalised(&cause) };
         self.0 = Some(if cause.ends_with('.') { cause } else { cause + "." });
     }
 

@@ -48,7 +48,7 @@ pub(super) fn show(
     if rows.button("Back") || goes_back {
         overlay.set(if *screen == Screen::Battle { Overlay::Pause } else { Overlay::None });
     }
-    if link.page().is_some_and(|page| rows.detailed_button("Open the web page", &page)) {
+    if link.page().is_some_and(|page| rows.detailed_button("Open the page", &page)) {
         link.open_page().unwrap_or_else(|cause| notice.show(cause));
     }
     let pages = party.roster.members().len().div_ceil(PER_PAGE).max(1);
