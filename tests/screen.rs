@@ -203,6 +203,11 @@ impl Game {
         }
     }
 
+    pub(crate) fn terminate(&self) {
+        let id = self.process.0.id().to_string();
+        assert!(Command::new("sh").args(["-c", "kill $0", &id]).status().unwrap().success());
+    }
+
     /// Waits for it to end well, and returns its standard output.
     #[track_caller]
     pub(crate) fn finish(mut self) -> String {

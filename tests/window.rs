@@ -185,3 +185,25 @@ fn bench_frame_gives_each_presets_figures_beside_a_bare_scenes() {
     }
     assert!(!folder.path().join("settings.toml").exists());
 }
+
+#[test]
+fn sigterm_closes_the_replay_of_a_game_that_was_started_in_a_script_s_background() {
+    let (screen, folder) = (Screen::new(), tempfile::tempdir().unwrap());
+    let (game, mut script) = (game_command(folder.path()), std::process::Command::new("sh"));
+    script
+        .args(["-c", r#"trap '' INT; exec "$0" play --bots 1 --record a.hdreplay --content "$1""#]);
+    script.arg(game.get_program()).arg(content()).current_dir(folder.path());
+    for (name, value) in game.get_envs() {
+        match value {
+            Some(value) => script.env(name, value),
+            None => script.env_remove(name),
+        };
+    }
+    let mut game = screen.show(&mut script);
+    game.wait_for(|line| line.has("phase=battle"));
+    game.terminate();
+    game.finish();
+    let verdict =
+        crate::command_line::headless_in(folder.path(), "replay verify a.hdreplay --json", &[]);
+    assert_eq!(verdict.json()["complete"], true);
+}

@@ -46,7 +46,7 @@ pub use preflight::find_adapter;
 
 use app::{Launch, Opening};
 use bevy::{
-    app::PluginGroupBuilder,
+    app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin},
     log::LogPlugin,
     prelude::*,
     render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
@@ -112,6 +112,8 @@ impl Library {
 pub fn run(mut launch: Launch) -> Result<(), String> {
     preflight::check_display()?;
     let adapter = preflight::find_adapter()?;
+    // Bevy would set none where one signal is ignored, as Ctrl-C is in a script's background.
+    _ = ctrlc::set_handler(TerminalCtrlCHandlerPlugin::gracefully_exit);
     let logbook = launch.library.logbook.clone();
     launch.warnings.extend(logbook.open(&launch.library.data_dir));
     let mut app = assemble(launch, adapter, None).inspect_err(|_| logbook.close())?;
