@@ -4,6 +4,7 @@
 
 use std::num::NonZeroU32;
 
+use icu_normalizer::ComposingNormalizerBorrowed;
 use ring::{hmac, pbkdf2};
 
 use crate::identity::hex;
@@ -16,8 +17,9 @@ const STRETCHING_ROUNDS: NonZeroU32 = NonZeroU32::new(100_000).unwrap();
 pub struct Password(Option<hmac::Key>);
 
 impl Password {
-    /// An empty text is no password.
+    /// An empty text is no password. An accent may be part of its letter, or follow it.
     pub fn new(text: &str) -> Self {
+        let text = ComposingNormalizerBorrowed::new_nfc().normalize(text);
         Self((!text.is_empty()).then(|| {
             let mut key = [0; 32];
             let (algorithm, salt) = (pbkdf2::PBKDF2_HMAC_SHA256, b"hulldown match password");
@@ -47,4 +49,11 @@ impl Password {
             None => proof.is_empty(),
         }
     }
+}
+
+#[test]
+fn a_password_is_the_same_however_its_accents_are_stored() {
+    let key = |text| Password::new(text).derive("test");
+    assert_eq!(key("s\u{e9}same"), key("se\u{301}same"));
+    assert_ne!(key("s\u{e9}same"), key("sesame"));
 }

@@ -16,6 +16,7 @@ use axum::{
     middleware::Next,
     response::Response,
 };
+use icu_normalizer::ComposingNormalizerBorrowed;
 use serde::Serialize;
 
 pub(crate) use self::rate::Rate;
@@ -142,7 +143,8 @@ impl Gate {
 
     /// An address that has no guesses left is refused the right one too, or it could go on guessing.
     fn weigh(&self, guess: &str, password: &str, from: IpAddr) -> Result<Rank, Refusal> {
-        let is_right = is_same(guess, password);
+        let composed = |text| ComposingNormalizerBorrowed::new_nfc().normalize(text);
+        let is_right = is_same(&composed(guess), &composed(password));
         self.guesses.spend_if(!is_right, from)?;
         Ok(if is_right { Rank::Guest } else { Rank::Stranger })
     }
