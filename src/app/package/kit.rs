@@ -13,6 +13,7 @@ use std::{
 use content::baked::{Digest, Entry, Folder, Shelf};
 use flate2::{Compression, write::GzEncoder};
 use hub::KitLabel;
+use stream::Url;
 
 use super::{CONTENT, NOTICES, SOURCES, Sources, home};
 use crate::{Library, Origin};
@@ -69,6 +70,9 @@ impl Kit {
 
     /// As small as it can be made. It names the CDN that `--cdn` does, if any.
     pub fn write_release(&self, out: impl Write) -> io::Result<()> {
+        if self.library.cdn.as_ref().is_some_and(Url::has_secret) {
+            return Err(io::Error::other("a release cannot name a CDN that needs a password"));
+        }
         let cdn = self.library.cdn.as_ref().map(ToString::to_string);
         let items = self.items(&Sources { cdn, hub: None })?;
         if !items.iter().any(|(name, _)| name == SOURCES) {
@@ -77,13 +81,16 @@ impl Kit {
         self.write(&items, out, Compression::best())
     }
 
-    /// A guest fetches from wherever this game does, and from this game if that bakes for itself.
+    /// A guest fetches from wherever this game does, and from this game if that bakes for itself or has
+    /// a password for its CDN.
     fn sources_for_a_guest(&self, hub: SocketAddr) -> Sources {
         let library = &self.library;
         let has_all = matches!(&library.origin, Origin::Packaged(it) if it.has_large_parts());
         let key = self.key.as_ref().map_or(String::new(), |key| format!("guest:{key}@"));
         match (library.own_cdn(), &library.origin) {
-            (Some(cdn), _) if !has_all => Sources { cdn: Some(cdn.to_string()), hub: None },
+            (Some(cdn), _) if !has_all && !cdn.has_secret() => {
+                Sources { cdn: Some(cdn.to_string()), hub: None }
+            }
             (None, Origin::Packaged(it)) if !has_all && it.cdn().is_some() => it.sources.clone(),
             _ => Sources { cdn: None, hub: Some(format!("http://{key}{hub}")) },
         }

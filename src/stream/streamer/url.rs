@@ -51,6 +51,11 @@ impl fmt::Debug for Url {
 }
 
 impl Url {
+    /// Whether it has a name or a password, which are left out when it is shown.
+    pub fn has_secret(&self) -> bool {
+        self.0.password().is_some() || !self.0.username().is_empty()
+    }
+
     /// `None` if its host is a name, which would have to be looked up.
     pub fn socket_address(&self) -> Option<SocketAddr> {
         Some(SocketAddr::new(self.host().parse().ok()?, self.0.port_or_known_default()?))
