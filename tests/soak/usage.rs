@@ -3,9 +3,11 @@
 use std::{collections::BTreeMap, fs};
 
 /// Each with how much more of it the last quarter of the evening may take than the second: a share,
-/// and a number. The first quarter is left to meet every map, and for the host's bake.
+/// and a number. The first quarter is left to meet every map, and for the host's bake. A guest who
+/// takes over in a split opens a hub, once, with 3 threads and up to 6 files; a leak of one a match
+/// would add 12 in an hour.
 const MEASURES: [(&str, f64, f64); 3] =
-    [("MB", 0.1, 4.0), ("threads", 0.0, 1.0), ("files", 0.0, 2.0)];
+    [("MB", 0.1, 4.0), ("threads", 0.0, 4.0), ("files", 0.0, 8.0)];
 
 /// In the order of [`MEASURES`].
 pub(crate) struct Usage([f64; 3]);
