@@ -109,7 +109,8 @@ fn the_rotation_turns_and_the_organiser_overrules_it() {
         (json!({"mode": "chess"}), "`tdm`"),
         (json!({"nap": "village"}), "`map`"),
     ] {
-        let said = page.ask("PATCH", "match/next", wrong).1;
+        let (status, said) = page.ask("PATCH", "match/next", wrong);
+        assert_eq!(status, 400);
         assert!(said["error"].as_str().is_some_and(|it| it.contains(cause)), "{said}");
     }
     let wanted =

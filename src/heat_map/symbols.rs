@@ -37,7 +37,7 @@ impl Symbol {
         let folded = offset.abs();
         match self {
             Self::Wreck(_) => {
-                folded.distance(Vec2::splat((folded.element_sum() / 2.0).min(2.6))) - 0.9
+                folded.distance(Vec2::splat((folded.element_sum() / 2.0).min(4.0))) - 1.3
             }
             Self::Flag(_) => ((folded.x + folded.y - 8.5).abs() - 2.5) * 0.7,
             Self::Point { radius_px } => (offset.length() - radius_px).abs() - 0.9,

@@ -25,7 +25,7 @@ mod wire;
 pub use access::{Keys, Lock};
 pub use hub::{Hub, HubError, Options};
 pub use limits::Limits;
-pub use live::{ChatLine, Live, Match, Member, Next, NextChange, Order, Score, Stage};
+pub use live::{ChatLine, Denial, Live, Match, Member, Next, NextChange, Order, Score, Stage};
 pub use replays::{Listed, Replays, Source};
 pub use site::{Kit, KitLabel, Site};
 

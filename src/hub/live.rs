@@ -9,8 +9,16 @@ pub trait Match: Send + Sync {
     /// It must not wait. `None` before the match has opened, and once it has been left.
     fn live(&self) -> Option<Live>;
 
-    /// It may take a moment. The error is a sentence for the organiser, and names no path.
-    fn order(&self, order: Order) -> Result<(), String>;
+    /// It may take a moment.
+    fn order(&self, order: Order) -> Result<(), Denial>;
+}
+
+/// Why an order was not carried out: a sentence for the organiser, which names no path.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Denial {
+    Invalid(String),
+    /// It makes sense, but not as things stand.
+    NotNow(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -34,7 +34,10 @@ export function tokenIn(text: string): string | null {
 export function takeSecretFromAddress(): void {
   const token = tokenIn(location.href);
   if (token !== null) {
-    keepSecret(token);
+    // A guest's key must not sign the organiser out.
+    if (held === null || location.hash.includes("token=")) {
+      keepSecret(token);
+    }
     history.replaceState(null, "", location.pathname);
   }
 }

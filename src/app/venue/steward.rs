@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hub::{Live, Match, NextChange, Order};
+use hub::{Denial, Live, Match, NextChange, Order};
 use net::{Command, PackedStage, Setup};
 use session::{Party, Remote};
 use sim::{PeerId, Phase};
@@ -250,15 +250,18 @@ impl Match for Steward {
         scoreboard::live(&party, self.remote.frame().as_deref(), maps.next(&party)?, maps.names())
     }
 
-    fn order(&self, order: Order) -> Result<(), String> {
+    fn order(&self, order: Order) -> Result<(), Denial> {
+        let not_now = |cause: &str| Denial::NotNow(cause.into());
         let mut plan = lock(&self.plan);
         self.list_maps(&mut plan);
-        let party = self.party().ok_or("the match is over")?;
+        let party = self.party().ok_or(not_now("the match is over"))?;
         if !party.is_in_charge {
-            return Err("another player has taken the match over, and decides for it".into());
+            return Err(not_now("another player has taken the match over, and decides for it"));
         }
         let is_done = match order {
-            Order::Next(change) => self.change_next(change, &mut plan, &party)?,
+            Order::Next(change) => {
+                self.change_next(change, &mut plan, &party).map_err(Denial::Invalid)?
+            }
             Order::Start => {
                 self.remote.command(Command::Start);
                 self.wait_until(|now| now.roster.games > party.roster.games)
@@ -268,18 +271,20 @@ impl Match for Steward {
                 self.wait_until(|now| !now.is_playing || now.roster.games > party.roster.games)
             }
             Order::Kick(id) => {
-                let member =
-                    party.roster.member(PeerId(id)).ok_or("nobody in the match has that id")?;
+                let member = party
+                    .roster
+                    .member(PeerId(id))
+                    .ok_or(not_now("nobody in the match has that id"))?;
                 if member.id == party.me || member.id == party.roster.coordinator() {
-                    return Err(format!(
-                        "{} is hosting the match, and cannot be removed",
-                        member.name
-                    ));
+                    let name = &member.name;
+                    return Err(not_now(&format!(
+                        "{name} is hosting the match, and cannot be removed"
+                    )));
                 }
                 self.remote.command(Command::Kick(member.id));
                 self.wait_until(|now| now.roster.member(member.id).is_none())
             }
         };
-        is_done.then_some(()).ok_or("the match has not answered; it may be changing hosts".into())
+        is_done.then_some(()).ok_or(not_now("the match has not answered; it may be changing hosts"))
     }
 }

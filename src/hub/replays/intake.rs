@@ -46,7 +46,8 @@ impl Replays {
         NamedTempFile::new_in(folder)
     }
 
-    /// Checks an upload. The flag is whether it is new: one that is here already is not added again.
+    /// Checks an upload. The flag is whether it is new: one that is here already is not added again,
+    /// but the organiser's takes the place of a player's, so that the standings count it.
     pub(crate) fn add_upload(
         &self,
         draft: NamedTempFile,
@@ -59,7 +60,10 @@ impl Replays {
             other.listed.bytes == bytes.len() as u64
                 && fs::read(&other.path).is_ok_and(|other| other == bytes)
         };
-        if let Some(same) = self.list().into_iter().find(is_the_same) {
+        let shared = self.folder.join(Source::Shared.folder());
+        let (replaced, kept): (Vec<_>, Vec<_>) = (self.list().into_iter().filter(is_the_same))
+            .partition(|same| source == Source::Added && same.path.starts_with(&shared));
+        if let Some(same) = kept.into_iter().next() {
             return Ok((same, false));
         }
         if !self.has_room(&files_in(&self.folder.join(source.folder())), bytes.len() as u64) {
@@ -67,6 +71,7 @@ impl Replays {
         }
         let title = name.map(title_of).filter(|title| !title.is_empty()).unwrap_or(&map);
         let path = self.place(draft, title, source)?;
+        replaced.iter().try_for_each(|same| self.delete(same))?;
         let added = self.list().into_iter().find(|shelved| shelved.path == path);
         Ok((added.ok_or(Refusal::NoSuchReplay)?, true))
     }

@@ -4,7 +4,7 @@ use replay::{About, EXTENSION};
 use serde::{Deserialize, Serialize};
 use sim::{Mode, Phase, Side};
 
-use super::Source;
+use super::{Shelved, Source};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Listed {
@@ -53,12 +53,16 @@ impl Listed {
             people: people.map(|seat| seat.name.to_string()).collect(),
         }
     }
+}
 
-    /// Whether it has every word of `search` somewhere, in capitals or not.
+impl Shelved {
+    /// Whether it has every word of `search` somewhere, in capitals or not. Every tank's name counts,
+    /// since that of a player who left is a bot's by the end.
     pub(crate) fn matches(&self, search: &str) -> bool {
-        let Self { name, map, mode, winner, people, source, .. } = self;
+        let Listed { name, map, mode, winner, source, .. } = &self.listed;
         let words = [name, map, mode.id(), mode.name(), source.folder()].into_iter();
-        let words = words.chain(winner.iter().chain(people).map(String::as_str));
+        let words =
+            words.chain(winner.as_deref()).chain(self.about.seats.iter().map(|it| &*it.name));
         let text = Vec::from_iter(words).join(" ").to_lowercase();
         search.to_lowercase().split_whitespace().all(|word| text.contains(word))
     }

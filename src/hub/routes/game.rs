@@ -10,7 +10,7 @@ use axum::{
 };
 
 use super::{Front, aside, json_in};
-use crate::{Live, Order, reply::Refusal};
+use crate::{Denial, Live, Order, reply::Refusal};
 
 type Done = Result<StatusCode, Refusal>;
 
@@ -37,6 +37,10 @@ pub(super) async fn kick(State(front): State<Arc<Front>>, Path(id): Path<String>
 
 async fn give(front: &Front, order: Order) -> Done {
     let game = front.site.game.clone().ok_or(Refusal::NotNow("this hub has no match".into()))?;
-    aside(move || game.order(order).map_err(Refusal::NotNow)).await?;
+    let refuse = |denial| match denial {
+        Denial::Invalid(cause) => Refusal::Invalid(cause),
+        Denial::NotNow(cause) => Refusal::NotNow(cause),
+    };
+    aside(move || game.order(order).map_err(refuse)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

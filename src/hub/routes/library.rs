@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 use tokio::sync::{Mutex, Semaphore};
 
-use super::{Front, aside, page};
+use super::{Front, aside, broken_off, page};
 use crate::{
     Limits, Source,
     access::{Rank, Rate},
@@ -76,7 +76,7 @@ pub(super) async fn list(
     let Search { q, offset, limit } = query(&uri)?;
     aside(move || {
         let all = front.site.replays.list();
-        let found = Vec::from_iter(all.iter().map(|it| &it.listed).filter(|it| it.matches(&q)));
+        let found = Vec::from_iter(all.iter().filter(|it| it.matches(&q)).map(|it| &it.listed));
         let shown = Vec::from_iter(found.iter().skip(offset).take(limit.unwrap_or(usize::MAX)));
         Ok(Json(json!({ "total": found.len(), "replays": shown })))
     })
@@ -177,7 +177,7 @@ async fn receive(front: &Front, body: Body) -> Result<NamedTempFile, Refusal> {
     let (mut draft, mut pieces, mut bytes) =
         (front.site.replays.draft()?, body.into_data_stream(), 0);
     while let Some(piece) = pieces.next().await {
-        let piece = piece.map_err(|_| Refusal::CutShort)?;
+        let piece = piece.map_err(|error| broken_off(&error))?;
         bytes += piece.len() as u64;
         check(bytes)?;
         draft.write_all(&piece)?;

@@ -10,6 +10,7 @@ use axum::{
 use content::baked::Digest;
 use futures_util::StreamExt;
 
+use super::broken_off;
 use crate::{listener::Ends, reply::Refusal, store::Store};
 
 pub(super) async fn put(
@@ -22,7 +23,7 @@ pub(super) async fn put(
     let mut upload = store.uploads.begin(ends.client, body.size_hint().lower())?;
     let mut pieces = body.into_data_stream();
     while let Some(piece) = pieces.next().await {
-        upload.add(&piece.map_err(|_| Refusal::CutShort)?)?;
+        upload.add(&piece.map_err(|error| broken_off(&error))?)?;
     }
     upload.finish(digest)?;
     Ok(StatusCode::CREATED)

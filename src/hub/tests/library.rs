@@ -163,6 +163,19 @@ async fn a_ninth_upload_at_once_and_json_past_4_kib_are_refused() {
 }
 
 #[tokio::test]
+async fn the_organiser_s_upload_of_a_shared_file_counts_and_any_tank_s_name_finds_it() {
+    let site = Site::new();
+    site.hub.seat(&[site.hub.address().ip()].into());
+    assert_eq!(site.upload(&TDM.0, "a", PASS).await.0, 201);
+    site.add(&TDM.0, "b").await;
+    assert_eq!(site.upload(&TDM.0, "c", PASS).await.0, 200);
+    assert_eq!(site.get("api/standings").await["matches"], 1);
+    for player in &TDM.1.players {
+        assert_eq!(site.names(&format!("q={}", player.name)).await, ["b"]);
+    }
+}
+
+#[tokio::test]
 async fn the_oldest_hosted_match_makes_room() {
     let site = Site::with(Limits { library_files: 1, ..Limits::default() }, |_| {});
     site.add(&FFA.0, "kept").await;

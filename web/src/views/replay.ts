@@ -90,7 +90,8 @@ export function replay(id: string): View {
     const hint = h(
       "p",
       "muted",
-      "Pick a moment on the chart, or a highlight, and watch it in the game:",
+      "Pick a moment on the chart, or a highlight, and watch it in the game. ",
+      "In the folder of a game that you unpacked, put ./ before this:",
     );
     return h(
       "div",
