@@ -164,10 +164,21 @@ check_web() (
   diff -rq "$built" "$root/web/dist" >&2 || fail "web/dist is not what its sources build; run ./x web"
 )
 
+# Folding twin functions and packing relocations take 4 MB off the archive, where the linker and the C
+# library can do them.
+build_release() {
+  local binary flags=(-C 'link-arg=-Wl,-O2,--icf=all,-z,pack-relative-relocs') probe=$CARGO_TARGET_DIR/probe
+  { [[ $(uname) == Linux ]] && rustc - -o "$probe" "${flags[@]}" <<<'fn main() {}' && "$probe"; } 2>/dev/null ||
+    flags=(-C strip=symbols)
+  for binary in hulldown hulldown-headless; do
+    run_cargo rustc --release --bin "$binary" -- "${flags[@]}"
+  done
+}
+
 package() {
   local work=$CARGO_TARGET_DIR/package dist=$root/dist
   local headless=(env -u HULLDOWN_ASSETS -u HULLDOWN_CDN "$CARGO_TARGET_DIR/release/hulldown-headless" --data-dir "$work/data")
-  run_cargo build --release
+  build_release
   "${headless[@]}" bake --out "$work/content" --collect >&2
   "$root/.ci/licences" >"$work/dependencies.txt"
   rm -rf "$dist/cdn"
