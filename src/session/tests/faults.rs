@@ -152,12 +152,13 @@ fn poor_wifi_drops_nobody_and_every_hit_counts_once() {
     );
 }
 
-/// `HULLDOWN_SEEDS=1000` tries more.
+/// `HULLDOWN_SEEDS=1000` tries more, and `HULLDOWN_SEED=741` one alone.
 #[test]
 fn seeded_faults_end_in_one_scoreboard_with_no_hit_counted_twice() {
-    let seeds = std::env::var("HULLDOWN_SEEDS").map_or(12, |count| count.parse().unwrap());
-    let failed =
-        (0..seeds).filter(|&seed| std::panic::catch_unwind(|| play_with_faults(seed)).is_err());
+    let number = |name| std::env::var(name).ok().map(|it| it.parse::<u64>().unwrap());
+    let many = 0..number("HULLDOWN_SEEDS").unwrap_or(12);
+    let seeds = number("HULLDOWN_SEED").map_or(many, |seed| seed..seed + 1);
+    let failed = seeds.filter(|&seed| std::panic::catch_unwind(|| play_with_faults(seed)).is_err());
     assert_eq!(Vec::from_iter(failed), [0_u64; 0]);
 }
 
