@@ -94,16 +94,7 @@ fn play(script: &[u8]) -> bool {
         pipes.run(0.02);
     }
     pipes.run(0.3);
-    for game in pipes.nodes.iter().filter_map(Node::game) {
-        let frame = game.world().frame(game.player());
-        assert!(
-            frame
-                .tanks
-                .iter()
-                .all(|it| it.pose.position.is_finite() && it.pose.rotation.is_finite())
-        );
-        assert!(frame.shells().all(|shell| shell.trajectory.position(shell.age_s).is_finite()));
-    }
+    pipes.assert_all_is_finite();
     true
 }
 

@@ -13,6 +13,8 @@ const PRESSING_SAMPLES: usize = 3;
 const ASKS_EVERY: Duration = Duration::from_secs(1);
 const PRESSES_EVERY: Duration = Duration::from_millis(300);
 const LONGEST_EXCHANGE_S: f64 = 3.0;
+/// More than two running clocks part by while a sample is kept.
+const DRIFT_S: f64 = 0.05;
 /// Too little for a player to feel.
 const SLEW: f64 = 0.03;
 const JUMPS_BEYOND_S: f64 = 0.25;
@@ -95,8 +97,14 @@ impl Clock {
         if took_s < LONGEST_EXCHANGE_S && answer.tick.0 < u32::MAX / 2 {
             let theirs_s =
                 answer.tick.as_seconds() + f64::from(answer.past_tick_ms.min(100)) / 1000.0;
+            let offset_s = theirs_s + took_s / 2.0 - now.as_secs_f64();
+            // Each is right to within half of what it took. If two cannot both be, a clock has stopped
+            // since the older, as some do in sleep.
+            self.samples.retain(|&(then_took_s, then_s)| {
+                (offset_s - then_s).abs() <= (took_s + then_took_s) / 2.0 + DRIFT_S
+            });
             self.samples.drain(..self.samples.len().saturating_sub(SAMPLES - 1));
-            self.samples.push_back((took_s, theirs_s + took_s / 2.0 - now.as_secs_f64()));
+            self.samples.push_back((took_s, offset_s));
         }
     }
 }

@@ -112,6 +112,12 @@ impl Node {
     }
 
     pub(super) fn hear_canvass(&mut self, from: PeerId, length: u32, reign: Reign) {
+        let contact = self.post.contacts.get(&from).filter(|_| self.is_coordinator());
+        if contact.is_some_and(|it| it.follower.sent.is_some()) {
+            // Nobody canvasses the one that it follows. So it has turned to a rival, and has been
+            // passing over this log. It is welcomed afresh.
+            return self.dismiss(from, Dismissal::Lost);
+        }
         let agrees = !self.has_coordinator();
         let tail =
             (agrees && self.log.continues(length, reign)).then(|| self.log.batch_from(length));

@@ -43,6 +43,26 @@ fn a_coordinator_that_garbles_to_all_is_replaced() {
 }
 
 #[test]
+fn a_member_that_has_turned_to_a_rival_is_not_kept_on_the_roster_without_the_log() {
+    let mut source = Pipes::new(3);
+    source.nodes[0].command(source.now, Command::Leave);
+    source.record.clear();
+    source.run(2.0);
+    let is_short = |it: &&Input| matches!(it, Input::Message { bytes, .. } if bytes.len() == 1);
+    let crown = source.sent(1, 2).find(is_short).unwrap();
+
+    let mut pipes = Pipes::new(4);
+    pipes.deliver(2, 3, forged(crown, 2, |_| {}));
+    pipes.stopped = Some(0);
+    pipes.run(2.5);
+    pipes.stopped = None;
+    pipes.nodes[2].command(pipes.now, Command::Leave);
+    pipes.run(10.0);
+    // Each is now a part of its own, and over QUIC the two would meet again.
+    assert_eq!([0, 1, 3].map(|node| pipes.members(node)), [vec![0, 1], vec![0, 1], vec![3]]);
+}
+
+#[test]
 fn updates_about_another_s_tank_are_refused_and_counted() {
     let mut pipes = Pipes::new(3);
     pipes.run(10.0);
@@ -108,16 +128,7 @@ fn no_change_to_real_traffic_makes_a_node_panic() {
             survived += 1;
         }
         pipes.run(0.5);
-        for game in pipes.nodes.iter().filter_map(Node::game) {
-            let frame = game.world().frame(game.player());
-            assert!(
-                frame
-                    .tanks
-                    .iter()
-                    .all(|tank| tank.pose.position.is_finite() && tank.pose.rotation.is_finite())
-            );
-            assert!(frame.shells().all(|shell| shell.trajectory.position(shell.age_s).is_finite()));
-        }
+        pipes.assert_all_is_finite();
     }
     assert!(survived > 300, "only {survived} were tried");
 }

@@ -15,6 +15,8 @@ pub(crate) struct Pipes {
     /// All that has been delivered: from whom, to whom, and what.
     pub record: Vec<(usize, usize, Input)>,
     pub now: Duration,
+    /// A node that does nothing, and is not heard.
+    pub stopped: Option<usize>,
 }
 
 fn address(node: usize) -> SocketAddr {
@@ -55,8 +57,8 @@ impl Pipes {
             0 => host(setup.clone(), Some(Skill::Hard)),
             _ => guest(Duration::ZERO, number, Some(Skill::Hard)),
         };
-        let mut pipes =
-            Self { nodes: (0..count).map(node).collect(), record: Vec::new(), now: Duration::ZERO };
+        let nodes = (0..count).map(node).collect();
+        let mut pipes = Self { nodes, record: Vec::new(), now: Duration::ZERO, stopped: None };
         pipes.run(5.0);
         pipes
     }
@@ -69,9 +71,11 @@ impl Pipes {
     pub(crate) fn run(&mut self, seconds: f32) {
         for _ in 0..(seconds * 60.0) as u32 {
             self.now += Duration::from_micros(16_667);
-            for from in 0..self.nodes.len() {
+            let running =
+                Vec::from_iter((0..self.nodes.len()).filter(|&it| Some(it) != self.stopped));
+            for &from in &running {
                 let uplink = Uplink { rate_bytes_s: 1e6, credit_bytes: 1e5, sent_bytes: 0 };
-                for link in (0..self.nodes.len() as u32).map(LinkId) {
+                for link in running.iter().map(|&it| LinkId(it as u32)) {
                     let health = Input::Health {
                         link,
                         heard_at: self.now,
@@ -117,6 +121,15 @@ impl Pipes {
                     Input::Closed { link: back, why: Gone::Farewell(farewell) },
                 );
             }
+        }
+    }
+
+    pub(crate) fn assert_all_is_finite(&self) {
+        for game in self.nodes.iter().filter_map(Node::game) {
+            let frame = game.world().frame(game.player());
+            let mut poses = frame.tanks.iter().map(|tank| tank.pose);
+            assert!(poses.all(|it| it.position.is_finite() && it.rotation.is_finite()));
+            assert!(frame.shells().all(|shell| shell.trajectory.position(shell.age_s).is_finite()));
         }
     }
 

@@ -10,7 +10,7 @@ use sim::{
 };
 
 use super::verify::{Findings, History, Offence};
-use crate::Replay;
+use crate::{Replay, format::second_of};
 
 /// A victim's clock may be behind the shooter's, so a hit can be listed before its shot.
 const HITS_WAIT_S: f32 = 1.0;
@@ -36,6 +36,8 @@ struct Shot {
     trajectory: Trajectory,
     /// The life in which it was fired and the least time to reload, if those are known.
     reload: Option<(u32, f32)>,
+    /// When it first met a tank, by the shooter's clock.
+    struck: Option<Tick>,
 }
 
 pub(super) struct Gunnery<'a> {
@@ -72,6 +74,10 @@ impl<'a> Gunnery<'a> {
             What::Hit(hit) => self.hits.push_back((tick, event.at, hit)),
             What::Landed { flight, shooter, surface: Surface::Tank(victim), .. }
             | What::Ricocheted { flight, shooter, off: victim, .. } => {
+                let mut shots = self.shots.get_mut(&shooter).into_iter().flatten();
+                if let Some(shot) = shots.find(|shot| shot.flight == flight) {
+                    shot.struck.get_or_insert(tick);
+                }
                 let shot = self.shots_of(shooter).find(|shot| shot.flight == flight);
                 let is_judged = |shot: &&Shot| shot.reload.is_some();
                 if shot.filter(is_judged).is_some_and(|shot| self.is_blocked(shot, event.at)) {
@@ -145,6 +151,7 @@ impl<'a> Gunnery<'a> {
             flight: event.id,
             trajectory: Trajectory { origin: event.at, velocity },
             reload,
+            struck: None,
         });
     }
 
@@ -199,10 +206,15 @@ impl<'a> Gunnery<'a> {
         }
         let Some(shot) = self.shots_of(hit.shooter).find(|shot| shot.tick == hit.fired) else {
             let is_within = about.span_s.contains(&hit.fired.as_seconds());
-            let is_known = is_within && history.exact(hit.shooter, hit.fired).is_some();
+            // A shot comes with its owner's track of that second.
+            let state = history.exact(hit.shooter, hit.fired);
+            let is_known =
+                is_within && state.is_some_and(|it| second_of(it.tick) == second_of(hit.fired));
             return is_known.then(|| "with a shell that it never fired".into());
         };
-        let (age_s, range_m) = (tick.seconds_since(hit.fired), shot.trajectory.origin.distance(at));
+        // The hit is timed by the victim's clock, which may be behind.
+        let age_s = tick.max(shot.struck.unwrap_or(tick)).seconds_since(hit.fired);
+        let range_m = shot.trajectory.origin.distance(at);
         let reach_m =
             shot.trajectory.velocity.length() * (age_s + CLOCK_SLACK_S) + POSITION_SLACK_M;
         (range_m > reach_m && shot.reload.is_some())

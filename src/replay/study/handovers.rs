@@ -15,6 +15,8 @@ pub(super) struct Handovers<'a> {
     replay: &'a Replay,
     owners: HashMap<TankId, PeerId>,
     seen: BTreeSet<(TankId, Tick)>,
+    /// Of any tank.
+    ticks: BTreeSet<Tick>,
     /// When players came or went before the recording. It is the only sign of a handover then.
     news: BTreeSet<Tick>,
     began: Option<Tick>,
@@ -22,15 +24,16 @@ pub(super) struct Handovers<'a> {
 
 impl<'a> Handovers<'a> {
     pub(super) fn new(replay: &'a Replay) -> Self {
-        let (owners, seen, news) = Default::default();
-        Self { replay, owners, seen, news, began: None }
+        let (owners, seen, ticks, news) = Default::default();
+        Self { replay, owners, seen, ticks, news, began: None }
     }
 
     pub(super) fn note(&mut self, tick: Tick, change: Change) {
         match change {
             Change::Seat { tank, entrant, .. } => {
-                let former = self.owners.insert(tank, entrant.owner);
-                self.seen.extend(former.filter(|&it| it != entrant.owner).map(|_| (tank, tick)));
+                if self.owners.insert(tank, entrant.owner).is_some_and(|it| it != entrant.owner) {
+                    self.add(tank, tick);
+                }
             }
             Change::Said(remark)
                 if !remark.is_spoken
@@ -47,8 +50,22 @@ impl<'a> Handovers<'a> {
     pub(super) fn note_event(&mut self, event: &Event) {
         let has_another_owner =
             |tank: &TankId| self.owners.get(tank).is_some_and(|&owner| owner != event.id.peer);
-        let tank = event.what.author().filter(has_another_owner);
-        self.seen.extend(tank.map(|tank| (tank, event.tick)));
+        if let Some(tank) = event.what.author().filter(has_another_owner) {
+            self.add(tank, event.tick);
+        }
+    }
+
+    fn add(&mut self, tank: TankId, tick: Tick) {
+        self.seen.insert((tank, tick));
+        self.ticks.insert(tick);
+    }
+
+    /// A file that stops in mid-battle may stop just short of showing it.
+    fn may_be_divided(&self, first: Tick, last: Tick) -> bool {
+        let about = self.replay.about();
+        let is_cut_short =
+            matches!(about.phase, Phase::Battle { .. }) && last.as_seconds() > *about.span_s.end();
+        self.ticks.range(first..=last).next().is_some() || is_cut_short
     }
 
     pub(super) fn excuse(&self, &Finding { time_s, tank, offence, .. }: &Finding) -> bool {
@@ -59,6 +76,8 @@ impl<'a> Handovers<'a> {
         let (first, last) = (tick(time_s - after_s), tick(time_s + EXCUSED_S));
         let latest_news = self.news.range(first..=last).next_back();
         self.seen.range((tank, first)..=(tank, last)).next().is_some()
+            // A hit is the word of the victim's owner, who may be in the other part.
+            || offence == Offence::Hit && self.may_be_divided(first, last)
             || latest_news.zip(self.began).is_some_and(|(&news, began)| began < news)
     }
 }

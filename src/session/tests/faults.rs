@@ -67,6 +67,21 @@ fn a_host_whose_laptop_wakes_comes_back_to_the_match_that_went_on_without_it() {
 }
 
 #[test]
+fn clocks_agree_again_soon_after_one_has_stopped() {
+    for sleeper in [0, 1] {
+        let mut it = Gathering::in_battle(setup(2, 2, 60.0), LAN);
+        it.run(10.0);
+        it.simulation.set_asleep(sleeper, true);
+        it.run(1.5);
+        it.simulation.set_asleep(sleeper, false);
+        it.run(0.1);
+        let apart_s = |it: &Gathering| it.node(0).tick().seconds_since(it.node(1).tick()).abs();
+        assert!(apart_s(&it) > 1.0);
+        it.run_until(2.5, |it| apart_s(it) < 0.1);
+    }
+}
+
+#[test]
 fn one_who_sleeps_through_the_whistle_gets_the_true_results_or_is_told_that_there_are_none() {
     for (sleeper, others_stay) in [(0, true), (2, true), (0, false), (2, false)] {
         let mut it = Gathering::in_battle(setup(3, 3, 25.0), THIN);
@@ -152,13 +167,21 @@ fn poor_wifi_drops_nobody_and_every_hit_counts_once() {
     );
 }
 
+/// Rival crowns, hits during a handover, and replays with both sides of a split in them.
+const TRYING_SEEDS: [u64; 9] = [32, 40, 285, 368, 551, 709, 741, 782, 950];
+
 /// `HULLDOWN_SEEDS=1000` tries more, and `HULLDOWN_SEED=741` one alone.
 #[test]
 fn seeded_faults_end_in_one_scoreboard_with_no_hit_counted_twice() {
     let number = |name| std::env::var(name).ok().map(|it| it.parse::<u64>().unwrap());
-    let many = 0..number("HULLDOWN_SEEDS").unwrap_or(12);
-    let seeds = number("HULLDOWN_SEED").map_or(many, |seed| seed..seed + 1);
-    let failed = seeds.filter(|&seed| std::panic::catch_unwind(|| play_with_faults(seed)).is_err());
+    let seeds = match (number("HULLDOWN_SEED"), number("HULLDOWN_SEEDS")) {
+        (Some(seed), _) => vec![seed],
+        (None, Some(count)) => Vec::from_iter(0..count),
+        (None, None) => Vec::from_iter((0..4).chain(TRYING_SEEDS)),
+    };
+    let failed = seeds
+        .into_iter()
+        .filter(|&seed| std::panic::catch_unwind(|| play_with_faults(seed)).is_err());
     assert_eq!(Vec::from_iter(failed), [0_u64; 0]);
 }
 

@@ -46,7 +46,13 @@ pub(crate) fn bot(number: usize, connection: Conditions) -> Newcomer {
 pub(crate) struct Gathering {
     pub simulation: Simulation,
     /// As the victims' owners applied them, each with the host that did.
-    pub hits: BTreeMap<(usize, EventId), (Hit, Tick)>,
+    hits: BTreeMap<(usize, EventId), Applied>,
+}
+
+struct Applied {
+    hit: Hit,
+    tick: Tick,
+    health_left: u32,
 }
 
 impl Gathering {
@@ -89,11 +95,14 @@ impl Gathering {
         let end = self.simulation.now() + Duration::from_secs_f32(seconds);
         self.simulation.run_until(end, |simulation, host| {
             let node = simulation.node(host);
-            for event in
-                node.game().into_iter().flat_map(|game| game.world().events().rev().take(16))
-            {
-                if let (What::Hit(hit), true) = (&event.what, event.id.peer == node.id()) {
-                    self.hits.insert((host, event.id), (*hit, event.tick));
+            let Some(world) = node.game().map(Game::world) else { return };
+            for event in world.events().rev().take(64) {
+                if let (&What::Hit(hit), true) = (&event.what, event.id.peer == node.id()) {
+                    self.hits.entry((host, event.id)).or_insert_with(|| Applied {
+                        hit,
+                        tick: event.tick,
+                        health_left: world.tank(hit.victim).map_or(0, |it| it.state.health),
+                    });
                 }
             }
         });
@@ -209,17 +218,24 @@ impl Gathering {
             self.simulation.is_playing(host) && self.node(host).id() == id.peer
         };
         let hits = self.hits.iter().filter(|((host, id), _)| has_lasted(*host, *id));
-        let mut shots = Vec::from_iter(hits.map(|(_, (hit, _))| (hit.shooter, hit.fired)));
-        shots.sort();
-        assert!(shots.is_sorted_by(|a, b| a < b), "a shot was applied twice");
+        let mut hits = Vec::from_iter(hits.map(|((host, _), applied)| (applied, host)));
+        let shot = |it: &Applied| (it.hit.shooter, it.hit.fired);
+        hits.sort_by_key(|(it, _)| (shot(it), it.tick));
+        for pair in hits.windows(2) {
+            let [(first, one), (second, other)] = [pair[0], pair[1]];
+            // So may one whose tank was being handed over. The new owner has it without that harm.
+            let is_made_good =
+                one != other && second.health_left + second.hit.damage > first.health_left;
+            assert!(shot(first) != shot(second) || is_made_good, "a shot did harm twice");
+        }
         outcome
     }
 
     /// Of the hits that `counts`, by the host that applied them and the tick. Each shot counts once.
     pub(crate) fn damage(&self, counts: impl Fn(usize, Tick) -> bool) -> u32 {
-        let hits = self.hits.iter().filter(|((host, _), (_, tick))| counts(*host, *tick));
+        let hits = self.hits.iter().filter(|((host, _), it)| counts(*host, it.tick));
         let mut shots = BTreeMap::new();
-        for (_, (hit, _)) in hits {
+        for (_, Applied { hit, .. }) in hits {
             let most = shots.entry((hit.shooter, hit.fired)).or_default();
             *most = hit.damage.max(*most);
         }
