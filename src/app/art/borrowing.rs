@@ -28,9 +28,11 @@ pub struct Loan {
 
 #[derive(Default)]
 pub(super) struct Borrower {
-    /// Empty for one that is not a bundle.
-    opened: BTreeMap<Blob, Bundle>,
+    /// `None` for one that is not a bundle.
+    opened: BTreeMap<Blob, Option<Bundle>>,
     asked: Vec<Want>,
+    /// Whether the last gathering left out anything that has come.
+    pub has_refused: bool,
 }
 
 impl Borrower {
@@ -44,10 +46,13 @@ impl Borrower {
             let (priority, label) = (PRIORITY, label.into());
             wants.push(Want { blob, priority, is_prefetch: false, label, distance_m: None });
         };
+        let mut has_refused = false;
         for blob in lent() {
             let is_a_skin = loan.catalogue != Some(blob);
             want(if is_a_skin { "a player's skin" } else { "the host's catalogue" }, blob);
             let Some(bundle) = self.open(blob, streamer) else { continue };
+            has_refused |= bundle.is_none();
+            let Some(bundle) = bundle else { continue };
             let mut room_bytes = MOST_BASE_BYTES / if is_a_skin { 64 } else { 1 };
             let worn = format!("{WORN}{}", blob.digest);
             for (id, entry) in bundle.manifest.0.iter().take(if is_a_skin { 1 } else { usize::MAX })
@@ -56,6 +61,7 @@ impl Borrower {
                     Vec::from_iter(base_blobs(entry).filter(|it| !own_blobs.contains(it)));
                 let left =
                     foreign.iter().try_fold(room_bytes, |room, it| room.checked_sub(it.bytes));
+                has_refused |= left.is_none();
                 let Some(left) = left else { continue };
                 room_bytes = left;
                 foreign.iter().for_each(|&blob| want(id, blob));
@@ -64,6 +70,7 @@ impl Borrower {
                 }
             }
         }
+        self.has_refused = has_refused;
         wants.retain(|_| loan.hub.is_some());
         if wants != self.asked {
             streamer.want("borrowed", wants.clone());
@@ -72,9 +79,10 @@ impl Borrower {
         gathered
     }
 
-    fn open(&mut self, blob: Blob, streamer: &Streamer) -> Option<&Bundle> {
+    /// `None` until it has come.
+    fn open(&mut self, blob: Blob, streamer: &Streamer) -> Option<&Option<Bundle>> {
         if !self.opened.contains_key(&blob) && streamer.has(blob) {
-            self.opened.insert(blob, Bundle::from_bytes(&streamer.read(blob)?).unwrap_or_default());
+            self.opened.insert(blob, Bundle::from_bytes(&streamer.read(blob)?));
         }
         self.opened.get(&blob)
     }

@@ -9,6 +9,7 @@ use std::{
 use stream::Sources;
 
 use super::{
+    Saying,
     borrowing::{Borrower, Loan},
     bundle::Bundle,
     feed::Shared,
@@ -18,12 +19,14 @@ const POLL: Duration = Duration::from_millis(100);
 /// A CDN that lacks a record is asked again after this, and then twice as long each time.
 const ASKS_AGAIN_AFTER: Duration = Duration::from_secs(10);
 const MOST_PATIENCE: Duration = Duration::from_secs(60);
+const REFUSED: &str = "some of the other players' art is too large or damaged, and is not shown";
 
 /// Ends when the feed has been dropped. `sources` are those that there are outside a match.
 pub(super) fn run(shared: &Weak<Shared>, sources: &Sources) {
     let (mut borrower, mut borrowed, mut lent) =
         (Borrower::default(), Bundle::default(), Loan::default());
     let (mut asks_at, mut patience) = (Instant::now(), ASKS_AGAIN_AFTER);
+    let mut has_refused = false;
     while let Some(shared) = shared.upgrade() {
         let loan = shared.lock().loan.clone();
         if loan.hub != lent.hub {
@@ -32,6 +35,10 @@ pub(super) fn run(shared: &Weak<Shared>, sources: &Sources) {
         lent = loan;
         if let Ok(catalogue) = shared.catalogue() {
             let gathered = borrower.gather(&lent, &catalogue.own, &shared.streamer);
+            if std::mem::replace(&mut has_refused, borrower.has_refused) != borrower.has_refused {
+                let says = if has_refused { Saying::News(REFUSED.into()) } else { Saying::Nothing };
+                shared.lock().board.say_once("borrowed art", says);
+            }
             if gathered != borrowed {
                 borrowed = gathered;
                 shared.change(|catalogue| catalogue.borrow(borrowed.clone()));

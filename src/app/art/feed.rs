@@ -27,7 +27,7 @@ pub(super) struct State {
     /// The share of the first bake that is done, until it ends.
     baking: Option<f32>,
     large_to_come: usize,
-    board: Board,
+    pub board: Board,
     pub loan: Loan,
 }
 

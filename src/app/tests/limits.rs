@@ -158,6 +158,8 @@ fn art_that_is_lent_past_a_limit_is_left_out() {
             wait_for(|| feed.catalogue().ok().filter(|it| it.under("worn/").count() > 0));
         let counts = ["lent/", "worn/"].map(|folder| catalogue.under(folder).count());
         assert_eq!(counts, [[4096, 2], [0, 1]][extra]);
+        let is_told = feed.take_bulletins().iter().any(|it| it.subject == "borrowed art");
+        assert_eq!(is_told, extra == 1);
     }
 }
 
