@@ -141,23 +141,37 @@ impl Cache {
         }
     }
 
-    /// Removes the oldest blobs until the rest fit. An entry whose blob has gone is a miss.
+    /// Removes the oldest blobs until the rest fit, and then the entries whose results those were. An
+    /// entry that has lost any other blob is a miss.
     pub(super) fn trim(&self, most_bytes: u64, in_use: &HashSet<Digest>) {
         self.drafts.clear(ABANDONED);
-        let entries = fs::read_dir(self.root.join(BLOBS)).into_iter().flatten().flatten();
-        let mut blobs: Vec<(SystemTime, u64, Digest)> = entries
-            .filter_map(|entry| {
-                let (metadata, name) = (entry.metadata().ok()?, entry.file_name());
-                Some((metadata.modified().ok()?, metadata.len(), Digest::parse(name.to_str()?)?))
-            })
-            .collect();
+        let mut blobs = Vec::from_iter(self.files_in(BLOBS));
         blobs.sort_unstable();
         let mut total: u64 = blobs.iter().map(|&(_, bytes, _)| bytes).sum();
+        let mut removed = HashSet::new();
         for (_, bytes, digest) in blobs.into_iter().filter(|(.., it)| !in_use.contains(it)) {
             if total > most_bytes && fs::remove_file(self.file(BLOBS, digest)).is_ok() {
                 total -= bytes;
+                removed.insert(digest);
             }
         }
+        if removed.is_empty() {
+            return;
+        }
+        for (.., key) in self.files_in(ACTIONS) {
+            let entry = self.read(ACTIONS, key, MOST_ACTION_BYTES).unwrap_or_default();
+            if action::result_in(&entry).is_some_and(|it| removed.contains(&it.digest)) {
+                let _ = fs::remove_file(self.file(ACTIONS, key));
+            }
+        }
+    }
+
+    /// Each with when it was written, and its size.
+    fn files_in(&self, store: &str) -> impl Iterator<Item = (SystemTime, u64, Digest)> {
+        fs::read_dir(self.root.join(store)).into_iter().flatten().flatten().filter_map(|entry| {
+            let (metadata, name) = (entry.metadata().ok()?, entry.file_name());
+            Some((metadata.modified().ok()?, metadata.len(), Digest::parse(name.to_str()?)?))
+        })
     }
 }
 

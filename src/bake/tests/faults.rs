@@ -118,6 +118,7 @@ fn cache_entries_under_the_wrong_keys_are_not_believed() {
 fn a_product_that_the_cache_has_lost_is_made_again_for_what_needs_it() {
     let shop = Workshop::with(THREE);
     shop.bake_with(|it| it.cache_bytes = 0);
+    assert_eq!(fs::read_dir(shop.path("cache/ac")).unwrap().count(), 0);
     shop.note("b", "needs a;edited");
     shop.bake();
     assert_eq!(shop.text("b"), "ONE TWO EDITED");
