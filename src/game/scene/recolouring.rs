@@ -1,11 +1,14 @@
-//! Keeps the soil and the map's picture in the colours of the ground's materials, as those change.
+//! Keeps the soil, the grass and the map's picture in the colours of the ground's materials, as those change.
 
 use bevy::{
     prelude::*,
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 
-use super::Soil;
+use super::{
+    Soil,
+    undergrowth::{self, Growth, Undergrowth},
+};
 use crate::{
     art::{Art, Store},
     battle::Staged,
@@ -13,7 +16,7 @@ use crate::{
 };
 
 /// `None` if the colours are as they were.
-type Recoloured = Option<(Soil, MapPicture)>;
+type Recoloured = Option<(Soil, MapPicture, Image)>;
 
 #[derive(Default)]
 pub(super) struct Recolouring {
@@ -26,6 +29,8 @@ pub(super) fn follow_materials(
     mut state: Local<Recolouring>,
     (staged, soil): (Res<Staged>, Res<Soil>),
     (art, store): (Res<Art>, Res<Store>),
+    (mut images, mut growths): (ResMut<Assets<Image>>, ResMut<Assets<Growth>>),
+    field: Query<&MeshMaterial3d<Growth>, With<Undergrowth>>,
 ) {
     let has_new_coats =
         std::mem::replace(&mut state.coat_changes, store.coat_changes) != store.coat_changes;
@@ -35,13 +40,19 @@ pub(super) fn follow_materials(
         state.task = art.catalogue().ok().map(|catalogue| {
             AsyncComputeTaskPool::get().spawn(async move {
                 let after = Soil::new(&arena.map.look, &catalogue);
-                (after != before).then(|| (after, MapPicture::new(&arena, &after)))
+                (after != before).then(|| {
+                    let [_, grass] = undergrowth::survey(&arena, &after);
+                    (after, MapPicture::new(&arena, &after), grass)
+                })
             })
         });
     }
     let Some(recoloured) = state.task.as_mut().and_then(check_ready) else { return };
     state.task = None;
-    if let Some((soil, picture)) = recoloured {
+    if let Some((soil, picture, grass)) = recoloured {
+        if let Some(mut growth) = field.single().ok().and_then(|it| growths.get_mut(it)) {
+            growth.recolour(&soil, images.add(grass));
+        }
         commands.insert_resource(soil);
         commands.insert_resource(picture);
     }

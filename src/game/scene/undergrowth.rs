@@ -58,6 +58,10 @@ impl Growth {
         let flowers = Vec4::splat(arena.map.look.undergrowth.flowers);
         Self { stone, flowers, noise, heights, grass, occlusion }
     }
+
+    pub(super) fn recolour(&mut self, soil: &Soil, grass: Handle<Image>) {
+        (self.stone, self.grass) = (soil.stone.extend(self.stone.w), grass);
+    }
 }
 
 impl Material for Growth {
