@@ -9,7 +9,7 @@ use axum::{
     http::StatusCode,
 };
 
-use super::{Front, aside, json_in};
+use super::{Front, aside, body};
 use crate::{Denial, Live, Order, reply::Refusal};
 
 type Done = Result<StatusCode, Refusal>;
@@ -19,7 +19,7 @@ pub(super) async fn live(State(front): State<Arc<Front>>) -> Json<Option<Live>> 
 }
 
 pub(super) async fn next(State(front): State<Arc<Front>>, body: Body) -> Done {
-    give(&front, Order::Next(json_in(body, front.limits).await?)).await
+    give(&front, Order::Next(body::json(body, front.limits).await?)).await
 }
 
 pub(super) async fn start(State(front): State<Arc<Front>>) -> Done {

@@ -4,7 +4,7 @@ use std::{io::Write, num::NonZeroUsize, sync::Arc};
 
 use axum::{
     Json,
-    body::{Body, HttpBody},
+    body::Body,
     extract::{Extension, Path, Query, Request, State},
     http::{StatusCode, Uri},
     response::{IntoResponse, Response},
@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 use tokio::sync::{Mutex, Semaphore};
 
-use super::{Front, aside, broken_off, page};
+use super::{Front, aside, body, page};
 use crate::{
     Limits, Source,
     access::{Rank, Rate},
@@ -168,19 +168,10 @@ pub(super) async fn upload(
 }
 
 async fn receive(front: &Front, body: Body) -> Result<NamedTempFile, Refusal> {
-    let most_bytes = front.limits.replay_bytes;
-    let check = |bytes: u64| match bytes <= most_bytes {
-        true => Ok(()),
-        false => Err(Refusal::TooLarge { what: "a replay", most_bytes }),
-    };
-    check(body.size_hint().lower())?;
-    let (mut draft, mut pieces, mut bytes) =
-        (front.site.replays.draft()?, body.into_data_stream(), 0);
+    let mut pieces = body::pieces_within(body, "a replay", front.limits.replay_bytes)?;
+    let mut draft = front.site.replays.draft()?;
     while let Some(piece) = pieces.next().await {
-        let piece = piece.map_err(|error| broken_off(&error))?;
-        bytes += piece.len() as u64;
-        check(bytes)?;
-        draft.write_all(&piece)?;
+        draft.write_all(&piece?)?;
     }
     Ok(draft)
 }

@@ -1,5 +1,6 @@
 //! Every path that the hub answers, and who may ask for it. Anything else is 404.
 
+mod body;
 mod game;
 mod kit;
 mod library;
@@ -10,16 +11,15 @@ mod records;
 mod uploads;
 mod welcome;
 
-use std::{error::Error, io, sync::Arc};
+use std::sync::Arc;
 
 use axum::{
     Router,
-    body::Body,
+    http::{HeaderValue, StatusCode, header},
     middleware::{from_fn_with_state, map_response},
+    response::{IntoResponse, Response},
     routing::{delete, get, patch, post, put},
 };
-use futures_util::StreamExt;
-use serde::de::DeserializeOwned;
 
 use crate::{
     Limits, Site,
@@ -27,8 +27,6 @@ use crate::{
     reply::Refusal,
     store::Store,
 };
-
-const MOST_JSON_BYTES: usize = 4096;
 
 /// What the site's routes share.
 struct Front {
@@ -55,6 +53,7 @@ pub(crate) fn router(
         .route("/limit.txt", get(limit::get))
         .route_layer(door(Rank::Guest, false))
         .route("/parts/{hash}", put(uploads::put).route_layer(door(Rank::Player, true)))
+        .route_layer(map_response(reword))
         .fallback(async || Refusal::NotFound)
         .with_state(store.clone());
     let Some(site) = site else { return content };
@@ -90,6 +89,7 @@ pub(crate) fn router(
         .merge(for_guests.route_layer(door(Rank::Guest, true)))
         .merge(for_players.route_layer(door(Rank::Player, true)))
         .merge(for_the_organiser.route_layer(door(Rank::Organiser, true)))
+        .route_layer(map_response(reword))
         .route_layer(map_response(page::fence));
     content.merge(site.with_state(Arc::new(front)))
 }
@@ -101,28 +101,13 @@ async fn aside<T: Send + 'static>(
     tokio::task::spawn_blocking(work).await.map_err(|_| Refusal::Busy)?
 }
 
-/// Whatever its `Content-Type`, since `curl -d` names the wrong one.
-async fn json_in<T: DeserializeOwned>(body: Body, limits: Limits) -> Result<T, Refusal> {
-    let read = async {
-        let (mut pieces, mut bytes) = (body.into_data_stream(), Vec::new());
-        while let Some(piece) = pieces.next().await {
-            bytes.extend_from_slice(&piece.map_err(|error| broken_off(&error))?);
-            if bytes.len() > MOST_JSON_BYTES {
-                let most_bytes = MOST_JSON_BYTES as u64;
-                return Err(Refusal::TooLarge { what: "a request", most_bytes });
-            }
-        }
-        Ok(bytes)
-    };
-    let bytes = tokio::time::timeout(limits.idle, read).await.map_err(|_| Refusal::TooSlow)??;
-    serde_json::from_slice(&bytes)
-        .map_err(|error| Refusal::Invalid(format!("the request's JSON will not do: {error}")))
-}
-
-/// A body that stalls fails with its idle connection, before the request's own time is up.
-fn broken_off(error: &(dyn Error + 'static)) -> Refusal {
-    let is_idle = std::iter::successors(Some(error), |&it| it.source())
-        .filter_map(|it| it.downcast_ref::<io::Error>())
-        .any(|it| it.kind() == io::ErrorKind::TimedOut);
-    if is_idle { Refusal::TooSlow } else { Refusal::CutShort }
+/// axum refuses in plain text a path that it cannot decode, and every refusal here is JSON.
+async fn reword(reply: Response) -> Response {
+    let is_text = |kind: &HeaderValue| kind.as_bytes().starts_with(b"text/plain");
+    let is_from_axum = reply.status() == StatusCode::BAD_REQUEST
+        && reply.headers().get(header::CONTENT_TYPE).is_some_and(is_text);
+    match is_from_axum {
+        true => Refusal::Invalid("the address cannot be decoded".into()).into_response(),
+        false => reply,
+    }
 }

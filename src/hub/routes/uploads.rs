@@ -10,7 +10,7 @@ use axum::{
 use content::baked::Digest;
 use futures_util::StreamExt;
 
-use super::broken_off;
+use super::body;
 use crate::{listener::Ends, reply::Refusal, store::Store};
 
 pub(super) async fn put(
@@ -21,9 +21,9 @@ pub(super) async fn put(
 ) -> Result<StatusCode, Refusal> {
     let digest = Digest::parse(&hash).ok_or(Refusal::NotFound)?;
     let mut upload = store.uploads.begin(ends.client, body.size_hint().lower())?;
-    let mut pieces = body.into_data_stream();
+    let mut pieces = body::pieces(body);
     while let Some(piece) = pieces.next().await {
-        upload.add(&piece.map_err(|error| broken_off(&error))?)?;
+        upload.add(&piece?)?;
     }
     upload.finish(digest)?;
     Ok(StatusCode::CREATED)

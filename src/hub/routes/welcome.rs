@@ -10,7 +10,7 @@ use axum::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Front, json_in};
+use super::{Front, body};
 use crate::{access::Rank, listener::Ends, reply::Refusal};
 
 #[derive(Deserialize)]
@@ -38,7 +38,7 @@ pub(super) async fn unlock(
     Extension(ends): Extension<Ends>,
     body: Body,
 ) -> Result<Json<Value>, Refusal> {
-    let Guess { password } = json_in(body, front.limits).await?;
+    let Guess { password } = body::json(body, front.limits).await?;
     match front.gate.rank(Some(&password), ends.client)? {
         Rank::Stranger => Err(Refusal::WrongPassword),
         _ => Ok(Json(json!({ "key": front.gate.reading_key() }))),

@@ -10,7 +10,7 @@ use std::{
 use content::baked::{Digest, Shelf};
 use hub::{Hub, Limits, Options};
 
-use crate::{Site, answer, options, until_closed, write};
+use crate::{Site, answer, json, options, until_closed, write};
 
 /// A download of a file far larger than memory, which has begun and is read no further.
 fn stalled_download(site: &Site) -> TcpStream {
@@ -99,4 +99,13 @@ async fn nonsense_harms_only_its_own_connection() {
     let site = Site::new();
     assert!(until_closed(site.open("\u{1}\u{2} hello\r\n\r\n")).contains("400"));
     assert_eq!(answer(site.part(site.hub.keep(vec![7]).digest)).await, (200, vec![7]));
+}
+
+#[tokio::test]
+async fn a_path_that_is_not_text_is_refused_in_json() {
+    let site = Site::new();
+    for path in ["parts/%ff", "records/%ff", "api/replays/%ff", "replays/%ff", "page/%ff"] {
+        let (status, said) = json(site.ask(reqwest::Method::GET, path)).await;
+        assert!((400..500).contains(&status) && said["error"].is_string(), "{path}: {said}");
+    }
 }
