@@ -29,3 +29,9 @@ pub(crate) fn first_contact<'a>(
         on_tanks.chain(on_scenery).min_by(|a, b| a.0.along.total_cmp(&b.0.along))?;
     Some(Contact { point: from.lerp(to, crossing.along), normal: crossing.normal, surface, plate })
 }
+
+pub(crate) fn passes_within([from, to]: [Vec3; 2], centre: Vec3, radius_m: f32) -> bool {
+    let line = to - from;
+    let along = ((centre - from).dot(line) / line.length_squared()).clamp(0.0, 1.0);
+    (from + line * along).distance(centre) < radius_m
+}

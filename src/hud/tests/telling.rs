@@ -1,6 +1,6 @@
 //! What the HUD tells a player.
 
-use content::Class;
+use content::{Ability, Class};
 use glam::{Quat, Vec2, Vec3};
 use hud::{
     icons,
@@ -73,6 +73,18 @@ fn the_gun_reticle_gives_the_range_and_the_armour_under_it() {
         assert_eq!(screen.drawn().iter().any(is_green), word != "Front");
         screen.assert_says(&format!("|{}|Striker 900|", frame.tanks[1].name));
     }
+}
+
+#[test]
+fn the_range_does_not_give_away_a_tank_in_smoke() {
+    let mut frame = quiet(Mode::Tdm, 2);
+    line_up(&mut frame, 0.0);
+    let has_a_range = |frame: &Frame| frame.landing(&model(frame).stage, 40.0).unwrap().1.is_some();
+    let (tank, at) = (frame.tanks[1].id, frame.tanks[1].pose.position);
+    happen(&mut frame, at, What::AbilityUsed { tank, ability: Ability::Smoke });
+    assert!(has_a_range(&frame), "a teammate has spotted it");
+    frame.tanks[1].is_spotted = false;
+    assert!(!has_a_range(&frame) && has_a_range(&later(&frame, 9.9)));
 }
 
 #[test]

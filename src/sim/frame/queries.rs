@@ -1,11 +1,14 @@
 //! What follows from a frame: ages, shells in flight, and where lines and shots would end.
 
+use content::Ability;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{Frame, TankView};
 use crate::{
-    Contact, Event, EventId, Stage, TankId, Tick, Trajectory, What, arena::Scenery,
-    contact::first_contact, tank::gun::LONGEST_FLIGHT_S,
+    Contact, Event, EventId, Stage, Surface, TankId, Tick, Trajectory, What,
+    arena::Scenery,
+    contact::{first_contact, passes_within},
+    tank::gun::LONGEST_FLIGHT_S,
 };
 
 /// Chords this short stray from the arc by under 2 cm.
@@ -88,11 +91,33 @@ impl Frame {
         }
     }
 
-    /// The first thing on a line that would stop a shell, the viewer's own tank apart.
+    /// The first thing on a line that would stop a shell, apart from the viewer's own tank and any
+    /// that smoke hides from it: a rangefinder would give those away.
     pub fn cast(&self, stage: &Stage, from: Vec3, to: Vec3) -> Option<Contact> {
-        let others = self.tanks.iter().filter(|tank| Some(tank.id) != self.viewer);
-        let tanks = others.map(|tank| (tank.id, &tank.pose, stage.specs.tank(tank.class)));
-        first_contact(self.scenery(stage), tanks, from, to)
+        let cast_at = |is_met: &dyn Fn(&TankView) -> bool| {
+            let met = self.tanks.iter().filter(|tank| Some(tank.id) != self.viewer && is_met(tank));
+            let tanks = met.map(|tank| (tank.id, &tank.pose, stage.specs.tank(tank.class)));
+            first_contact(self.scenery(stage), tanks, from, to)
+        };
+        // Looking for smoke is the dearer part, and seldom matters.
+        let contact = cast_at(&|_| true)?;
+        let is_hidden = |tank: &TankView| self.is_hidden_by_smoke(stage, tank);
+        match contact.surface {
+            Surface::Tank(id) if self.tank(id).is_some_and(is_hidden) => {
+                cast_at(&|tank| !is_hidden(tank))
+            }
+            _ => Some(contact),
+        }
+    }
+
+    fn is_hidden_by_smoke(&self, stage: &Stage, tank: &TankView) -> bool {
+        let Some(viewer) = self.viewer().filter(|_| !tank.is_spotted) else { return false };
+        let (abilities, line) = (&stage.specs.abilities, [viewer, tank].map(|it| it.pose.position));
+        self.aged_events().any(|(event, age_s)| {
+            matches!(event.what, What::AbilityUsed { ability: Ability::Smoke, .. })
+                && age_s < abilities.smoke_s
+                && passes_within(line, event.at, abilities.smoke_radius_m)
+        })
     }
 
     /// The same, through all tanks.

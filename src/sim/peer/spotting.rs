@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Sight, Tank, TankId, World, crowd::Crowd};
+use crate::{Sight, Tank, TankId, World, contact::passes_within, crowd::Crowd};
 
 /// An engine this close is heard, whatever hides it.
 const ALWAYS_NOTICED_M: f32 = 15.0;
@@ -33,10 +33,6 @@ pub(super) fn look(id: TankId, world: &World, crowd: &Crowd) -> Option<Sight> {
 pub(crate) fn is_visible(eye: Vec3, tank: &Tank, world: &World) -> bool {
     let spec = world.spec_of(tank);
     let top = tank.pose.turret_centre(spec) + Vec3::Y * spec.turret.height_m * 0.35;
-    let line = top - eye;
-    let in_smoke = world.smoke().any(|(centre, radius_m)| {
-        let along = ((centre - eye).dot(line) / line.length_squared()).clamp(0.0, 1.0);
-        (eye + line * along).distance(centre) < radius_m
-    });
+    let in_smoke = world.smoke().any(|(at, radius_m)| passes_within([eye, top], at, radius_m));
     !in_smoke && world.scenery().is_clear(eye, top)
 }
