@@ -7,7 +7,7 @@ mod pipes;
 use std::{net::Ipv4Addr, sync::LazyLock, time::Duration};
 
 use content::codec;
-use net::{Command, Input, LinkId, Node};
+use net::{Command, Input, LinkId};
 use session::Listing;
 use transport::{Identity, Mesh, MeshConfig, Packet, Password, Reply};
 

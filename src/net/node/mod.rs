@@ -227,7 +227,7 @@ impl Node {
         }
     }
 
-    /// Founds a match, with this peer as its coordinator.
+    /// Founds a match, with this peer as its coordinator. It refuses what its guests would.
     pub fn host(
         now: Duration,
         applicant: Applicant,
@@ -235,6 +235,10 @@ impl Node {
         packed: PackedStage,
         stages: Stages,
     ) -> Result<Self, FileError> {
+        if !setup.is_sound() {
+            let cause = "its name, its seats, its length or its score limit is out of range";
+            return Err(FileError::new("the match's set-up", None, cause.into()));
+        }
         let stage = Some((packed.clone(), stages.build(&packed)?));
         Ok(Self { status: Status::Joined, stage, ..Self::new(now, applicant, setup, stages) })
     }

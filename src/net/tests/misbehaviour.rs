@@ -1,7 +1,18 @@
 use net::*;
 use sim::{PeerId, Random};
 
-use crate::pipes::{Pipes, forged};
+use crate::pipes::{Pipes, forged, try_to_host};
+
+#[test]
+fn no_match_is_founded_that_its_guests_would_take_for_garbled() {
+    for setup in [
+        Setup { seats: 0, ..Setup::default() },
+        Setup { duration_s: f32::NAN, ..Setup::default() },
+        Setup { name: "two\nlines".into(), ..Setup::default() },
+    ] {
+        assert!(try_to_host(setup, None).unwrap_err().cause.contains("out of range"));
+    }
+}
 
 #[test]
 fn whoever_garbles_or_floods_the_coordinator_or_two_others_is_dropped_and_the_rest_play_on() {

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use content::{Skill, Source};
+use content::{FileError, Skill, Source};
 use net::*;
 use sim::Controls;
 
@@ -38,11 +38,15 @@ fn applicant(number: usize, autopilot: Option<Skill>) -> Applicant {
 }
 
 pub(crate) fn host(setup: Setup, autopilot: Option<Skill>) -> Node {
+    try_to_host(setup, autopilot).unwrap()
+}
+
+pub(crate) fn try_to_host(setup: Setup, autopilot: Option<Skill>) -> Result<Node, FileError> {
     let stage = PackedStage::new(
         &Source::new("map", include_str!("../../../assets/maps/quarry.ron")),
         &Source::new("tanks", include_str!("../../../assets/tanks.ron")),
     );
-    Node::host(Duration::ZERO, applicant(0, autopilot), setup, stage, STAGES.clone()).unwrap()
+    Node::host(Duration::ZERO, applicant(0, autopilot), setup, stage, STAGES.clone())
 }
 
 pub(crate) fn guest(now: Duration, number: usize, autopilot: Option<Skill>) -> Node {

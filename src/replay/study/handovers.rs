@@ -31,7 +31,8 @@ impl<'a> Handovers<'a> {
     pub(super) fn note(&mut self, tick: Tick, change: Change) {
         match change {
             Change::Seat { tank, entrant, .. } => {
-                if self.owners.insert(tank, entrant.owner).is_some_and(|it| it != entrant.owner) {
+                let former = self.owners.insert(tank, entrant.owner);
+                if former.is_some_and(|it| it != entrant.owner) {
                     self.add(tank, tick);
                 }
             }
