@@ -42,6 +42,8 @@ fn a_guest_gets_the_game_from_a_packaged_host_and_its_textures_after_it() {
     fs::hard_link(env!("CARGO_BIN_EXE_hulldown-headless"), built.path().join(&binary)).unwrap();
     Said::by(&mut command(built.path(), "packer", "package --out dist"))
         .assert_refused(1, &["--content"]);
+    let locked = "package --content whole --out dist --cdn http://ada:sesame@127.0.0.1:1";
+    Said::by(&mut command(built.path(), "packer", locked)).assert_refused(1, &["password"]);
     let packed =
         Said::by(&mut command(built.path(), "packer", "package --content whole --out dist --json"))
             .json();

@@ -128,6 +128,8 @@ test("the organiser picks the next match, starts it and kicks a player", async (
   const front = await visit(hub.link);
   await expect.poll(() => front.getByRole("rowheader").count()).toBe(3);
 
+  // A guest's link, opened in between, does not sign the organiser out.
+  await page.goto(`${hub.link}organiser?key=0123456789abcdef`);
   await page.getByRole("button", { name: "Kick" }).click();
   await page.getByRole("button", { name: "Kick for good?" }).click();
   await player.hear("the host has removed you");
