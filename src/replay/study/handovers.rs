@@ -11,9 +11,15 @@ use crate::{Change, Replay};
 /// Before it too: one part of a divided match learns of the other's handovers only when they meet.
 const EXCUSED_S: f64 = 15.0;
 
+fn tick(time_s: f64) -> Tick {
+    Tick((time_s * f64::from(TICKS_PER_S)).round() as u32)
+}
+
 pub(super) struct Handovers<'a> {
     replay: &'a Replay,
     owners: HashMap<TankId, PeerId>,
+    /// All who have owned a tank.
+    peers: BTreeSet<PeerId>,
     seen: BTreeSet<(TankId, Tick)>,
     /// Of any tank.
     ticks: BTreeSet<Tick>,
@@ -24,13 +30,14 @@ pub(super) struct Handovers<'a> {
 
 impl<'a> Handovers<'a> {
     pub(super) fn new(replay: &'a Replay) -> Self {
-        let (owners, seen, ticks, news) = Default::default();
-        Self { replay, owners, seen, ticks, news, began: None }
+        let (owners, peers, seen, ticks, news) = Default::default();
+        Self { replay, owners, peers, seen, ticks, news, began: None }
     }
 
     pub(super) fn note(&mut self, tick: Tick, change: Change) {
         match change {
             Change::Seat { tank, entrant, .. } => {
+                self.peers.insert(entrant.owner);
                 let former = self.owners.insert(tank, entrant.owner);
                 if former.is_some_and(|it| it != entrant.owner) {
                     self.add(tank, tick);
@@ -61,24 +68,23 @@ impl<'a> Handovers<'a> {
         self.ticks.insert(tick);
     }
 
-    /// A file that stops in mid-battle may stop just short of showing it.
-    fn may_be_divided(&self, first: Tick, last: Tick) -> bool {
-        let about = self.replay.about();
-        let is_cut_short =
-            matches!(about.phase, Phase::Battle { .. }) && last.as_seconds() > *about.span_s.end();
-        self.ticks.range(first..=last).next().is_some() || is_cut_short
+    /// Whether a shooter and its victim may have been in different parts of the match. A file of
+    /// several peers that stops in mid-battle may stop just short of showing it.
+    pub(super) fn may_be_divided(&self, time_s: f64) -> bool {
+        let (about, last_s) = (self.replay.about(), time_s + EXCUSED_S);
+        let is_cut_short = matches!(about.phase, Phase::Battle { .. })
+            && last_s > *about.span_s.end()
+            && self.peers.len() > 1;
+        self.ticks.range(tick(time_s - EXCUSED_S)..=tick(last_s)).next().is_some() || is_cut_short
     }
 
     pub(super) fn excuse(&self, &Finding { time_s, tank, offence, .. }: &Finding) -> bool {
         let cooldown_s = self.replay.stage().specs.abilities.cooldown_s;
         let after_s =
             if offence == Offence::Ability { EXCUSED_S.max(cooldown_s.into()) } else { EXCUSED_S };
-        let tick = |time_s: f64| Tick((time_s * f64::from(TICKS_PER_S)).round() as u32);
         let (first, last) = (tick(time_s - after_s), tick(time_s + EXCUSED_S));
         let latest_news = self.news.range(first..=last).next_back();
         self.seen.range((tank, first)..=(tank, last)).next().is_some()
-            // A hit is the word of the victim's owner, who may be in the other part.
-            || offence == Offence::Hit && self.may_be_divided(first, last)
             || latest_news.zip(self.began).is_some_and(|(&news, began)| began < news)
     }
 }

@@ -124,7 +124,8 @@ pub fn verify(replay: &Replay) -> Verdict {
     let (mut history, mut findings) = (History::default(), Findings::default());
     let (mut driving, mut gunnery) = (Driving::default(), Gunnery::new(replay));
     let (mut handovers, mut states) = (Handovers::new(replay), [0_u64; 2]);
-    let mut stretch = 0;
+    // What the victims' owners said of the shooters.
+    let (mut hearsay, mut stretch) = (Findings::default(), 0);
     for (tick, entry) in roll::entries(replay) {
         match entry {
             Entry::Change(change) => handovers.note(tick, change),
@@ -142,16 +143,18 @@ pub fn verify(replay: &Replay) -> Verdict {
             }
             Entry::Sight(_) => {}
         }
-        gunnery.judge_hits_before(tick, &history, &mut findings);
+        gunnery.judge_hits_before(tick, &history, &mut hearsay);
         if std::mem::replace(&mut stretch, stretch_of(tick)) != stretch {
             history.forget(tick);
             gunnery.forget(tick);
         }
     }
-    gunnery.judge_hits_before(Tick(u32::MAX), &history, &mut findings);
+    gunnery.judge_hits_before(Tick(u32::MAX), &history, &mut hearsay);
 
     let mut findings = findings.all;
+    findings.extend(hearsay.all.into_iter().filter(|it| !handovers.may_be_divided(it.time_s)));
     findings.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
+    findings.truncate(MOST_FINDINGS);
     let mut reported = BTreeMap::new();
     findings.retain(|finding| !handovers.excuse(finding));
     findings.retain(|&Finding { time_s, tank, offence, .. }| {

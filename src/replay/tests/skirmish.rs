@@ -35,6 +35,17 @@ pub(crate) fn recorded(
     tanks: usize,
     duration_s: f32,
 ) -> Vec<u8> {
+    recorded_while(|_| {}, [played, declared], mode, tanks, duration_s)
+}
+
+/// `meddle` is called after each step.
+pub(crate) fn recorded_while(
+    meddle: impl Fn(&mut Peer),
+    [played, declared]: [&Stage; 2],
+    mode: Mode,
+    tanks: usize,
+    duration_s: f32,
+) -> Vec<u8> {
     let (id, rules) = (PeerId(0), Rules { mode, duration_s, score_limit: None, seed: 1 });
     let mut peer = Peer::new(id, World::new(played.clone(), rules, id)).with_autopilot(Skill::Hard);
     for seat in 0..tanks {
@@ -58,6 +69,7 @@ pub(crate) fn recorded(
     let mut recorder = Recorder::new(heading.clone(), peer.world(), witness);
     while !recorder.has_ended() {
         peer.step(&Controls::default());
+        meddle(&mut peer);
         while peer.poll().is_some() {}
         recorder.observe(peer.world(), witness);
     }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use replay::{Offence, Stats, verify};
-use sim::{Mode, Stage};
+use sim::{Event, Fact, Hit, Mode, Peer, Stage, Tick, What};
 
-use crate::skirmish::{QUARRY, STREET_FIGHT, TANKS, opened, recorded, stage};
+use crate::skirmish::{QUARRY, STREET_FIGHT, TANKS, opened, recorded, recorded_while, stage};
 
 #[test]
 fn statistics_add_up_to_the_scoreboard() {
@@ -67,4 +67,28 @@ fn a_shot_through_a_wall_is_found() {
     let walled = field("(kind: Hedge, path: [(-90, 20), (90, 20)])");
     let (_folder, replay) = opened(&recorded(&field(""), &walled, Mode::Tdm, 6, 30.0));
     assert!(verify(&replay).findings.iter().any(|it| it.deed.contains("through a wall or a hill")));
+}
+
+#[test]
+fn a_hit_that_no_shell_could_have_made_is_found() {
+    let honest = stage(QUARRY, TANKS);
+    for (earlier, farther_m, deed) in [(1, 0.0, "never fired"), (0, 900.0, "after firing")] {
+        let forge = |peer: &mut Peer| {
+            let world = peer.world();
+            let fresh = world.events().filter(|event| event.tick == world.now());
+            let forged = Vec::from_iter(fresh.filter_map(|event| {
+                let What::Hit(hit) = event.what else { return None };
+                let what = What::Hit(Hit { fired: Tick(hit.fired.0 - earlier), ..hit });
+                let mut forged = Event { what, ..event.clone() };
+                forged.id.sequence += 1_000_000;
+                forged.at.x += farther_m;
+                Some(Fact::Event(forged))
+            }));
+            forged.iter().for_each(|fact| peer.handle_fact(fact));
+        };
+        let (_folder, replay) = opened(&recorded_while(forge, [&honest; 2], Mode::Tdm, 6, 30.0));
+        let findings = verify(&replay).findings;
+        assert!(!findings.is_empty(), "{deed}");
+        assert!(findings.iter().all(|it| it.deed.contains(deed)), "{findings:?}");
+    }
 }
