@@ -16,6 +16,8 @@ pub(crate) enum Refusal {
     NotFound,
     #[error("there is no such replay here; it may have been deleted")]
     NoSuchReplay,
+    #[error("this address does not take that method")]
+    WrongMethod,
     #[error("the file has only {length} bytes")]
     PastTheEnd { length: u64 },
     #[error("the hub is busy")]
@@ -58,6 +60,7 @@ impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let status = match self {
             Self::NotFound | Self::NoSuchReplay => StatusCode::NOT_FOUND,
+            Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
             Self::PastTheEnd { .. } => StatusCode::RANGE_NOT_SATISFIABLE,
             Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
             Self::TooOften { .. } => StatusCode::TOO_MANY_REQUESTS,

@@ -101,13 +101,16 @@ async fn aside<T: Send + 'static>(
     tokio::task::spawn_blocking(work).await.map_err(|_| Refusal::Busy)?
 }
 
-/// axum refuses in plain text a path that it cannot decode, and every refusal here is JSON.
+/// axum's own refusals are plain text or empty, and every refusal here is JSON.
 async fn reword(reply: Response) -> Response {
     let is_text = |kind: &HeaderValue| kind.as_bytes().starts_with(b"text/plain");
-    let is_from_axum = reply.status() == StatusCode::BAD_REQUEST
-        && reply.headers().get(header::CONTENT_TYPE).is_some_and(is_text);
-    match is_from_axum {
-        true => Refusal::Invalid("the address cannot be decoded".into()).into_response(),
-        false => reply,
+    match reply.status() {
+        StatusCode::BAD_REQUEST
+            if reply.headers().get(header::CONTENT_TYPE).is_some_and(is_text) =>
+        {
+            Refusal::Invalid("the address cannot be decoded".into()).into_response()
+        }
+        StatusCode::METHOD_NOT_ALLOWED => Refusal::WrongMethod.into_response(),
+        _ => reply,
     }
 }

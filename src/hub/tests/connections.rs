@@ -109,3 +109,12 @@ async fn a_path_that_is_not_text_is_refused_in_json() {
         assert!((400..500).contains(&status) && said["error"].is_string(), "{path}: {said}");
     }
 }
+
+#[tokio::test]
+async fn a_wrong_method_is_refused_in_json() {
+    let site = Site::new();
+    for path in ["limit.txt", "api/hub", "api/standings"] {
+        let (status, said) = json(site.ask(reqwest::Method::POST, path)).await;
+        assert!(status == 405 && said["error"].is_string(), "{path}: {status} {said}");
+    }
+}
