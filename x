@@ -203,8 +203,8 @@ fuzz() {
 describes_a_match() {
   while (($#)); do
     case $1 in
-      --data-dir | --bind | --assets | --content) shift 2 || return 0 ;;
-      --data-dir=* | --bind=* | --assets=* | --content=* | --json) shift ;;
+      --data-dir | --bind | --assets | --content | --cdn | --cache-limit) shift 2 || return 0 ;;
+      --data-dir=* | --bind=* | --assets=* | --content=* | --cdn=* | --cache-limit=* | --json) shift ;;
       *) return 0 ;;
     esac
   done
