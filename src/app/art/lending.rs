@@ -118,6 +118,9 @@ impl Errand {
         entries.for_each(|(id, entry)| bundle.adopt(id, entry, listed));
         let offer =
             Offer { port: hub.address().port(), catalogue: hub.keep(bundle.to_bytes()), pass };
+        if !offer.is_sound() {
+            self.complain("catalogue", "the others cannot see your art: there is too much".into());
+        }
         self.remote.command(Command::Offer(offer));
         // The hub keeps only the latest few, so the skin's bundle is given to it again.
         (self.offered, self.worn) = (Some(catalogue.clone()), None);
