@@ -81,6 +81,21 @@ fn a_match_from_the_command_line_ends_prints_its_result_and_begins_again() {
 }
 
 #[test]
+fn a_field_takes_no_more_than_its_limit() {
+    let (screen, folder) = (Screen::new(), tempfile::tempdir().unwrap());
+    let mut game = screen.open(folder.path(), "");
+    screen.wait_for_picture(is_lit_button(250, 215));
+    screen.input("key Up");
+    game.wait_for(|line| line.has("Your name"));
+    screen.wait_for_picture(|picture| !is_lit_button(250, 215)(picture));
+    screen.input("type abcdefghijklmnopqrstuvwxy");
+    screen.input("key Up Return");
+    game.finish();
+    let saved = fs::read_to_string(folder.path().join("settings.toml")).unwrap();
+    assert!(saved.contains("abcdefghijklmnopqrstuvwx\""), "{saved}");
+}
+
+#[test]
 fn no_display_or_no_gpu_is_a_sentence_that_says_what_to_do() {
     let (screen, folder) = (Screen::new(), tempfile::tempdir().unwrap());
     let absent = folder.path().join("absent");

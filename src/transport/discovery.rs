@@ -154,6 +154,18 @@ mod tests {
         }
     }
 
+    /// Only Linux has a loopback address to spare.
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_beacon_past_the_last_port_opens_once_another_has_closed() {
+        let [.., high, low] = std::process::id().to_be_bytes();
+        let open = || Beacon::open(Some(Ipv4Addr::new(127, 77, high, low).into()));
+        let mut beacons = Vec::from_iter(PORTS.map_while(|_| open().ok()));
+        assert_eq!(open().unwrap_err().kind(), io::ErrorKind::AddrInUse);
+        beacons.pop().expect("a beacon opened");
+        assert!(open().is_ok());
+    }
+
     #[test]
     fn a_finder_reads_the_pinned_reply_and_passes_over_anything_else() {
         let (answerer, finder) = (socket(), Finder::open(Some(LOOPBACK)).unwrap());

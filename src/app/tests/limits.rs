@@ -132,25 +132,38 @@ fn a_log_stops_at_8_mib_and_20_crashes_are_kept() {
     assert!(fs::read_to_string(logs.join("latest.log")).unwrap().ends_with(" a"));
 }
 
+/// A bundle of `assets` that share one part, in the feed's cache with that part.
+fn lend(feed: &Feed, assets: usize, base_bytes: usize) -> Blob {
+    let cached = |bytes: Vec<u8>| {
+        let blob = Blob::of(&bytes);
+        feed.streamer().cache().insert(blob, &bytes).unwrap();
+        blob
+    };
+    let parts = vec![Part { name: Part::MAIN.into(), blob: cached(vec![0; base_bytes]) }];
+    let entry = Entry::Built { parts, later: None, references: Vec::new(), swaps: BTreeMap::new() };
+    let manifest = Manifest((0..assets).map(|it| (format!("lent/{it}"), entry.clone())).collect());
+    let contents = codec::encode(&(manifest, BTreeMap::<Digest, Record>::new()));
+    cached([b"hulldown bundle 1\n", contents.as_slice()].concat())
+}
+
+#[test]
+fn a_hosts_assets_past_256_mib_of_base_are_left_out() {
+    for (extra, kept) in [(0, 256), (1, 255)] {
+        let (_folder, data_dir) = folder_with("settings.toml", "");
+        let feed = Feed::following(&Library::new(Assets(&[]), data_dir)).unwrap();
+        let catalogue = Some(lend(&feed, 256, (1 << 20) + extra));
+        feed.borrow(Loan { catalogue, ..Loan::default() });
+        let count = || Some(feed.catalogue().ok()?.under("lent/").count()).filter(|&it| it > 0);
+        assert_eq!(wait_for(count), kept);
+    }
+}
+
 #[test]
 fn art_that_is_lent_past_a_limit_is_left_out() {
     for extra in [0, 1] {
         let (_folder, data_dir) = folder_with("settings.toml", "");
         let feed = Feed::following(&Library::new(Assets(&[]), data_dir)).unwrap();
-        let cached = |bytes: Vec<u8>| {
-            let blob = Blob::of(&bytes);
-            feed.streamer().cache().insert(blob, &bytes).unwrap();
-            blob
-        };
-        let bundle = |assets: usize, base_bytes: usize| {
-            let parts = vec![Part { name: Part::MAIN.into(), blob: cached(vec![0; base_bytes]) }];
-            let entry =
-                Entry::Built { parts, later: None, references: Vec::new(), swaps: BTreeMap::new() };
-            let manifest =
-                Manifest((0..assets).map(|it| (format!("lent/{it}"), entry.clone())).collect());
-            let contents = codec::encode(&(manifest, BTreeMap::<Digest, Record>::new()));
-            cached([b"hulldown bundle 1\n", contents.as_slice()].concat())
-        };
+        let bundle = |assets, base_bytes| lend(&feed, assets, base_bytes);
         // The small skin shows when the loan has been taken up.
         let skins = [bundle(1, 1), bundle(1, (4 << 20) + extra)].into();
         feed.borrow(Loan { hub: None, catalogue: Some(bundle(4096 + extra, 2)), skins });

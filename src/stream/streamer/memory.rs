@@ -89,3 +89,28 @@ impl Memory {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use content::baked::Digest;
+
+    use super::*;
+
+    #[test]
+    fn past_128_mib_the_idle_go_first_then_those_in_use_and_the_unwritten_last() {
+        let blob = |name: u8, bytes: u64| Blob { digest: Digest::of(&[name]), bytes };
+        let [unwritten, in_use, idle, fresh] = [0, 1, 2, 3].map(|name| blob(name, 32 << 20));
+        let mut memory = Memory::default();
+        let mut add = |blob: Blob| {
+            let part = Unwritten { blob, is_prefetch: false, is_repeat: false };
+            memory.add(part, Vec::new(), &[in_use].into());
+            if blob != unwritten {
+                memory.settle(blob);
+            }
+            [unwritten, in_use, idle, fresh].map(|it| memory.has(it))
+        };
+        assert_eq!([unwritten, in_use, idle, fresh].map(&mut add)[3], [true; 4]);
+        assert_eq!(add(blob(4, 1)), [true, true, false, true]);
+        assert_eq!(add(blob(5, 96 << 20)), [true, false, false, false]);
+    }
+}

@@ -141,8 +141,8 @@ fn a_file_just_past_a_limit_is_told_which() {
 }
 
 #[test]
-fn a_file_may_have_32_pictures() {
-    let with_pictures = |count: usize| {
+fn a_file_may_have_32_pictures_of_256_mib_in_all() {
+    let with_pictures = |count: usize, bytes: usize| {
         let mut json = JSON.to_owned();
         for (list, member) in [
             ("primitives", r#"{"attributes": {"POSITION": 0}, "mode": 5, "material": @},"#),
@@ -154,10 +154,13 @@ fn a_file_may_have_32_pictures() {
             let members = (0..count).map(|index| member.replace('@', &index.to_string()));
             json = json.replace(&opening, &(opening.clone() + &String::from_iter(members)));
         }
-        import_gltf(json.as_bytes(), &files(&SQUARE))
+        let mut files = files(&SQUARE);
+        files.get_mut("art/my skin.png").unwrap().resize(bytes, 0);
+        import_gltf(json.as_bytes(), &files).map(|it| it.pictures.len())
     };
-    assert_eq!(with_pictures(32).unwrap().pictures.len(), 32);
-    assert!(with_pictures(33).unwrap_err().contains("32 pictures"));
+    assert_eq!(with_pictures(32, 8 << 20), Ok(32));
+    assert!(with_pictures(33, 4).unwrap_err().contains("32 pictures"));
+    assert!(with_pictures(32, (8 << 20) + 1).unwrap_err().contains("256 MiB"));
 }
 
 #[test]
