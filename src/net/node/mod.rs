@@ -236,7 +236,7 @@ impl Node {
         stages: Stages,
     ) -> Result<Self, FileError> {
         if !setup.is_sound() {
-            let cause = "its name, its seats, its length or its score limit is out of range";
+            let cause = "its name, its seats or its length is out of range";
             return Err(FileError::new("the match's set-up", None, cause.into()));
         }
         let stage = Some((packed.clone(), stages.build(&packed)?));

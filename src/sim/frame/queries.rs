@@ -110,6 +110,11 @@ impl Frame {
         }
     }
 
+    /// The same, through all tanks.
+    pub fn cast_at_scenery(&self, stage: &Stage, from: Vec3, to: Vec3) -> Option<Contact> {
+        first_contact(self.scenery(stage), std::iter::empty(), from, to)
+    }
+
     fn is_hidden_by_smoke(&self, stage: &Stage, tank: &TankView) -> bool {
         let Some(viewer) = self.viewer().filter(|_| !tank.is_spotted) else { return false };
         let (abilities, line) = (&stage.specs.abilities, [viewer, tank].map(|it| it.pose.position));
@@ -118,11 +123,6 @@ impl Frame {
                 && age_s < abilities.smoke_s
                 && passes_within(line, event.at, abilities.smoke_radius_m)
         })
-    }
-
-    /// The same, through all tanks.
-    pub fn cast_at_scenery(&self, stage: &Stage, from: Vec3, to: Vec3) -> Option<Contact> {
-        first_contact(self.scenery(stage), std::iter::empty(), from, to)
     }
 
     /// Where a shell would land if the viewer fired now with no spread, or how far it would have
