@@ -289,7 +289,8 @@ impl Roster {
             && (self.is_founder(peer) || peer == self.coordinator() && !founder_offers)
     }
 
-    fn is_founder(&self, peer: PeerId) -> bool {
+    /// Whether this member is the very game that opened the match.
+    pub fn is_founder(&self, peer: PeerId) -> bool {
         self.member(peer)
             .is_some_and(|it| (it.fingerprint, it.instance) == (self.founder, self.match_id))
     }

@@ -113,11 +113,19 @@ impl Errand {
             return;
         }
         self.offers_at = Instant::now() + OFFERS_EVERY;
-        let (listed, mut bundle) = (catalogue.listed(), Bundle::default());
-        let entries = listed.manifest.0.iter().filter(|(id, _)| !id.starts_with(WORN));
-        entries.for_each(|(id, entry)| bundle.adopt(id, entry, listed));
-        let offer =
-            Offer { port: hub.address().port(), catalogue: hub.keep(bundle.to_bytes()), pass };
+        let (streamer, is_heir) = (self.feed.streamer(), !party.roster.is_founder(party.me));
+        // An heir that never fetched the last catalogue, as a headless one does not, names it again.
+        // Any other would take its art from the players who have that.
+        let unseen = party.catalogue.filter(|&it| is_heir && !streamer.has(it));
+        let offered = unseen.unwrap_or_else(|| {
+            let bytes = bundle_of(catalogue).to_bytes();
+            if is_heir {
+                // Its own replay of the match will look for the borrowed art through this.
+                let _ = streamer.cache().insert(Blob::of(&bytes), &bytes);
+            }
+            hub.keep(bytes)
+        });
+        let offer = Offer { port: hub.address().port(), catalogue: offered, pass };
         if !offer.is_sound() {
             self.complain("catalogue", "the others cannot see your art: there is too much".into());
         }
@@ -181,6 +189,13 @@ impl Errand {
         }
         self.feed.streamer().upload(hub, bytes).map(|()| blob)
     }
+}
+
+fn bundle_of(catalogue: &Catalogue) -> Bundle {
+    let (listed, mut bundle) = (catalogue.listed(), Bundle::default());
+    let entries = listed.manifest.0.iter().filter(|(id, _)| !id.starts_with(WORN));
+    entries.for_each(|(id, entry)| bundle.adopt(id, entry, listed));
+    bundle
 }
 
 fn skin_bundle(name: &str, catalogue: &Catalogue) -> Option<Bundle> {

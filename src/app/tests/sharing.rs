@@ -8,7 +8,7 @@ use app::{
 };
 use content::{Class, baked::Mips};
 use net::Role;
-use session::Driver;
+use session::{Driver, Party};
 use stream::Want;
 use tempfile::TempDir;
 
@@ -105,6 +105,35 @@ fn a_joiner_has_the_hosts_art_for_as_long_as_it_borrows() {
     let returned =
         wait_for(|| guest.feed.catalogue().ok().filter(|it| it.coating("materials/new").is_none()));
     assert_eq!(returned.coating("materials/wall"), own.coating("materials/wall"));
+}
+
+#[test]
+fn the_first_hosts_art_outlasts_it_whether_or_not_its_heir_borrowed_any() {
+    let id = || Some("materials/new".to_owned());
+    for heir_borrows in [false, true] {
+        let host = Game::start(None, "woodland", &["materials/new.ron"]);
+        let heir = Game::start(Some(&host), "woodland", &[]);
+        wait_for(|| heir.driver.party().filter(|it| it.has_joined));
+        let guest = Game::start(Some(&host), "woodland", &[]);
+        let coating = guest.wait_for(id);
+        if heir_borrows {
+            heir.wait_for(id);
+        }
+        drop(host);
+
+        let heirs = heir.driver.party().unwrap().me;
+        let is_heirs = |party: &Arc<Party>| party.roster.offer().is_some_and(|it| it.0 == heirs);
+        let catalogue = wait_for(|| guest.driver.party().filter(is_heirs)).catalogue;
+        guest.wait_for(|| id().filter(|_| guest.feed.streamer().has(catalogue.unwrap())));
+        for game in [&guest].into_iter().chain(heir_borrows.then_some(&heir)) {
+            let listed = || Some(game.feed.catalogue().ok()?.coating("materials/new"));
+            game.feed.borrow(Loan::default());
+            wait_for(|| listed().filter(Option::is_none));
+            // As a replay borrows.
+            game.feed.borrow(Loan { catalogue, ..Loan::default() });
+            assert_eq!(wait_for(|| listed()?), coating);
+        }
+    }
 }
 
 #[test]
