@@ -91,7 +91,7 @@ pub(super) fn show_caption(mut contexts: EguiContexts, caption: Res<Caption>) ->
     let Some(text) = &caption.0 else { return Ok(()) };
     let pen = Pen::new(contexts.ctx_mut()?);
     let width = pen.width(Type::Body, text).min(pen.screen.width() - 2.0 * MARGIN);
-    let middle = pen.screen.center_bottom() - vec2(0.0, 58.0);
+    let middle = pen.screen.center_bottom() - vec2(0.0, 52.0);
     pen.panel(Rect::from_center_size(middle, vec2(width + 32.0, 32.0)));
     pen.fitted(middle, Align2::CENTER_CENTER, width + 1.0, Type::Body, PAPER, text);
     Ok(())

@@ -24,6 +24,9 @@ use crate::{
     preferences::Preferences,
 };
 
+/// Briefer than other faults: play goes on, and the player can seldom mend it.
+const NOTICE_S: f32 = 8.0;
+
 /// What is shown of streaming.
 #[derive(Resource, Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(crate) struct Insight {
@@ -82,7 +85,7 @@ fn pass_notices_on(
     (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
 ) {
     for notice in textures.streamer().take_notices() {
-        bulletins.post(&notice.clone(), Saying::Fault(notice), &time);
+        bulletins.post_for(&notice.clone(), Saying::Fault(notice), &time, NOTICE_S);
     }
 }
 

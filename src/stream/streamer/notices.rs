@@ -27,9 +27,11 @@ impl Notices {
 
     pub(super) fn explain(&self, obstacle: &Obstacle, sources: &Sources) {
         let sentence = obstacle.sentence(sources);
-        // A server that goes down is reset one moment and refused the next, which is one cause.
+        // A server that goes down cuts its replies short and then refuses calls, which is one cause.
         let cause = match obstacle {
-            Obstacle::Failed(role, Fault::Down(_)) => role.blame(sources, "is down"),
+            Obstacle::Failed(role, Fault::Down(_) | Fault::CutShort) => {
+                role.blame(sources, "is down")
+            }
             _ => sentence.clone(),
         };
         self.say(&cause, sentence);
