@@ -165,7 +165,11 @@ fn draw_row(pen: &Pen, line: Rect, row: &Row) {
     let detail = match summary.team_scores {
         _ if summary.result == MatchResult::Unfinished => String::new(),
         _ if !summary.is_complete => ", incomplete".into(),
-        Some([blue, orange]) => format!(" {blue}–{orange}"),
+        // The score of the side that the result speaks of comes first.
+        Some([a, b]) if summary.result == MatchResult::Defeat => {
+            format!(" {}–{}", a.min(b), a.max(b))
+        }
+        Some([a, b]) => format!(" {}–{}", a.max(b), a.min(b)),
         None => String::new(),
     };
     write(cells[5], colour, &format!("{}{detail}", summary.result));
