@@ -12,6 +12,7 @@ use crate::{
     Library, Screen, Step,
     art::Store,
     battle::{Battle, Kind, Staged},
+    lan::Link,
     loading::{self, Pending},
     menus::Bulletins,
 };
@@ -79,7 +80,7 @@ fn follow_files(
 /// A placeholder shows where something is missing, and this says what.
 fn name_missing_art(
     (mut named, mut seen): (Local<BTreeSet<String>>, Local<[u32; 3]>),
-    (staged, store): (Res<Staged>, Res<Store>),
+    (staged, store, link): (Res<Staged>, Res<Store>, Option<Res<Link>>),
     (mut bulletins, time): (ResMut<Bulletins>, Res<Time<Real>>),
 ) {
     let changes = [store.model_changes, store.coat_changes, store.sound_changes];
@@ -91,9 +92,16 @@ fn name_missing_art(
         BTreeSet::from_iter(map.references().filter(|id| !store.has(id)).map(String::from));
     if missing != *named {
         let list = Vec::from_iter(missing.iter().take(4).map(|id| format!("`{id}`"))).join(", ");
-        let fault =
-            Saying::Fault(format!("the map {} uses art that is not there: {list}", map.name));
-        bulletins.post("art", if missing.is_empty() { Saying::Nothing } else { fault }, &time);
+        let party = link.as_ref().and_then(|link| link.party.as_ref());
+        let says = if missing.is_empty() {
+            Saying::Nothing
+        } else if party.is_some_and(|party| !party.is_coordinator) {
+            // It is on its way, or else it is the host's to mend, and the host is told.
+            Saying::News(format!("waiting for the host's art: {list}"))
+        } else {
+            Saying::Fault(format!("the map {} uses art that is not there: {list}", map.name))
+        };
+        bulletins.post("art", says, &time);
         *named = missing;
     }
 }
