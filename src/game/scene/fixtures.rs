@@ -133,29 +133,29 @@ pub(super) fn topple(
 
 fn fallen(prop: &PlacedProp, breakage: Breakage, frame: &Frame, terrain: &Terrain) -> Transform {
     let (upright, age_s) = (standing(prop), frame.age_s(breakage.tick).max(0.0));
+    let face = upright.forward().xz();
+    let face = face * face.dot(breakage.falls_toward).signum();
     // It comes to rest on the ground so far from its foot.
     let (toward, fall_s, rests_m) = match prop.kind {
         PropKind::Tree | PropKind::Pine => (breakage.falls_toward, TREE_FALL_S, 9.0 * prop.scale),
-        PropKind::Fence => {
-            let face = upright.forward().xz();
-            (face * face.dot(breakage.falls_toward).signum(), FENCE_FALL_S, 4.0)
-        }
+        PropKind::Fence => (face, FENCE_FALL_S, 4.0),
         // What is left of a crate is its floor.
         _ => return upright.with_scale(upright.scale * Vec3::new(1.15, 0.06, 1.15)),
     };
-    let at = prop.position.xz();
-    // A tree is propped on its boughs.
-    let rest = terrain.ground(at + toward * rests_m) + Vec3::Y * rests_m * rests_m / 70.0;
+    let settled = sim::smoothstep(fall_s, fall_s + SETTLES_S, age_s)
+        * f32::from(prop.kind != PropKind::Fence);
+    // A tree is propped on its boughs, until they give way.
+    let propped_m = rests_m * rests_m / 70.0 * (1.0 - 0.6 * settled);
+    let rest = terrain.ground(prop.position.xz() + toward * rests_m) + Vec3::Y * propped_m;
     let lying = (rest - prop.position).normalize();
     let fallen = (age_s / fall_s).min(1.0).powi(2);
     let tilt = Quat::IDENTITY.slerp(Quat::from_rotation_arc(Vec3::Y, lying), fallen);
-    // A fallen crown stops neither shells nor sight, so it shrinks as it settles.
-    let settled = sim::smoothstep(fall_s, fall_s + SETTLES_S, age_s)
-        * f32::from(prop.kind != PropKind::Fence);
+    // A fallen crown stops neither shells nor sight, so it lands on its face and sinks lower than a tank.
+    let twist = Quat::from_rotation_y(toward.perp_dot(face).atan2(toward.dot(face)) * fallen);
     Transform {
-        translation: upright.translation + Vec3::Y * settled * 0.15,
-        rotation: tilt * upright.rotation,
-        scale: upright.scale * Vec3::ONE.lerp(Vec3::new(0.62, 0.85, 0.62), settled),
+        translation: upright.translation + Vec3::Y * settled * 0.1,
+        rotation: tilt * twist * upright.rotation,
+        scale: upright.scale * Vec3::ONE.lerp(Vec3::new(0.7, 0.85, 0.24), settled),
     }
 }
 
