@@ -12,6 +12,8 @@ use crate::{Error, Library};
 
 pub const MAX_BOTS: u32 = MAX_SEATS - 1;
 pub const DURATION_S: RangeInclusive<f32> = 1.0..=24.0 * 3600.0;
+/// The lengths that the menus offer.
+pub const MENU_MINUTES: RangeInclusive<u32> = 1..=30;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Choices {

@@ -36,7 +36,7 @@ pub use art::{
     Bulletin, Catalogue, Coating, Feed, Lender, Loan, Outlook, Saying, hub_url, is_a_skin, skin_id,
 };
 pub use assets::Assets;
-pub use choices::{Choices, DURATION_S, MAX_BOTS, clean_name};
+pub use choices::{Choices, DURATION_S, MAX_BOTS, MENU_MINUTES, clean_name};
 pub use clock::{clock, exact_clock};
 pub use coach::{Coach, Lesson};
 pub use data_dir::DataDir;

@@ -11,7 +11,7 @@ use super::{
     VideoSettings as Video,
     values::{Typed, folded},
 };
-use crate::{Downloads, Lesson, MAX_BOTS, UPLINK_KBIT, clean_name};
+use crate::{Downloads, Lesson, MAX_BOTS, MENU_MINUTES, UPLINK_KBIT, clean_name};
 
 pub(super) struct Plain {
     name: &'static str,
@@ -65,6 +65,8 @@ const PLAIN: &[Plain] = &[
     key!("mode", "tdm, ffa, ctf or control", solo.mode: one_of Mode),
     key!("skill", "of the bots: easy, normal or hard", solo.skill: one_of Skill),
     key!("bots", "0 to 63", solo.bots, |it| it.whole(0..=MAX_BOTS).map(Some), |it| it.map(Value::from)),
+    key!("minutes", "1 to 30", solo.duration_s,
+        |it| it.whole(MENU_MINUTES).map(|minutes| minutes as f32 * 60.0), |it| Some(((it / 60.0).ceil() as u32).into())),
     key!("quick_battles", "how many you have played", quick_battles: whole 0..=u32::MAX),
     key!("address", "the last match joined by address", address,
         |it| Ok(net::to_line(&it.text(), Settings::MAX_ADDRESS_CHARS)), |it| unless_empty(it)),

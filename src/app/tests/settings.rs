@@ -40,6 +40,7 @@ fn settings_come_back_as_they_were_saved_and_the_file_is_toml() {
         let before = settings.clone();
         settings.solo.name = name.into();
         (settings.solo.class, settings.solo.bots) = (Class::Bulwark, Some(3));
+        settings.solo.duration_s = 180.0;
         (settings.handling.sensitivity, settings.video.graphics) = (1.3, Graphics::Medium);
         (settings.video.window_size, settings.video.palette) = ([1920, 1080], Palette::RedGreen);
         (settings.replays_mb, settings.levels.music) = (0, 0.25);

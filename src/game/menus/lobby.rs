@@ -16,7 +16,7 @@ use sim::{Arena, Mode, Team};
 use super::{
     Notice, chat,
     rows::{Menu, Rows},
-    setup::MapNames,
+    setup::{MapNames, pick_length},
     title::{MARGIN, shade},
 };
 use crate::{
@@ -29,7 +29,6 @@ use crate::{
 
 const WIDTH: f32 = 520.0;
 const OPEN_WIDTH: f32 = 180.0;
-const LONGEST_MINUTES: f32 = 30.0;
 const MEMBER_ROWS: usize = 11;
 const MEMBER_ROW_HEIGHT: f32 = 23.0;
 
@@ -78,14 +77,9 @@ pub(super) fn show(
     let (pen, setup, is_a_player) = (menu.pen()?, &party.roster.setup, link.is_a_player());
     shade(&pen);
     let top = pen.screen.center().y - 250.0;
-    pen.fitted(
-        pos2(MARGIN, top - 16.0),
-        Align2::LEFT_BOTTOM,
-        WIDTH,
-        Type::Banner,
-        PAPER,
-        &format!("{}'s match", setup.name),
-    );
+    let title = format!("{}'s match", setup.name);
+    let kind = if pen.width(Type::Banner, &title) <= WIDTH { Type::Banner } else { Type::Heading };
+    pen.fitted(pos2(MARGIN, top - 16.0), Align2::LEFT_BOTTOM, WIDTH, kind, PAPER, &title);
 
     let goes_back = menu.goes_back();
     let page = if party.is_coordinator { "host's lobby" } else { "lobby" };
@@ -196,10 +190,7 @@ fn rules(rows: &mut Rows, setup: &Setup, bots: u32) -> Setup {
         // A limit in kills means nothing in captures.
         wanted.score_limit = None;
     }
-    let minutes = (setup.duration_s / 60.0).clamp(1.0, LONGEST_MINUTES);
-    let minutes =
-        rows.slider("Length", minutes, 1.0..=LONGEST_MINUTES, 1.0, &app::clock(setup.duration_s));
-    wanted.duration_s = minutes.map_or(setup.duration_s, |minutes| minutes * 60.0);
+    pick_length(rows, &mut wanted.duration_s);
     let count = rows.slider("Bots", bots as f32, 0.0..=MAX_BOTS as f32, 1.0, &bots.to_string());
     wanted.bots = count.map(|count| count as u32).or(setup.bots);
     rows.pick("Bot skill", &mut wanted.skill, &Skill::ALL, words::skill);

@@ -1,6 +1,6 @@
 //! Setting up a solo match.
 
-use app::{Choices, MAX_BOTS};
+use app::{Choices, MAX_BOTS, MENU_MINUTES};
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
@@ -12,7 +12,7 @@ use sim::Mode;
 
 use super::{
     cards::{CARD_WIDTH, map_card, tank_card},
-    rows::Menu,
+    rows::{Menu, Rows},
     title::{MARGIN, heading},
 };
 use crate::{
@@ -24,7 +24,7 @@ use crate::{
     theatre::Caption,
 };
 
-const START_ROW: i32 = 6;
+const START_ROW: i32 = 7;
 
 #[derive(Resource)]
 pub(super) struct MapNames(pub Vec<String>);
@@ -56,6 +56,7 @@ pub(super) fn show(
     }
     rows.pick("Mode", &mut solo.mode, &Mode::ALL, words::short_mode);
     rows.pick("Tank", &mut solo.class, &Class::ALL, words::class);
+    pick_length(&mut rows, &mut solo.duration_s);
     let bots = solo.bots.or(staged.as_ref().map(|staged| staged.arena.map.tanks - 1)).unwrap_or(0);
     if let Some(bots) =
         rows.slider("Bots", bots as f32, 0.0..=MAX_BOTS as f32, 1.0, &bots.to_string())
@@ -84,6 +85,14 @@ pub(super) fn show(
         tank_card(&pen, pos2(left, top + 330.0), &staged.specs, solo.class);
     }
     Ok(())
+}
+
+/// A length from a flag stays as it is until the slider is moved.
+pub(super) fn pick_length(rows: &mut Rows, duration_s: &mut f32) {
+    let (least, most) = (*MENU_MINUTES.start() as f32, *MENU_MINUTES.end() as f32);
+    let minutes = (*duration_s / 60.0).clamp(least, most);
+    let chosen = rows.slider("Length", minutes, least..=most, 1.0, &app::clock(*duration_s));
+    *duration_s = chosen.map_or(*duration_s, |minutes| minutes * 60.0);
 }
 
 /// The briefing's words.
