@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, vec2};
 use content::Class;
 use net::Command;
+use sim::Phase;
 
 use super::{
     lobby::pick_team,
@@ -48,8 +49,12 @@ pub(super) fn show(
 ) -> Result {
     let pen = menu.pen()?;
     pen.dim(0.6);
-    let (title, height) =
-        if link.is_some() { ("The battle goes on", 240.0) } else { ("Paused", 166.0) };
+    let title = match shown.phase {
+        Phase::Results { .. } => "The battle is over",
+        _ if link.is_some() => "The battle goes on",
+        _ => "Paused",
+    };
+    let height = if link.is_some() { 240.0 } else { 166.0 };
     let top_left = pen.screen.center() - vec2(240.0, height);
     pen.text(top_left - vec2(0.0, 20.0), Align2::LEFT_BOTTOM, Type::Banner, PAPER, title);
 

@@ -5,7 +5,10 @@ use bevy_egui::egui::vec2;
 use net::Command;
 use sim::Phase;
 
-use super::{pause::next_tank, rows::Menu};
+use super::{
+    pause::next_tank,
+    rows::{Menu, ROW_PITCH},
+};
 use crate::{
     Screen,
     battle::{Battle, Shown, Staged},
@@ -40,14 +43,22 @@ pub(super) fn show(
             battle.command(Command::Start);
         }
         next_tank(&mut rows, &mut battle, &shown);
-        rows.continue_at(top_left + vec2(490.0, 0.0), 480.0);
-        match &link {
-            Some(link) if !is_in_charge => rows.button("Leave").then(|| link.leave()),
-            Some(_) => {
-                rows.button("Change map or mode").then(|| battle.command(Command::BackToLobby))
+        if is_in_charge {
+            rows.continue_at(top_left + vec2(490.0, 0.0), 290.0);
+            if rows.button("Change map or mode") {
+                match link {
+                    Some(_) => battle.command(Command::BackToLobby),
+                    None => screen.set(Screen::Setup),
+                }
             }
-            None => rows.button("Change map or mode").then(|| screen.set(Screen::Setup)),
+        }
+        let taken = if is_in_charge { 300.0 } else { 0.0 };
+        rows.continue_at(top_left + vec2(490.0 + taken, 0.0), 480.0 - taken);
+        match &link {
+            Some(link) => rows.button("Leave").then(|| link.leave()),
+            None => rows.button("Main menu").then(|| screen.set(Screen::Title)),
         };
+        rows.continue_at(top_left + vec2(490.0, ROW_PITCH), 480.0);
         if let Some(file) = &battle.replay
             && rows.button(if link.is_some() {
                 "Leave and watch the replay"

@@ -61,6 +61,10 @@ fn battles_and_replays(walker: &mut Walker) {
     walker.choose("Custom battle", Screen::Setup, none);
     walker.choose("Start battle", Screen::Battle, none);
     walker.until(|it| it.focus().starts_with("Next battle"), Walker::frame);
+    walker.choose("Main menu", Screen::Title, none);
+    walker.choose("Custom battle", Screen::Setup, none);
+    walker.choose("Start battle", Screen::Battle, none);
+    walker.until(|it| it.focus().starts_with("Next battle"), Walker::frame);
     walker.choose("Watch replay", Screen::Replay, none);
     walker.leave(Nav::Menu, Screen::Replay, Overlay::Pause);
     walker.choose("Export a video", Screen::Replay, Overlay::Export);

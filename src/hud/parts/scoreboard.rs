@@ -75,7 +75,9 @@ fn verdict(hud: &mut Hud, head: Id) {
     let read = |model: &Model| {
         let Phase::Results { winner, lasted_s, .. } = model.frame.phase else { return None };
         let verdict = match winner {
-            None => ("Draw", PAPER),
+            None if model.frame.rules.mode.has_teams() => ("Draw", PAPER),
+            // Those who are level at the top need not include the viewer.
+            None => ("No winner", PAPER),
             Some(_) if model.player.is_spectating || model.viewer().is_none() => ("Results", PAPER),
             Some(side) if side == model.own_side() => ("Victory", ACCENT),
             Some(_) => ("Defeat", BAD),

@@ -33,7 +33,7 @@ const CATEGORIES: [Category; 5] = [
         |it| format!("{} damage a life", it.damage / lives(it)),
     ),
     (
-        "WINGMAN",
+        "UNSUNG",
         icons::CHEVRON,
         |it| if it.kills == 0 { it.damage as f32 } else { 0.0 },
         |it| format!("{} damage, no kill", it.damage),

@@ -284,8 +284,17 @@ fn the_results_give_each_award_to_the_best_at_it_and_none_for_nothing() {
     screen.assert_says(&format!("|TOP GUN|5 kills|{}|", name(0)));
     screen.assert_says(&format!("|HEAVY HITTER|4000 damage|{}|", name(0)));
     screen.assert_says(&format!("|SURVIVOR|1200 damage a life|{}|", name(2)));
-    screen.assert_says(&format!("|WINGMAN|2500 damage, no kill|{}|", name(1)));
+    screen.assert_says(&format!("|UNSUNG|2500 damage, no kill|{}|", name(1)));
     assert!(!screen.words().contains("FLAG RUNNER"));
+}
+
+#[test]
+fn only_teams_are_told_that_they_drew() {
+    for (mode, verdict) in [(Mode::Tdm, "|Draw|"), (Mode::Ffa, "|No winner|")] {
+        let mut frame = quiet(mode, 4);
+        frame.phase = Phase::Results { winner: None, lasted_s: 83.0, until: now(&frame) };
+        Screen::showing(&model(&frame)).assert_says(verdict);
+    }
 }
 
 #[test]

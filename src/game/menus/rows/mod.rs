@@ -20,7 +20,7 @@ use crate::{
     sound::Speakers,
 };
 
-const ROW_PITCH: f32 = 52.0;
+pub(super) const ROW_PITCH: f32 = 52.0;
 const ROW_HEIGHT: f32 = 46.0;
 const LABEL_WIDTH: f32 = 124.0;
 /// The pitch, height and width of label on a page with many rows.
