@@ -102,7 +102,7 @@ impl Flags {
         output.print(&summary, &summary)?;
         if let Some(folder) = self.sheets {
             let count = crate::sheets::draw(pipeline.folder(), &folder)?;
-            output::note(format_args!("{count} sheets are in {}", folder.display()));
+            output::note(format_args!("Sheets drawn into {}: {count}", folder.display()));
         }
         match summary.failed {
             0 => Ok(()),

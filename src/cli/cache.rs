@@ -113,7 +113,10 @@ fn prime(map: Option<&str>, library: &Library, output: Output) -> Result<(), Box
     let result = json!({ "downloaded_bytes": bytes, "parts": parts, "failed": failed });
     output.print(
         &result,
-        format_args!("Downloaded {}: {parts} parts, {failed} failed.", megabytes(bytes)),
+        format_args!(
+            "Downloaded {}. {parts} parts are ready, and {failed} failed.",
+            megabytes(bytes)
+        ),
     )?;
     match (primed.cause, unlisted.first(), sources.cdn) {
         _ if failed == 0 => Ok(()),

@@ -15,7 +15,7 @@ pub(crate) fn check_display() -> Result<(), String> {
     if needs_one && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].iter().any(is_set) {
         return Err(format!(
             "there is no display to open a window on; run this from a desktop, or set DISPLAY or \
-             WAYLAND_DISPLAY. {WITHOUT_A_WINDOW}"
+             WAYLAND_DISPLAY. An export can run under `xvfb-run`, and {WITHOUT_A_WINDOW}"
         ));
     }
     Ok(())

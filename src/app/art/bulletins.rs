@@ -55,6 +55,9 @@ impl Board {
             _ if asset.blocked_by.is_some() => {}
             (Status::Failed, _) => self.say_once(id, Saying::Fault(reason.clone())),
             (_, Some(warning)) => self.say_once(id, Saying::Fault(format!("{id}: {warning}"))),
+            _ if asset.is_news() && matches!(self.standing.get(id), Some(Saying::Fault(_))) => {
+                self.say(id, Saying::News(format!("{id} is mended")));
+            }
             (status, None) if asset.is_news() && !is_first => {
                 self.say(id, Saying::News(format!("{id} {}: {reason}", status.id())));
             }

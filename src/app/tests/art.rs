@@ -134,6 +134,19 @@ fn a_fault_is_told_by_its_cause_alone_and_withdrawn_with_its_file() {
 }
 
 #[test]
+fn a_file_that_is_mended_is_said_to_be() {
+    let (folder, library) = library();
+    let (file, saving) = (folder.path().join("materials/wall.ron"), folder.path().join("saving"));
+    fs::write(&file, "(pant: 1)").unwrap();
+    let feed = Feed::start(&library).unwrap();
+    fault(&feed);
+    fs::write(&saving, RED).unwrap();
+    fs::rename(saving, file).unwrap();
+    let news = Bulletin { subject: ID.into(), says: Saying::News(format!("{ID} is mended")) };
+    wait_for(|| feed.take_bulletins().contains(&news).then_some(()));
+}
+
+#[test]
 fn the_lab_downloads_this_games_own_parts_into_a_cache_that_goes_with_it() {
     let (folder, library) = library();
     fs::write(folder.path().join("materials/wall.ron"), NOISY).unwrap();

@@ -18,7 +18,7 @@ const REPLAY_S: f32 = 55.0;
 pub(crate) struct Flags {
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: (u32, u32),
-    /// Frames over the 20 s of each replay [default: 1200, or 24 if drawn in software]
+    /// Frames over the 20 s of each replay, from 20 to 100000 [default: 1200, or 24 if drawn in software]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(20..=100_000))]
     frames: Option<u32>,
     /// One preset; may be repeated [default: all]

@@ -12,10 +12,10 @@ use crate::{Engine, output::Table};
 
 #[derive(Debug, Args)]
 pub(crate) struct Flags {
-    /// Frames in each scenario
+    /// Frames in each scenario, from 12 to 3600
     #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(12..=3600))]
     frames: u32,
-    /// Times to run it all; each frame counts at its median over the runs
+    /// Times to run it all, up to 99; each frame counts at its median over the runs
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=99))]
     runs: u32,
     /// Saves what each contender drew in each scenario

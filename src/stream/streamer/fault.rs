@@ -43,7 +43,7 @@ pub(super) enum Fault {
     Stalled,
     #[error("lacks some of the content: it answered 404 Not Found")]
     Missing,
-    #[error("answered {status}")]
+    #[error("answered {status}{}", remedy(*status))]
     Refused { status: StatusCode, retry_after: Option<Duration> },
     #[error("cut a reply short")]
     CutShort,
@@ -59,6 +59,13 @@ pub(super) enum Fault {
     RedirectLoop,
     #[error("cannot send a part in pieces (ranges), so its downloads wait for the match's end")]
     NoRanges,
+}
+
+fn remedy(status: StatusCode) -> &'static str {
+    match status {
+        StatusCode::UNAUTHORIZED => "; a password goes in its address, as in http://:PASSWORD@HOST",
+        _ => "",
+    }
 }
 
 impl Fault {

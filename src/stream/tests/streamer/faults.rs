@@ -49,6 +49,7 @@ fn stalling() {
 
 #[test]
 fn refusing() {
+    check("http://:PASSWORD@HOST", |ask| ask.send_whole("401 Unauthorized", b""));
     check("404", |ask| ask.send_whole("404 Not Found", PAGE));
     check("429", |ask| ask.send_whole("429 Too Many Requests", b""));
     check("500", |ask| ask.send_whole("500 Internal Server Error", PAGE));
