@@ -24,6 +24,8 @@ const QUEUE_TO_GROW_UNDER: Duration = Duration::from_millis(20);
 /// Poor Wi-Fi loses less than this, and loses it at any rate.
 const LOSS_TO_CUT_AT: f32 = 0.15;
 const PACKETS_TO_JUDGE_LOSS: u32 = 100;
+/// A full uplink goes on losing. What an outage lost is learnt all at once, and is no reason to slow down.
+const LOSSY_BATCHES_TO_CUT_AT: u32 = 4;
 const CUT: f32 = 0.75;
 /// Growth is careful up to a little past the rate of the last cut, and quick beyond.
 const CAREFUL_GROWTH: f32 = 1.01;
@@ -42,6 +44,8 @@ struct Search {
     queues: VecDeque<Duration>,
     sent: u32,
     lost: u32,
+    /// In a row.
+    lossy_batches: u32,
     reviewed_at: Duration,
     sent_by_then: u64,
     sending_bytes_s: f32,
@@ -128,7 +132,9 @@ impl Limiter {
 
         let mut is_lossy = false;
         if search.sent >= PACKETS_TO_JUDGE_LOSS {
-            is_lossy = search.lost as f32 > search.sent as f32 * LOSS_TO_CUT_AT;
+            let lost_many = search.lost as f32 > search.sent as f32 * LOSS_TO_CUT_AT;
+            search.lossy_batches = if lost_many { search.lossy_batches + 1 } else { 0 };
+            is_lossy = search.lossy_batches >= LOSSY_BATCHES_TO_CUT_AT;
             (search.sent, search.lost) = (0, 0);
         }
         if search.cut_at.is_some_and(|(cut_at, _)| now < cut_at + SETTLES_IN) {

@@ -127,6 +127,27 @@ fn the_smaller_part_of_a_split_match_rejoins_the_larger() {
 }
 
 #[test]
+fn outages_and_poor_wifi_are_not_taken_for_a_full_uplink() {
+    let poor = Conditions { loss: 0.1, ..LAN };
+    let bursts = Conditions { loss: 0.05, burst: 4.0, ..LAN };
+    for (connection, apart, seconds) in [
+        (LAN, &[3][..], 2.0),
+        (LAN, &[0, 1, 2, 10, 13], 3.0),
+        (poor, &[], 15.0),
+        (bursts, &[], 15.0),
+    ] {
+        let mut it = Gathering::in_battle(setup(16, 0, 60.0), connection);
+        it.cut(apart, true);
+        it.run(seconds);
+        it.cut(apart, false);
+        it.run(4.0);
+        let rates =
+            Vec::from_iter(it.playing().map(|host| it.simulation.limiter(host).rate_bytes_s()));
+        assert!(rates.iter().all(|&rate| rate > 1e6), "{connection:?}, {apart:?}: {rates:?}");
+    }
+}
+
+#[test]
 fn peers_that_cannot_reach_each_other_or_the_host_play_through_a_third() {
     let mut it = Gathering::hosted_by(bot(0, THIN), setup(4, 0, 50.0));
     let cut = |it: &mut Gathering, a: usize, b: usize| {

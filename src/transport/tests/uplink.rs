@@ -80,3 +80,20 @@ fn an_unstated_uplink_is_found_and_so_is_its_recovery() {
     mean_kbit(&mut bench, 20);
     assert!(mean_kbit(&mut bench, 1) > 500.0);
 }
+
+#[test]
+fn heavy_loss_that_goes_on_cuts_an_unstated_uplink_though_nothing_queues() {
+    let mut bench = Bench::new(2, WIRED);
+    let (out, back) = bench.connect(0, 1);
+    bench.network.conditions(0).loss = 0.3;
+    for _ in 0..4 * 60 {
+        for _ in 0..4 {
+            bench.meshes[0].send_datagram(out, vec![0; 80]);
+            bench.meshes[0].advance(bench.now);
+        }
+        bench.meshes[1].send_datagram(back, vec![0; 20]);
+        bench.step();
+    }
+    let [lossy, sound] = [0, 1].map(|host| bench.meshes[host].limiter().rate_bytes_s());
+    assert!(lossy < 30_000.0 && sound > 1e6, "{lossy}, {sound}");
+}
