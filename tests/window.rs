@@ -16,7 +16,7 @@ fn two_clicks_lead_to_a_battle_that_can_be_driven_fired_in_paused_and_quit() {
     fs::write(folder.path().join("settings.toml"), "bots = 0\ngraphics = 'low'").unwrap();
     let mut game = screen.open(folder.path(), "");
     screen.wait_for_picture(is_lit_button(250, 215));
-    for (x, y, leads_to) in [(330, 278, "screen=Setup"), (330, 488, "screen=Loading")] {
+    for (x, y, leads_to) in [(330, 278, "screen=Setup"), (330, 540, "screen=Loading")] {
         screen.input(&format!("mousemove {x} {} mousemove {x} {y}", y + 1));
         screen.wait_for_picture(is_lit_button(x, y));
         screen.input(&format!("mousemove {x} {y} click 1"));
