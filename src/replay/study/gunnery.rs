@@ -25,6 +25,8 @@ const POSITION_SLACK_M: f32 = 60.0;
 const MUZZLE_SLACK_M: f32 = 6.0;
 /// A shell went through something only if it would have from this far to each side, too.
 const GRAZE_M: f32 = 0.75;
+/// Shares of that. The near ones find the gap of a shell that shaved one thing and then another on its other side.
+const SHIFTS_ASIDE: [f32; 7] = [0.0, 1.0, -1.0, 0.3, -0.3, 0.1, -0.1];
 const CHORD_S: f32 = 0.1;
 const LONGEST_FLIGHT_S: f32 = 5.0;
 /// Past the diagonal of the largest map.
@@ -229,7 +231,7 @@ impl<'a> Gunnery<'a> {
             flight_s.clamp(0.0, LONGEST_FLIGHT_S.min(LONGEST_FLIGHT_M / over_ground.length()));
         let chords = (flight_s / CHORD_S).ceil() as u32;
         let aside = trajectory.velocity.cross(Vec3::Y).normalize_or(Vec3::X);
-        [Vec3::ZERO, aside, -aside, Vec3::Y].into_iter().all(|shift| {
+        SHIFTS_ASIDE.into_iter().map(|share| aside * share).chain([Vec3::Y]).all(|shift| {
             let place = |chord: u32| {
                 trajectory.position(flight_s * chord as f32 / chords as f32) + shift * GRAZE_M
             };

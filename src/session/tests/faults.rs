@@ -189,7 +189,7 @@ fn poor_wifi_drops_nobody_and_every_hit_counts_once() {
 }
 
 /// Rival crowns, hits during a handover, and replays with both sides of a split in them.
-const TRYING_SEEDS: [u64; 9] = [32, 40, 285, 368, 551, 709, 741, 782, 950];
+const TRYING_SEEDS: [u64; 10] = [32, 40, 285, 368, 551, 709, 741, 782, 805, 950];
 
 /// `HULLDOWN_SEEDS=1000` tries more, and `HULLDOWN_SEED=741` one alone.
 #[test]
