@@ -1,7 +1,7 @@
 //! Joining. A newcomer knocks at any member, which asks the coordinator to admit it, and welcomes it
 //! once its own log says that this was done.
 
-use std::time::Duration;
+use std::{net::SocketAddr, time::Duration};
 
 use sim::{PeerId, Phase, World};
 
@@ -12,15 +12,46 @@ use super::{
     post::{Business, Stranger},
 };
 use crate::{
-    LinkId,
+    LinkId, Output, Purpose,
     roster::{MOST_ADDRESSES, put_first},
     wire::{Datagram, Farewell, Garbled, Knock, Message, Petition, Welcome},
 };
 
 /// The coordinator keeps no list of petitions, and may change, so one is repeated until answered.
 const PETITIONS_EVERY: Duration = Duration::from_millis(400);
+/// So that an unreachable host is reported within five seconds.
+const KNOCK_PATIENCE: Duration = Duration::from_millis(3500);
+/// A member that is itself between coordinators turns a newcomer away, and is soon settled.
+const KNOCKS_AGAIN_FOR: Duration = Duration::from_secs(15);
+const KNOCKS_AGAIN_AFTER: Duration = Duration::from_millis(500);
+
+/// Where a newcomer knocks, and when.
+#[derive(Debug, Default)]
+pub(super) struct Doorstep {
+    addresses: Vec<SocketAddr>,
+    since: Duration,
+    call_at: Option<Duration>,
+}
+
+impl Doorstep {
+    pub(super) fn at(addresses: Vec<SocketAddr>, now: Duration) -> Self {
+        Self { addresses, since: now, call_at: Some(now) }
+    }
+}
 
 impl Node {
+    pub(super) fn call_the_door(&mut self) {
+        let is_due = |at: &mut Duration| self.status == Status::Knocking && self.post.now >= *at;
+        if self.doorstep.call_at.take_if(is_due).is_some() {
+            self.post.outbox.push_back(Output::Call {
+                purpose: Purpose::Door,
+                addresses: self.doorstep.addresses.clone(),
+                fingerprint: None,
+                patience: KNOCK_PATIENCE,
+            });
+        }
+    }
+
     pub(super) fn knock(&mut self, link: LinkId) {
         let Some(stranger) = self.post.stranger(link) else { return };
         stranger.business = Business::Door;
@@ -47,6 +78,12 @@ impl Node {
             Some(Farewell::NoRoomToWatch) => Ending::NoRoomToWatch,
             // One that was rejoining plays on where it is, and is looked for again.
             _ if self.status == Status::Joined => return,
+            Some(Farewell::NotNow | Farewell::Rejoining)
+                if self.post.now < self.doorstep.since + KNOCKS_AGAIN_FOR =>
+            {
+                self.doorstep.call_at = Some(self.post.now + KNOCKS_AGAIN_AFTER);
+                return;
+            }
             _ => Ending::NotLetIn,
         };
         self.end(ending, Farewell::Leaving);

@@ -23,19 +23,17 @@ pub use post::Contact;
 use sim::{Controls, Peer, PeerId, Skin, Stage, Tick, World};
 
 use self::{
-    clock::Clock, election::Election, log::Log, parcels::Parcels, post::Post, sleep::Sleep,
-    wishes::Wishes,
+    clock::Clock, door::Doorstep, election::Election, log::Log, parcels::Parcels, post::Post,
+    sleep::Sleep, wishes::Wishes,
 };
 use crate::{
-    Choice, Fingerprint, Game, Gaze, MAX_NAME_CHARS, Member, Offer, Output, PackedStage, Purpose,
-    Role, Roster, Setup, Sharing, Stages, Uplink, Verdict,
+    Choice, Fingerprint, Game, Gaze, MAX_NAME_CHARS, Member, Offer, Output, PackedStage, Role,
+    Roster, Setup, Sharing, Stages, Uplink, Verdict,
     roster::MOST_ADDRESSES,
     to_line,
     wire::{Decree, Farewell},
 };
 
-/// So that an unreachable host is reported within five seconds.
-const KNOCK_PATIENCE: Duration = Duration::from_millis(3500);
 const TENDS_EVERY: Duration = Duration::from_millis(100);
 /// After a longer hold-up, the ticks that were missed are skipped.
 const MOST_TICKS_AT_ONCE: u32 = 45;
@@ -159,6 +157,7 @@ pub struct Node {
     is_sketchy: bool,
 
     post: Post,
+    doorstep: Doorstep,
     clock: Clock,
     log: Log,
     awaiting_the_log: Vec<PeerId>,
@@ -216,6 +215,7 @@ impl Node {
             awaiting_the_log: Vec::new(),
             election: Election::default(),
             wishes: Wishes::default(),
+            doorstep: Doorstep::default(),
             sleep: Sleep::default(),
             parcels: Parcels::default(),
             readied_at: None,
@@ -251,13 +251,8 @@ impl Node {
         stages: Stages,
     ) -> Self {
         let mut node = Self::new(now, applicant, Setup::default(), stages);
-        let call = Output::Call {
-            purpose: Purpose::Door,
-            addresses,
-            fingerprint: None,
-            patience: KNOCK_PATIENCE,
-        };
-        node.post.outbox.push_back(call);
+        node.doorstep = Doorstep::at(addresses, now);
+        node.call_the_door();
         node
     }
 
@@ -310,6 +305,7 @@ impl Node {
     }
 
     fn tend(&mut self) {
+        self.call_the_door();
         self.keep_links();
         if self.status == Status::Joined {
             if self.is_coordinator() { self.coordinate() } else { self.watch_coordinator() }
