@@ -170,8 +170,10 @@ pub(crate) struct Game {
 pub(crate) struct Line(String);
 
 impl Line {
+    /// A field is matched from its start, or `listed=1` would be found in `unlisted=1`.
     pub(crate) fn has(&self, text: &str) -> bool {
-        self.0.contains(text)
+        let gap = if text.contains('=') { " " } else { "" };
+        self.0.contains(&format!("{gap}{text}"))
     }
 
     pub(crate) fn after(&self, text: &str) -> &str {

@@ -111,7 +111,7 @@ fn a_match_is_watched_from_its_results_and_then_found_renamed_and_deleted_in_the
     game.wait_for(|line| line.has("replays=2 listed=2"));
 
     screen.input("type quarry");
-    game.wait_for(|line| line.has("listed=1"));
+    game.wait_for(|line| line.has("replays=2 listed=1"));
     screen.input("key Right Right Return");
     game.wait_for(|line| line.has("asking=Name"));
     screen.input("type Duel");
@@ -123,9 +123,9 @@ fn a_match_is_watched_from_its_results_and_then_found_renamed_and_deleted_in_the
     game.wait_for(|line| line.has("asking=ToDelete"));
     let search = |game: &mut Game, words: &str| {
         screen.input("key --repeat 6 BackSpace");
-        game.wait_for(|line| line.has("listed=2"));
+        game.wait_for(|line| line.has("replays=2 listed=2"));
         screen.input(&format!("type {words}"));
-        game.wait_for(|line| line.has("listed=1"));
+        game.wait_for(|line| line.has("replays=2 listed=1"));
     };
     search(&mut game, "junk");
     screen.input("key Return");
