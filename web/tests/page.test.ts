@@ -41,7 +41,7 @@ test("a replay is uploaded, found, downloaded whole, and deleted", async () => {
   await page.getByText("No replay matches.").waitFor();
   await page.getByLabel("Search").fill("onerror quarry");
   await page.getByRole("link", { name: MARKUP }).click();
-  expect(await page.locator(".person").textContent()).toBe(MARKUP);
+  await expect.poll(() => page.locator(".person").allTextContents()).toEqual([MARKUP]);
   await expect
     .poll(() => page.locator(".heat").evaluate((it: HTMLImageElement) => it.naturalWidth))
     .toBe(960);
@@ -66,7 +66,8 @@ test("a replay is uploaded, found, downloaded whole, and deleted", async () => {
   expect((await page.locator(".key b").allTextContents()).map(Number)).toEqual(state.team_scores);
 
   await page.getByRole("link", { name: "Standings" }).click();
-  expect(await page.getByRole("rowheader").textContent()).toBe(`1${MARKUP}`);
+  // The page that was left stays for a moment, with row headers of its own.
+  await expect.poll(() => page.getByRole("rowheader").allTextContents()).toEqual([`1${MARKUP}`]);
   await expectToFit(page);
   expect(await page.getByRole("button", { name: "Delete" }).count()).toBe(0);
   await organiser.getByRole("button", { name: "Delete" }).click();
