@@ -43,8 +43,8 @@ impl Node {
     }
 
     pub(super) fn dismiss(&mut self, peer: PeerId, why: Dismissal) {
-        if peer != self.me && self.roster.member(peer).is_some() {
-            let tank = self.game.as_ref().and_then(|game| game.world().ledger().player_of(peer));
+        if let Some(member) = self.roster.member(peer).filter(|_| peer != self.me) {
+            let tank = self.tank_of(member);
             self.append(Entry::Dismissed { peer, why, tank });
             self.deal_out_orphans();
         }
@@ -120,12 +120,10 @@ impl Node {
         let ledger = self.game.as_ref().map(|game| game.world().ledger());
         let seat = before.and_then(|before| ledger?.seat(before.tank?)).filter(|seat| seat.present);
         let is_taken = |name: &str| {
-            let is_it = |taken: &str| taken.to_lowercase() == name;
-            // One who came back during the results was not given its seat, which still bears its name.
-            let was_its_own = before.is_some_and(|it| it.tank.is_none() && is_it(&it.member.name));
-            let mut seats = ledger.into_iter().flat_map(|it| it.seats());
-            self.roster.members().any(|member| is_it(&member.name))
-                || !was_its_own && seats.any(|seat| is_it(&seat.entrant.name))
+            let seated =
+                ledger.into_iter().flat_map(|it| it.seats()).map(|seat| &*seat.entrant.name);
+            let members = self.roster.members().map(|member| member.name.as_str());
+            members.chain(seated).any(|taken| taken.to_lowercase() == name)
         };
         let member = Member {
             id: self.roster.next_peer,

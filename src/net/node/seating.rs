@@ -65,6 +65,11 @@ impl Node {
         self.game.iter().flat_map(|game| game.world().ledger().seats()).filter(|seat| seat.present)
     }
 
+    /// By name, since one who comes back during the results is not handed its seat, and still has it.
+    pub(super) fn tank_of(&self, member: &Member) -> Option<TankId> {
+        self.seats().find(|seat| *seat.entrant.name == member.name).map(|seat| seat.id)
+    }
+
     /// The players' tanks that do not wear what the roster says, each with what it should.
     pub(super) fn changes_of_skin(&self) -> Vec<(TankId, Option<Skin>)> {
         let driven = self.seats().filter(|seat| seat.entrant.pilot == Pilot::Player);

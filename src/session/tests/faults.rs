@@ -146,21 +146,6 @@ fn a_newcomer_gets_in_through_a_member_that_is_itself_rejoining() {
 }
 
 #[test]
-fn one_who_comes_back_twice_during_the_results_keeps_its_name() {
-    let mut it = Gathering::in_battle(setup(3, 0, 10.0), LAN);
-    it.simulation.set_asleep(2, true);
-    it.run_until(15.0, |it| matches!(it.ledger(0).phase, Phase::Results { .. }));
-    let again = it.join(bot(2, LAN), 0);
-    it.run(1.0);
-    let id = it.node(again).id();
-    it.cut(&[again], true);
-    it.run(7.0);
-    it.cut(&[again], false);
-    it.run_until(10.0, |it| it.is_whole() && it.node(again).id() != id);
-    assert_eq!(it.node(0).roster().member(it.node(again).id()).unwrap().name, "Peer 2");
-}
-
-#[test]
 fn outages_and_poor_wifi_are_not_taken_for_a_full_uplink() {
     let poor = Conditions { loss: 0.1, ..LAN };
     let bursts = Conditions { loss: 0.05, burst: 4.0, ..LAN };

@@ -8,6 +8,7 @@ mod focus;
 mod gathering;
 mod lobby;
 mod matches;
+mod names;
 mod recording;
 mod sharing;
 
