@@ -175,7 +175,10 @@ impl Stretch {
             for Sight { tank: spotter, tick, seen } in self.sights() {
                 all.extend(seen.into_iter().map(|seen| (seen, tick, spotter)));
             }
-            all.sort_unstable();
+            // As one number, which compares with no branch. This sort is a large part of a jump.
+            all.sort_unstable_by_key(|&(seen, tick, spotter)| {
+                u128::from(seen.0) << 64 | u128::from(tick.0) << 32 | u128::from(spotter.0)
+            });
             all
         });
         &all[all.partition_point(|it| it.0 < tank)..all.partition_point(|it| it.0 <= tank)]
